@@ -1,0 +1,70 @@
+export interface DiffLine {
+  kind: 'add' | 'del' | 'context';
+  /** Without the diff's prefix and the line ending. */
+  text: string;
+  /** Counted from 1 in the file before the change. Absent on an added line. */
+  oldLine?: number;
+  /** Counted from 1 in the file after the change. Absent on a deleted line. */
+  newLine?: number;
+}
+
+export interface Hunk {
+  /** What git prints after the second `@@`: usually the enclosing function. */
+  heading: string;
+  lines: DiffLine[];
+}
+
+export interface ChangedFile {
+  /** The path after the change; for a deleted file, the path that it had. */
+  path: string;
+  /** Set on a renamed file only. */
+  oldPath?: string;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  kind: 'text' | 'binary' | 'symlink' | 'submodule';
+  hunks: Hunk[];
+  added: number;
+  removed: number;
+  /** Why text that should be reviewed is missing from `hunks`, such as a size limit. It makes coverage partial. */
+  unread?: string;
+}
+
+export interface TreeEntry {
+  path: string;
+  /** The git blob id of the content. */
+  blob: string;
+}
+
+/** The regular files of one revision. Symlinks and submodules are not part of it. */
+export interface Tree {
+  list(): Promise<TreeEntry[]>;
+  /** Reads many files in one batch. A path that does not exist, or holds more than `maxBytes`, is left out. */
+  read(paths: readonly string[], maxBytes?: number): Promise<Map<string, string>>;
+}
+
+export interface Change {
+  /** The commit that the diff starts from (the merge base), or null for a diff file. */
+  base: string | null;
+  /** The reviewed commit, or null when the change is not a commit. */
+  head: string | null;
+  files: ChangedFile[];
+  /** Where config and policy files come from: the base branch's tip when there is one, never the pull request. */
+  trusted: Tree;
+  /** The code on each side of the diff. A diff file has neither. */
+  before?: Tree;
+  after?: Tree;
+  /** Which of these paths the trusted .gitattributes files mark `linguist-generated` or `linguist-vendored`. */
+  linguistAttributes(paths: readonly string[]): Promise<Map<string, 'generated' | 'vendored'>>;
+  /** Removes temporary files. */
+  close(): Promise<void>;
+}
+
+/** RIGHT is the file after the change, LEFT the file before it. */
+export type Side = 'RIGHT' | 'LEFT';
+
+export function lineNumberOn(side: Side, line: DiffLine): number | undefined {
+  return side === 'RIGHT' ? line.newLine : line.oldLine;
+}
+
+export function diffLines(file: ChangedFile): DiffLine[] {
+  return file.hunks.flatMap((hunk) => hunk.lines);
+}

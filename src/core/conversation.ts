@@ -1,0 +1,56 @@
+export interface PullRequest {
+  number: number;
+  title: string;
+  description: string;
+  /** The author's login. A bot's ends in `[bot]`. */
+  author: string;
+  isOpen: boolean;
+  isDraft: boolean;
+  /** The head is in another repository, or in one that was deleted. */
+  isFork: boolean;
+  headSha: string;
+  baseRef: string;
+  /** A snapshot of the base branch: neither its current tip nor the merge base. */
+  baseSha: string;
+}
+
+/** What comments and reviews have in common. */
+export interface Post {
+  /** The REST id. */
+  id: number;
+  body: string;
+  /** A bot's login ends in `[bot]`; a deleted account is `ghost`. */
+  author: string;
+  /** Somebody other than the author made the last edit, or the post was edited and the editor cannot be known. */
+  editedByOther: boolean;
+  /** ISO 8601. */
+  createdAt: string;
+}
+
+export interface PostedReview extends Post {
+  state: 'APPROVED' | 'CHANGES_REQUESTED' | 'COMMENTED' | 'DISMISSED' | 'PENDING';
+  commit: string | null;
+}
+
+export interface Thread {
+  /** The GraphQL id, or null where only REST could be read. */
+  nodeId: string | null;
+  path: string;
+  /** The line at the head, or the original line once the thread is outdated. */
+  line: number | null;
+  /** The login that resolved the thread, or null while it is unresolved. */
+  resolvedBy: string | null;
+  canResolve: boolean;
+  /** Oldest first. */
+  comments: Post[];
+}
+
+/** A pull request and everything said on it, oldest first. */
+export interface Conversation {
+  pullRequest: PullRequest;
+  /** The login that the token acts as. */
+  viewer: string;
+  comments: Post[];
+  reviews: PostedReview[];
+  threads: Thread[];
+}

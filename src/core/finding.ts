@@ -1,0 +1,65 @@
+import type { Side } from './change.js';
+
+/** Most severe first. */
+export const SEVERITIES = ['critical', 'major', 'minor', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Other tools' words for severities, as people and models type them. */
+export const SEVERITY_ALIASES: Readonly<Record<string, Severity>> = { high: 'major', medium: 'minor', low: 'info' };
+
+export interface Place {
+  path: string;
+  line: number;
+}
+
+/** One problem, whoever found it. Its text is untrusted Markdown until it is rendered. */
+export interface Finding extends Place {
+  /** A rule's id, an imported `tool/rule`, `rubric/ID`, or the category of a model's finding. */
+  rule: string;
+  source: 'rule' | 'model' | 'sarif';
+  severity: Severity;
+  endLine: number;
+  side: Side;
+  title: string;
+  /** Why it matters and what to do. */
+  body: string;
+  /** The input or state that triggers the problem, and what then goes wrong. */
+  failure?: string;
+  /** Other places that the finding rests on, checked against the head. */
+  evidence?: Place[];
+  /** A replacement for line..endLine, as the model proposed it. */
+  fix?: string;
+  /** Set once `fix` is known to be safe to offer as a committable suggestion. */
+  committable?: boolean;
+  /** The id of the earlier finding that the model says this one restates. */
+  sameAs?: string;
+}
+
+/** A claim that was not kept, or was kept at a lower severity. */
+export interface Rejection extends Place {
+  title: string;
+  reason: string;
+  /** The severity that was claimed. */
+  severity: Severity;
+}
+
+/** A finding that an `ai-review-ignore` comment silenced. */
+export interface Silenced extends Place {
+  rule: string;
+  reason: string;
+  /** The comment was added by this change. */
+  isNew: boolean;
+}
+
+export function blocks(severity: Severity): boolean {
+  return severity === 'critical' || severity === 'major';
+}
+
+/** Sorts the most severe first. */
+export function compareSeverity(a: Severity, b: Severity): number {
+  return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
+}
+
+export function isSecret(finding: Pick<Finding, 'rule' | 'source'>): boolean {
+  return finding.source === 'rule' && finding.rule.startsWith('secret');
+}

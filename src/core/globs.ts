@@ -1,0 +1,24 @@
+import { Minimatch } from 'minimatch';
+
+export type PathMatcher = (path: string) => boolean;
+
+/**
+ * Matches paths as .gitignore does: a pattern without an inner slash applies at any depth, a folder covers all
+ * beneath it, dot files are ordinary, and a later `!pattern` takes paths back out.
+ */
+export function globMatcher(patterns: readonly string[]): PathMatcher {
+  const rules = patterns.map(compile).reverse();
+  return (path) => rules.find((rule) => rule.globs.some((glob) => glob.match(path)))?.includes ?? false;
+}
+
+function compile(pattern: string): { includes: boolean; globs: Minimatch[] } {
+  const includes = !pattern.startsWith('!');
+  const written = (includes ? pattern : pattern.slice(1)).trim();
+  const stem = written.replace(/\/+$/, '');
+  const rooted = stem.includes('/') ? stem.replace(/^\.?\//, '') : `**/${stem}`;
+  const forms = written.endsWith('/') ? [`${rooted}/**`] : [rooted, `${rooted}/**`];
+  // Route folders such as app/[id]/ are typed without escapes, so brackets also match themselves.
+  const literalBrackets = rooted.includes('[') ? forms.map((form) => form.replace(/(?<!\\)[[\]]/g, '\\$&')) : [];
+  const options = { dot: true, nonegate: true, nocomment: true, noext: true, platform: 'linux' } as const;
+  return { includes, globs: [...forms, ...literalBrackets].map((form) => new Minimatch(form, options)) };
+}

@@ -1,0 +1,73 @@
+import type { Finding, Rejection, Silenced } from './finding.js';
+import type { ModeUsed } from './surroundings.js';
+
+export type Decision = 'APPROVE' | 'COMMENT' | 'REQUEST_CHANGES';
+export type Lane = 'auto' | 'review' | 'block';
+export type Coverage = 'complete' | 'partial' | 'failed';
+
+export const STATUSES = ['open', 'fixed', 'dismissed'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface ReportedFinding extends Omit<Finding, 'sameAs'> {
+  id: string;
+  status: Status;
+  /** Open, and critical or major. */
+  blocking: boolean;
+  dismissal?: { by: string; note: string };
+}
+
+export interface ReportedFile {
+  path: string;
+  status: 'reviewed' | 'rules-only' | 'skipped';
+  reason: string | null;
+  added: number;
+  removed: number;
+  /** What makes the path risky, such as "auth". */
+  risks: string[];
+  /** Something that was configured did not run on this file. */
+  uncovered: boolean;
+}
+
+/** What one run spent. */
+export interface Usage {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  toolCalls: number;
+  /** The estimated tokens of all tool output. */
+  toolTokens: number;
+  /** Null without prices. */
+  dollars: number | null;
+}
+
+/** The public result of a review: `--format json` and the `report-path` output. */
+export interface Report {
+  version: 1;
+  base: string | null;
+  head: string | null;
+  decision: Decision;
+  lane: Lane;
+  coverage: Coverage;
+  findings: ReportedFinding[];
+  dropped: Rejection[];
+  demoted: Rejection[];
+  silenced: Silenced[];
+  /** Findings that team memory kept out of the report. */
+  muted: { rule: string; count: number }[];
+  /** Riskiest first. */
+  files: ReportedFile[];
+  /** The ids of the rules that ran. */
+  checks: string[];
+  mode: ModeUsed;
+  usage: Usage;
+  /** Null when no provider is named. */
+  model: { names: string[]; summary: string | null; recommendation: string | null; score: number | null } | null;
+  /** Why coverage is not complete, each with its way out. Plain text. */
+  gaps: string[];
+  /** Why an enabled auto-approval was withheld. Markdown. */
+  withheld: string[];
+  /** Who let this head pass despite its coverage. */
+  override: { by: string; reason: string } | null;
+  /** Anything else that the reader should know. Plain text. */
+  notes: string[];
+}

@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
+/** The WHATWG decode: UTF-8, or what a byte order mark names. The mark is dropped. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
+}
+
+/** A hexadecimal digest of JSON-like values. */
+export function digest(value: unknown, length = 12): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, length);
+}
+
+/** Code with its layout removed, so that reindenting or rewrapping it does not make it different code. */
+export function withoutLayout(code: string): string {
+  return code.replace(/\s+/g, '');
+}
+
+export function truncate(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  return `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+}

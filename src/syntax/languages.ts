@@ -1,0 +1,22 @@
+import { posix } from 'node:path';
+
+export type Grammar = 'javascript' | 'typescript' | 'tsx' | 'python' | 'go' | 'java';
+
+const GRAMMAR_BY_EXTENSION: Readonly<Record<string, Grammar>> = {
+  '.js': 'javascript',
+  '.jsx': 'javascript',
+  '.mjs': 'javascript',
+  '.cjs': 'javascript',
+  '.ts': 'typescript',
+  '.mts': 'typescript',
+  '.cts': 'typescript',
+  '.tsx': 'tsx',
+  '.py': 'python',
+  '.pyi': 'python',
+  '.go': 'go',
+  '.java': 'java',
+};
+
+export function grammarFor(path: string): Grammar | undefined {
+  return GRAMMAR_BY_EXTENSION[posix.extname(path).toLowerCase()];
+}
