@@ -1,0 +1,57 @@
+import type { Package } from '../packages.js';
+
+function pinned(ecosystem: Package['ecosystem'], versions: Record<string, string>): Package[] {
+  return Object.entries(versions).map(([name, version]) => ({ ecosystem, name, version }));
+}
+
+/** The packages that the rules were tuned on. */
+export const CORPUS: Package[] = [
+  ...pinned('npm', {
+    eslint: '9.17.0',
+    express: '4.21.2',
+    fastify: '5.2.0',
+    knex: '3.1.0',
+    mongoose: '8.9.2',
+    pm2: '5.4.3',
+    preact: '10.25.3',
+    rxjs: '7.8.1',
+    undici: '7.2.0',
+    webpack: '5.97.1',
+  }),
+  ...pinned('pypi', {
+    celery: '5.4.0',
+    click: '8.1.8',
+    django: '5.1.4',
+    flask: '3.1.0',
+    httpx: '0.28.1',
+    requests: '2.32.3',
+    rich: '13.9.4',
+  }),
+  ...pinned('go', {
+    'github.com/caddyserver/caddy/v2': 'v2.8.4',
+    'github.com/gin-gonic/gin': 'v1.10.0',
+    'github.com/golang-migrate/migrate/v4': 'v4.18.1',
+    'github.com/jackc/pgx/v5': 'v5.7.2',
+    'github.com/spf13/cobra': 'v1.8.1',
+    'gorm.io/gorm': 'v1.25.12',
+  }),
+  ...pinned('maven', {
+    'com.google.code.gson:gson': '2.11.0',
+    'com.zaxxer:HikariCP': '6.2.1',
+    'org.apache.commons:commons-lang3': '3.17.0',
+    'org.apache.httpcomponents.client5:httpclient5': '5.4.1',
+    'org.springframework:spring-jdbc': '6.2.1',
+  }),
+];
+
+/** Packages that no rule was tuned on. */
+export const HELD_OUT: Package[] = [
+  ...pinned('npm', { axios: '1.7.9', koa: '2.15.3', nodemailer: '6.9.16', sequelize: '6.37.5', svelte: '5.16.0' }),
+  ...pinned('pypi', { alembic: '1.14.0', scrapy: '2.12.0', starlette: '0.45.1', tornado: '6.4.2' }),
+  ...pinned('go', {
+    'github.com/labstack/echo/v4': 'v4.13.3',
+    'github.com/pressly/goose/v3': 'v3.24.0',
+    'github.com/redis/go-redis/v9': 'v9.7.0',
+  }),
+  ...pinned('maven', { 'org.jsoup:jsoup': '1.18.3', 'org.mybatis:mybatis': '3.5.17' }),
+];

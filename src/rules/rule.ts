@@ -1,0 +1,71 @@
+import type { Node } from 'web-tree-sitter';
+import type { Severity } from '../core/finding.js';
+import type { Language } from '../syntax/languages.js';
+import type { SourceFile } from '../syntax/source-file.js';
+
+/** A change that adds `code` as the file `path`. */
+export interface Example {
+  path: string;
+  code: string;
+  /** What the file held before, when the change edits it. */
+  before?: string;
+  /** Files that the change leaves alone, by path. */
+  others?: Record<string, string>;
+}
+
+/** What `ai-review rules` and the rules page say about a rule. The prose is Markdown and never quotes reviewed code. */
+export interface RuleDoc {
+  id: string;
+  severity: Severity;
+  title: string;
+  rationale: string;
+  advice: string;
+  /** Where it applies, as people name them: "Python", "any text file". */
+  languages: readonly string[];
+  examples: {
+    /** Reported at the rule's severity. */
+    fires: readonly Example[];
+    /** Reported at a lower severity. */
+    lowered?: readonly Example[];
+    /** Near misses, which are not reported. */
+    silent: readonly Example[];
+  };
+}
+
+/** One occurrence of a problem. */
+export interface Hit {
+  /** The lines that make the problem, best anchor first. It is reported on the first one that the change adds. */
+  lines: number[];
+  /** The code at fault, by which a move is recognised. */
+  code: string;
+  /** A sentence on why this occurrence is one step less severe than its rule. */
+  doubt?: string;
+}
+
+/** Consecutive lines of a file: all of it, or one hunk when only a diff is at hand. */
+export interface Passage {
+  path: string;
+  text: string;
+  firstLine: number;
+}
+
+export interface TextRule extends RuleDoc {
+  appliesTo?(path: string): boolean;
+  /** Lines are counted from 1 within the passage. */
+  find(passage: Passage): Hit[];
+}
+
+export interface TreeRule extends RuleDoc {
+  appliesTo?(path: string): boolean;
+  /** The cheap scan. A file is parsed only when one of these global patterns matches near an added line. */
+  candidates: Partial<Record<Language, RegExp>>;
+  /** How many lines may lie between a candidate and an added line that is part of the same problem. */
+  reach: number;
+  /** Judges one candidate, given the smallest node at the start of its match. */
+  check(node: Node, file: SourceFile, match: RegExpExecArray): Hit | undefined;
+}
+
+/** Shorthand for examples that each add one file. */
+export function examplesIn(path: string, ...codes: string[]): Example[] {
+  return codes.map((code) => ({ path, code }));
+}
