@@ -1,0 +1,78 @@
+import { messageOf } from '../core/errors.js';
+import { truncate } from '../core/text.js';
+import { quoted } from './messages.js';
+import type { SettingPath } from './normalise.js';
+import type { Config } from './schema.js';
+import { isSlipFor } from './spelling.js';
+
+interface Fault {
+  path: SettingPath;
+  part?: 'key';
+  reason: string;
+}
+
+/** The first fault that the schema cannot see, because it lies between settings. */
+export async function findFault(config: Config, ruleIds: readonly string[]): Promise<Fault | undefined> {
+  const known = [...ruleIds, ...config.customRules.map(({ id }) => id)];
+  return (
+    takenId(config, 'customRules', ruleIds) ??
+    takenId(config, 'rubrics', []) ??
+    misspeltRule(config, known) ??
+    capWithoutPrices(config) ??
+    (await badPattern(config))
+  );
+}
+
+function takenId(config: Config, list: 'customRules' | 'rubrics', builtIn: readonly string[]): Fault | undefined {
+  const seen = new Set<string>();
+  for (const [index, { id }] of config[list].entries()) {
+    const path = [list, index, 'id'];
+    if (builtIn.includes(id)) return { path, reason: `the id ${quoted(id)} is a built-in rule's; choose another` };
+    if (seen.has(id)) return { path, reason: `the id ${quoted(id)} is used twice in ${list}; choose another` };
+    seen.add(id);
+  }
+  return undefined;
+}
+
+/** Any other name may belong to a tool whose SARIF is imported, so only a slip of the keyboard is refused. */
+function misspeltRule(config: Config, known: readonly string[]): Fault | undefined {
+  const tables = [
+    { path: ['rules'], rules: config.rules },
+    ...config.overrides.map(({ rules }, index) => ({ path: ['overrides', index, 'rules'], rules })),
+  ];
+  const legal = new Set(known.map((id) => id.toLowerCase()));
+  for (const { path, rules } of tables) {
+    for (const id of Object.keys(rules)) {
+      const [head = id, ...rest] = id.split('/');
+      if (legal.has(id.toLowerCase()) || legal.has(head.toLowerCase())) continue;
+      const meant = known.find((name) => isSlipFor(head, name));
+      if (!meant) continue;
+      const reason = `unknown rule ${quoted(id)}; did you mean ${quoted([meant, ...rest].join('/'))}?`;
+      return { path: [...path, id], part: 'key', reason };
+    }
+  }
+  return undefined;
+}
+
+function capWithoutPrices({ budget }: Config): Fault | undefined {
+  if (budget.maxDollarsPerPr === undefined) return undefined;
+  if (budget.priceIn !== undefined && budget.priceOut !== undefined) return undefined;
+  const reason = 'budget.maxDollarsPerPr needs budget.priceIn and budget.priceOut, in dollars per million tokens';
+  return { path: ['budget', 'maxDollarsPerPr'], part: 'key', reason };
+}
+
+async function badPattern({ customRules }: Config): Promise<Fault | undefined> {
+  if (customRules.length === 0) return undefined;
+  const { RE2JS } = await import('re2js');
+  for (const [index, { id, pattern }] of customRules.entries()) {
+    try {
+      RE2JS.compile(pattern);
+    } catch (error) {
+      const cause = truncate(messageOf(error).replace('error parsing regexp: ', '').replace(/\s+/g, ' '), 80);
+      const remedy = 'use RE2 syntax, which has no look-around and no back-references';
+      const reason = `the pattern of ${quoted(id)} does not compile (${cause}); ${remedy}`;
+      return { path: ['customRules', index, 'pattern'], reason };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,25 @@
+import { UserError } from '../core/errors.js';
+
+/** A fault in a config file. Lines and columns count from 1. */
+export class ConfigError extends UserError {
+  override readonly name = 'ConfigError';
+
+  constructor(
+    file: string,
+    readonly line: number,
+    readonly column: number,
+    readonly reason: string,
+  ) {
+    super(`${file}:${line}:${column}: ${reason}`);
+  }
+}
+
+/** A fault at an offset in the settings' text, before it is known which file or input that text came from. */
+export class SettingError extends Error {
+  constructor(
+    readonly offset: number,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}

@@ -1,0 +1,48 @@
+import type * as z from 'zod';
+import { UserError } from '../core/errors.js';
+import { describeIssue } from './messages.js';
+import { Normaliser } from './normalise.js';
+import { type Config, configSchema } from './schema.js';
+
+/** Action inputs or flags, as typed. An unset or empty one leaves the file's setting alone. */
+export interface Overrides {
+  provider?: string;
+  model?: string;
+  mode?: string;
+  logOnly?: string | boolean;
+  failOnCoverage?: string;
+}
+
+export function applyOverrides(config: Config, overrides: Overrides): Config {
+  const { shape } = configSchema;
+  const provider = read('provider', shape.provider, overrides.provider) ?? config.provider;
+  const base = config.provider === 'none' || config.provider === provider ? config : withoutModelNames(config);
+  return {
+    ...base,
+    provider,
+    model: read('model', shape.model, overrides.model) ?? base.model,
+    logOnly: read('log-only', shape.logOnly, overrides.logOnly) ?? base.logOnly,
+    failOnCoverage: read('fail-on-coverage', shape.failOnCoverage, overrides.failOnCoverage) ?? base.failOnCoverage,
+    review: {
+      ...base.review,
+      mode: read('mode', shape.review.unwrap().shape.mode, overrides.mode) ?? base.review.mode,
+    },
+  };
+}
+
+/** One provider's model names mean nothing to another. */
+function withoutModelNames(config: Config): Config {
+  return {
+    ...config,
+    model: undefined,
+    fallbackModels: config.fallbackModels.filter((fallback) => typeof fallback !== 'string'),
+    index: { ...config.index, embeddingModel: undefined },
+  };
+}
+
+function read<Value>(name: string, schema: z.ZodType<Value>, typed?: string | boolean): Value | undefined {
+  if (typed === undefined || String(typed).trim() === '') return undefined;
+  const parsed = schema.safeParse(new Normaliser().normalise(schema, typed), { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw new UserError(parsed.error.issues.map((issue) => describeIssue(issue, name)).join('; '));
+}
