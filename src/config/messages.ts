@@ -50,13 +50,14 @@ function properPlace(key: string): string | undefined {
   return undefined;
 }
 
+/** Of a union's alternatives, the fault inside the one that the value resembles. */
+export function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  const inner = issue.code === 'invalid_union' ? issue.errors.flat().find(({ path }) => path.length > 0) : undefined;
+  return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
+}
+
 /** One of zod's issues, parsed with `reportInput`, as a sentence. */
 export function describeIssue(issue: z.core.$ZodIssue, name = settingName(issue.path)): string {
-  if (issue.code === 'invalid_union') {
-    const inner = issue.errors.flat().find(({ path }) => path.length > 0);
-    if (inner) return describeIssue({ ...inner, path: [...issue.path, ...inner.path] });
-    return `${name} must be a name or {provider, model}`;
-  }
   if (issue.input === undefined) return `${name} is missing; add it`;
   const found = `not ${describeValue(issue.input)}`;
   switch (issue.code) {
@@ -72,6 +73,8 @@ export function describeIssue(issue: z.core.$ZodIssue, name = settingName(issue.
       return `${name} must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}, ${found}`;
     case 'too_big':
       return `${name} must be at most ${issue.maximum}, ${found}`;
+    case 'invalid_union':
+      return `${name} must be a name or {provider, model}, ${found}`;
     default:
       return `${name} ${issue.message}`;
   }

@@ -25,7 +25,7 @@ const BOOLEAN_WORDS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
 ]);
-const OFF_WORDS = ['off', 'none', 'never'];
+export const OFF_WORDS = ['off', 'none', 'never'];
 
 /** Rewrites settings as people type them into the one spelling that the schema takes, and keeps their places. */
 export class Normaliser {

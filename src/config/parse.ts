@@ -1,7 +1,7 @@
 import { LIMITS } from '../core/limits.js';
 import { findFault } from './check.js';
 import { ConfigError, SettingError } from './error.js';
-import { describeIssue } from './messages.js';
+import { describeIssue, innermost } from './messages.js';
 import { Normaliser } from './normalise.js';
 import { type Config, configSchema } from './schema.js';
 import { readYaml } from './yaml.js';
@@ -27,7 +27,9 @@ async function readSettings(source: string, ruleIds: readonly string[]): Promise
   const normaliser = new Normaliser();
   const parsed = configSchema.safeParse(normaliser.normalise(configSchema, value, written), { reportInput: true });
   if (!parsed.success) {
-    const faults = parsed.error.issues.map((issue) => ({ issue, offset: normaliser.offsetOf(issue.path) }));
+    const faults = parsed.error.issues
+      .map(innermost)
+      .map((issue) => ({ issue, offset: normaliser.offsetOf(issue.path) }));
     const first = faults.reduce((a, b) => (b.offset < a.offset ? b : a));
     throw new SettingError(first.offset, describeIssue(first.issue));
   }
