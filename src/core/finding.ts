@@ -63,3 +63,7 @@ export function compareSeverity(a: Severity, b: Severity): number {
 export function isSecret(finding: Pick<Finding, 'rule' | 'source'>): boolean {
   return finding.source === 'rule' && finding.rule.startsWith('secret');
 }
+
+export function rejectionOf({ path, line, title, severity }: Omit<Rejection, 'reason'>, reason: string): Rejection {
+  return { path, line, title, severity, reason };
+}
