@@ -1,8 +1,15 @@
-import { lstat, mkdir, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CONFIG_PATHS } from '../config/load.js';
 import { messageOf, UserError } from '../core/errors.js';
-import { API_KEY_SECRET, commandsWorkflow, DEFAULT_ACTION, reviewWorkflow, starterConfig } from './templates.js';
+import {
+  API_KEY_SECRET,
+  commandsWorkflow,
+  DEFAULT_ACTION,
+  reviewWorkflow,
+  starterConfig,
+  type WorkflowOptions,
+} from './templates.js';
 
 export interface InitOptions {
   root: string;
@@ -21,7 +28,7 @@ export async function initProject({ root, comments, commands, action = DEFAULT_A
   if (!/^[\w.-]+\/[\w./-]+@[\w./+-]+$/.test(action)) {
     throw new UserError(`--action must look like OWNER/REPO@REF, not ${JSON.stringify(action)}.`);
   }
-  const options = { action, logOnly: !comments };
+  const options = { action, logOnly: await startsLogOnly(root, comments) };
   const files = new Map([[REVIEW_PATH, reviewWorkflow(options)]]);
   if (commands) files.set(COMMANDS_PATH, commandsWorkflow(options));
   files.set(CONFIG_PATHS[0], starterConfig(action));
@@ -36,25 +43,35 @@ export async function initProject({ root, comments, commands, action = DEFAULT_A
     }
     lines.push(existing ? `Kept ${existing}, which already exists` : `Wrote ${path}`);
   }
-  const steps = remainingSteps(written, { comments, commands, action }).map((step, index) => `${index + 1}. ${step}`);
+  const steps = remainingSteps(written, options, commands).map((step, index) => `${index + 1}. ${step}`);
   return `${[...lines, '', 'Next:', ...steps].join('\n')}\n`;
 }
 
-function remainingSteps(written: string[], { comments, commands, action }: Required<Omit<InitOptions, 'root'>>) {
-  const workflows = commands ? 'both workflows' : 'the workflow';
-  const isLogOnly = !comments && written.includes(REVIEW_PATH);
-  const mayBeLogOnly = !comments || !written.includes(REVIEW_PATH);
-  return [
-    action === DEFAULT_ACTION &&
-      written.length > 0 &&
-      'Replace OWNER in these files with the account that holds your copy of ai-review.',
-    written.length > 0 &&
-      `Commit them and open a pull request.${isLogOnly ? " Reviews appear in the job's summary; nothing is posted." : ''}`,
+/** Commands that are added later follow the review workflow that is already there. */
+async function startsLogOnly(root: string, comments: boolean): Promise<boolean> {
+  const existing = await existingSpelling(root, REVIEW_PATH);
+  if (!existing) return !comments;
+  const workflow = await readFile(join(root, existing), 'utf8').catch(() => '');
+  return /^ +log-only: *['"]?true/m.test(workflow);
+}
+
+function remainingSteps(written: string[], { action, logOnly }: WorkflowOptions, commands: boolean): string[] {
+  const steps: string[] = [];
+  if (written.length > 0) {
+    if (action === DEFAULT_ACTION) steps.push('Replace OWNER in these files with the account that hosts ai-review.');
+    const effect = logOnly ? " Reviews appear in the job's summary, and nothing is posted." : '';
+    steps.push(`Commit the files and open a pull request.${effect}`);
+  }
+  steps.push(
     `To add a model, name its provider in ${CONFIG_PATHS[0]} and store its key: gh secret set ${API_KEY_SECRET}`,
-    mayBeLogOnly && `To turn comments on, remove the log-only line from ${workflows}.`,
-    'To make it a required check, add "ai-review" to the status checks of your branch (Settings > Rules > Rulesets).',
-    !commands && 'To dismiss findings by comment, run: ai-review init --commands',
-  ].filter((step) => typeof step === 'string');
+  );
+  if (logOnly)
+    steps.push(`To turn comments on, remove the log-only line from ${commands ? 'both workflows' : REVIEW_PATH}.`);
+  steps.push(
+    'To make it a required check, add "ai-review" to your branch\'s status checks (Settings > Rules > Rulesets).',
+  );
+  if (!commands) steps.push('To dismiss findings with a comment, run: ai-review init --commands');
+  return steps;
 }
 
 async function existingSpelling(root: string, path: string): Promise<string | undefined> {

@@ -60,7 +60,8 @@ function findingBlocks(open: ReportedFinding[], frameOf: (finding: ReportedFindi
       ...(finding.evidence ?? []).map((evidence) => `See ${oneLine(place(evidence))}`),
       ...(finding.fix ? ['Proposed fix:', ...indent(prose(finding.fix))] : []),
     ];
-    const heading = `${colours.bold(oneLine(where))}  ${paint(finding.severity)}  ${colours.dim(label)}`;
+    // Our own word comes first, since a workflow command can only start a line.
+    const heading = `${paint(finding.severity)}  ${colours.bold(oneLine(where))}  ${colours.dim(label)}`;
     return [heading, ...indent([colours.bold(oneLine(finding.title)), ...details])];
   });
 }
