@@ -5,7 +5,7 @@ import type { SettingPath } from './normalise.js';
 import type { Config } from './schema.js';
 import { isSlipFor } from './spelling.js';
 
-interface Fault {
+export interface Fault {
   path: SettingPath;
   part?: 'key';
   reason: string;

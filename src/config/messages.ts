@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { truncate } from '../core/text.js';
 import type { SettingPath } from './normalise.js';
-import { configSchema, unwrap } from './schema.js';
+import { unwrap } from './schema.js';
 import { fold, nearest } from './spelling.js';
 
 const CREDENTIAL_KEY = /(apikey|^key|token|secret|password)$/;
@@ -23,7 +23,7 @@ export function quoted(name: string): string {
   return JSON.stringify(truncate(name, 40));
 }
 
-export function unknownKey(key: string, parent: SettingPath, valid: readonly string[]): string {
+export function unknownKey(key: string, parent: SettingPath, valid: readonly string[], root: z.ZodType): string {
   const start = `unknown key ${quoted(key)}${parent.length > 0 ? ` in ${settingName(parent)}` : ''}`;
   const spelling = nearest(key, valid);
   if (!spelling && CREDENTIAL_KEY.test(fold(key))) {
@@ -33,14 +33,14 @@ export function unknownKey(key: string, parent: SettingPath, valid: readonly str
   if (!spelling && ENDPOINT_KEY.test(fold(key))) {
     return `${quoted(key)} does not belong in this file: give the endpoint through the base-url input or --base-url`;
   }
-  const place = properPlace(key);
+  const place = root instanceof z.ZodObject && properPlace(key, root);
   const guesses = [spelling && `"${spelling}"`, place].filter(Boolean).join(', or ');
   return guesses ? `${start}; did you mean ${guesses}?` : `${start}; the keys are ${valid.join(', ')}`;
 }
 
 /** Where a key belongs that is spelled well but indented wrongly, or written as `review.mode`. */
-function properPlace(key: string): string | undefined {
-  for (const [name, field] of Object.entries(configSchema.shape)) {
+function properPlace(key: string, root: z.ZodObject): string | undefined {
+  for (const [name, field] of Object.entries(root.shape)) {
     if (fold(name) === fold(key)) return `"${name}" at the top level`;
     const section = unwrap(field);
     const keys = section instanceof z.ZodObject ? Object.keys(section.shape) : [];

@@ -31,8 +31,10 @@ export const OFF_WORDS = ['off', 'none', 'never'];
 export class Normaliser {
   private readonly spots = new Map<string, Spot>();
 
-  normalise(schema: z.ZodType, value: unknown, written: Written = { offset: 0 }): unknown {
-    return this.visit(schema, value ?? {}, { path: [], written, keyOffset: written.offset });
+  constructor(private readonly root: z.ZodType) {}
+
+  normalise(value: unknown, written: Written = { offset: 0 }): unknown {
+    return this.visit(this.root, value ?? {}, { path: [], written, keyOffset: written.offset });
   }
 
   /** Where the setting at `path` was written; for a missing one, where its parent was. */
@@ -63,10 +65,13 @@ export class Normaliser {
     const result: Record<string, unknown> = {};
     const names = Object.keys(schema.shape);
     for (const [key, item] of Object.entries(value)) {
+      if (key.startsWith('\u00a0')) {
+        throw new SettingError(entrySpot(spot, key, key).keyOffset, 'indented with no-break spaces; use ordinary ones');
+      }
       const alias = KEY_ALIASES.get(fold(key));
       const name = names.find((name) => fold(name) === fold(key) || name === alias);
       const child = entrySpot(spot, key, name ?? key);
-      if (!name) throw new SettingError(child.keyOffset, unknownKey(key, spot.path, names));
+      if (!name) throw new SettingError(child.keyOffset, unknownKey(key, spot.path, names, this.root));
       if (isEmpty(item)) continue;
       const [earlier, later] = [result[name], this.visit(schema.shape[name], item, child)];
       if (earlier === undefined) result[name] = later;

@@ -42,7 +42,7 @@ function withoutModelNames(config: Config): Config {
 
 function read<Value>(name: string, schema: z.ZodType<Value>, typed?: string | boolean): Value | undefined {
   if (typed === undefined || String(typed).trim() === '') return undefined;
-  const parsed = schema.safeParse(new Normaliser().normalise(schema, typed), { reportInput: true });
+  const parsed = schema.safeParse(new Normaliser(schema).normalise(typed), { reportInput: true });
   if (parsed.success) return parsed.data;
   throw new UserError(parsed.error.issues.map((issue) => describeIssue(issue, name)).join('; '));
 }

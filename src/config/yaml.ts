@@ -34,15 +34,17 @@ export function readYaml(text: string): { value: unknown; written?: Written } {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = error.mark?.position ?? 0;
-    throw new SettingError(offset, `not valid YAML: ${truncate(error.reason, 80)}; ${remedy(error.reason)}`);
+    throw new SettingError(offset, `not valid YAML: ${truncate(error.reason, 80)}; ${remedy(error.reason, text)}`);
   }
 }
 
-function remedy(reason: string): string {
+function remedy(reason: string, text: string): string {
+  if (/^```/m.test(text)) return 'remove the ``` lines around the settings';
   if (/alias|anchor|tag/.test(reason)) return 'put quotes around a value that starts with *, ! or &';
   if (/escape/.test(reason)) return 'use single quotes around text with backslashes';
   if (/tab/.test(reason)) return 'indent with spaces';
   if (/duplicate/.test(reason)) return 'keep one of the two';
+  if (/(^ *|:)\u00a0/m.test(text)) return 'the file holds no-break spaces, so retype them as ordinary ones';
   return 'check the indentation, and put quotes around a value that holds ": " or starts with punctuation';
 }
 
