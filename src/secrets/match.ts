@@ -1,0 +1,33 @@
+/**
+ * How sure it is that a value is a live credential.
+ * - `certain`: in any file.
+ * - `likely`: unless the file is a test, an example or documentation, where made-up values look just the same.
+ * - `possible`: worth keeping from a model, not worth a finding.
+ */
+export type Confidence = 'certain' | 'likely' | 'possible';
+
+/** Offsets into a text; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Match extends Span {
+  /** The rule id without `secret/`. */
+  kind: string;
+  /** What a reader calls it, such as "GitHub token". */
+  name: string;
+  confidence: Confidence;
+  /** The parts that are secret, where the match also spans line breaks and quotes. */
+  parts?: Span[];
+}
+
+export function spanOf(match: RegExpExecArray): Span {
+  return { start: match.index, end: match.index + match[0].length };
+}
+
+/** The place of a named group, for a pattern with the `d` flag. */
+export function groupSpan(match: RegExpExecArray, group: string): Span | undefined {
+  const range = match.indices?.groups?.[group];
+  return range && { start: range[0], end: range[1] };
+}

@@ -1,0 +1,54 @@
+import type { ChangedFile, Hunk } from '../core/change.js';
+import { findSecrets } from './find.js';
+import { HunkText } from './lines.js';
+import type { Match } from './match.js';
+import { holdsExamples } from './paths.js';
+
+/** A credential that a change adds. It does not hold the value. */
+export interface AddedSecret {
+  kind: string;
+  name: string;
+  line: number;
+  endLine: number;
+  /** A private key among tests or examples: nearly always made for them, and nothing in it can tell. */
+  isTestKey: boolean;
+}
+
+/** At most one for each line. */
+export async function findAddedSecrets(file: ChangedFile): Promise<AddedSecret[]> {
+  const secrets: AddedSecret[][] = [];
+  for (const hunk of file.hunks) secrets.push(await scanHunk(hunk, file.path));
+  return secrets.flat().sort((a, b) => a.line - b.line);
+}
+
+async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
+  if (!hunk.lines.some((line) => line.kind === 'add')) return [];
+  const side = HunkText.after(hunk);
+  const matches = await findSecrets(side.text, path, { eager: false });
+  if (matches.length === 0) return [];
+
+  const amongExamples = holdsExamples(path);
+  const secrets: AddedSecret[] = [];
+  const reportedLines = new Set<number>();
+  for (const match of withoutExcused(matches)) {
+    if (match.confidence === 'likely' && amongExamples) continue;
+    const added = (match.parts ?? [match])
+      .map((part) => side.locate(part).line)
+      .flatMap(({ kind, newLine }) => (kind === 'add' && newLine !== undefined ? newLine : []));
+    const [line] = added;
+    if (line === undefined || reportedLines.has(line)) continue;
+    for (const number of added) reportedLines.add(number);
+    const isTestKey = match.kind === 'private-key' && amongExamples;
+    secrets.push({ kind: match.kind, name: match.name, line, endLine: added.at(-1) ?? line, isTestKey });
+  }
+  return secrets;
+}
+
+/** What a specific kind knows to be an example does not come back as a value assigned to `token`. */
+function withoutExcused(matches: Match[]): Match[] {
+  const excused = new Set<number>();
+  return matches.filter(({ start, confidence }) => {
+    if (confidence === 'possible') excused.add(start);
+    return !excused.has(start);
+  });
+}
