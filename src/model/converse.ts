@@ -1,0 +1,100 @@
+import { truncate } from '../core/text.js';
+import { callModel } from './call.js';
+import { canAffordTools, explore } from './explore.js';
+import { asFailure, ModelFailure } from './failure.js';
+import type { Model } from './models.js';
+import type { Retries } from './retry.js';
+import type { Run } from './run.js';
+import { openingRequest, type Task } from './task.js';
+import type { Reply, Request } from './wire/protocol.js';
+
+export interface Answered<Value> {
+  value: Value;
+  model: string;
+  /** Why the task's tools were not offered. */
+  withoutTools?: string;
+  /** The failures of the models that were tried first. */
+  passedOver: ModelFailure[];
+}
+
+/** Every model failed. The failures are in the order tried, and `decisive` is the one to report. */
+export interface Unanswered {
+  decisive: ModelFailure;
+  failures: ModelFailure[];
+}
+
+/** The answer policy: each model in turn gets the task, and one chance to repair its answer. */
+export async function converse<Value>(run: Run, task: Task<Value>): Promise<Answered<Value> | Unanswered> {
+  const failures: ModelFailure[] = [];
+  for (const model of run.models) {
+    try {
+      if (model.dead) throw model.dead;
+      return { ...(await askModel(run, model, task)), model: model.name, passedOver: failures };
+    } catch (error) {
+      const failure = asFailure(error);
+      if (failure.kind === 'too-long' && task.canShrink) return { decisive: failure, failures: [...failures, failure] };
+      failures.push(failure);
+      if (failure.isCap || (task.isOptional && !model.dead)) break;
+    }
+  }
+  const decisive = failures.find((failure) => failure.kind !== 'setup') ?? failures[0];
+  return { decisive: decisive ?? new ModelFailure('setup', 'No provider is named.'), failures };
+}
+
+async function askModel<Value>(run: Run, model: Model, task: Task<Value>) {
+  const { tools = [] } = task;
+  let withoutTools: string | undefined;
+  if (tools.length > 0 && !canAffordTools(run, openingRequest(task, tools))) {
+    withoutTools = 'the budget left no room for tool calls';
+  } else if (tools.length > 0) {
+    try {
+      return { value: await readOrRepair(run, model, task, await explore(run, model, task, tools)) };
+    } catch (error) {
+      const failure = asFailure(error);
+      if (failure.kind !== 'no-tools' && failure.kind !== 'too-long') throw failure;
+      withoutTools = `${model.name} ${failure.kind === 'no-tools' ? 'cannot call tools' : 'has too small a context for tools'}`;
+    }
+  }
+  const request = openingRequest(task);
+  const retries = { used: 0 };
+  const reply = await callModel(run, model, request, retries);
+  return { value: await readOrRepair(run, model, task, { request, reply, retries }), withoutTools };
+}
+
+const REPAIRS = {
+  'cut-off': 'Your answer was cut off. Give the whole answer again, much shorter: keep only what matters most.',
+  unreadable: 'That could not be read. Answer again in exactly the form asked for, with nothing before or after it.',
+};
+
+async function readOrRepair<Value>(
+  run: Run,
+  model: Model,
+  task: Task<Value>,
+  { request, reply, retries }: { request: Request; reply: Reply; retries: Retries },
+): Promise<Value> {
+  // Text beside a tool call is a remark on the way, not an answer.
+  const read = ({ fault, text, toolCalls }: Reply) => (fault || toolCalls.length > 0 ? undefined : task.read(text));
+  const failureOf = ({ fault }: Reply) => new ModelFailure(fault ?? 'unreadable', model.name);
+
+  const value = read(reply);
+  if (value !== undefined) return value;
+  if (reply.fault === 'refused' || task.isOptional) throw failureOf(reply);
+
+  const said = truncate(await run.redact(reply.text.trim()), 2000) || '(no answer)';
+  const repair: Request = {
+    ...request,
+    mayCallTools: false,
+    turns: [
+      ...request.turns,
+      { role: 'assistant', text: said },
+      { role: 'user', text: REPAIRS[reply.fault === 'cut-off' ? 'cut-off' : 'unreadable'] },
+    ],
+  };
+  const repaired = await callModel(run, model, repair, retries).catch((error: unknown) => {
+    // The model had its chance: that no repair can be paid for does not turn its failure into a cap.
+    throw asFailure(error).isCap ? failureOf(reply) : error;
+  });
+  const repairedValue = read(repaired);
+  if (repairedValue === undefined) throw failureOf(repaired);
+  return repairedValue;
+}

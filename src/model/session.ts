@@ -1,0 +1,61 @@
+import { randomBytes } from 'node:crypto';
+import type { Config } from '../config/schema.js';
+import { UserError } from '../core/errors.js';
+import type { Environment } from '../core/fetch.js';
+import type { Usage } from '../core/report.js';
+import type { Embedder } from '../core/surroundings.js';
+import { redact } from '../secrets/redact.js';
+import { Budget } from './budget.js';
+import { createEmbedder } from './embed.js';
+import { type Access, type Model, resolveModels } from './models.js';
+import type { Run } from './run.js';
+import { createSender } from './wire/sdk.js';
+
+const DEFAULT_TIMEOUT_SECONDS = 300;
+/** A run may last as long as this many requests that each use all their time. */
+const TIMEOUTS_PER_RUN = 4;
+
+export interface SessionOptions extends Access {
+  config: Config;
+  /** What earlier runs on this pull request used of the caps. */
+  spent: { tokens: number; dollars: number };
+  knownSecrets: readonly string[];
+  progress?: (line: string) => void;
+}
+
+export interface ModelSession extends Run {
+  usage: Usage;
+  embed: Embedder;
+  /** Why no model can be called, with the way out. */
+  missing?: string;
+}
+
+/** Cheap: no SDK loads until a call is made. */
+export function openModelSession(options: SessionOptions): ModelSession {
+  const { config, env } = options;
+  const models = resolveModels(config, options);
+  const secrets = [...options.knownSecrets, ...models.map((model) => model.endpoint.apiKey)].filter(Boolean);
+  const timeoutMs = models.length > 0 ? requestTimeoutMs(env) : 0;
+  const run: Run = {
+    config,
+    models,
+    budget: new Budget(config.budget, options.spent),
+    delimiter: `data-${randomBytes(8).toString('hex')}`,
+    deadline: Date.now() + TIMEOUTS_PER_RUN * timeoutMs,
+    send: createSender(env, timeoutMs),
+    redact: async (text, path) => text && redact(text, secrets, path),
+    progress: options.progress ?? (() => {}),
+  };
+  return { ...run, usage: run.budget.usage, embed: createEmbedder(run), missing: whatIsMissing(models) };
+}
+
+function requestTimeoutMs(env: Environment): number {
+  const seconds = Number(env.AI_REVIEW_TIMEOUT_SECONDS?.trim() || DEFAULT_TIMEOUT_SECONDS);
+  if (seconds > 0 && seconds <= 86_400) return Math.ceil(seconds * 1000);
+  throw new UserError('AI_REVIEW_TIMEOUT_SECONDS must be a number of seconds above 0 and up to 86400, such as 600.');
+}
+
+function whatIsMissing(models: readonly Model[]): string | undefined {
+  if (models.some((model) => !model.dead)) return undefined;
+  return models[0]?.dead?.advice ?? 'No provider is named. Set `provider` or --provider.';
+}

@@ -1,0 +1,92 @@
+import type {
+  ContentBlockParam,
+  MessageCreateParamsNonStreaming,
+  MessageParam,
+} from '@anthropic-ai/sdk/resources/messages';
+import * as z from 'zod';
+import { ifValid, itemsOf, tokenCount } from './parts.js';
+import type { Protocol, Reply, Turn } from './protocol.js';
+
+const replySchema = z.object({
+  content: z.array(z.unknown()),
+  stop_reason: ifValid(z.string()),
+  usage: ifValid(
+    z.object({
+      input_tokens: tokenCount,
+      cache_creation_input_tokens: tokenCount,
+      cache_read_input_tokens: tokenCount,
+      output_tokens: tokenCount,
+    }),
+  ),
+});
+const textBlock = z.object({ type: z.literal('text'), text: z.string() });
+const toolUseBlock = z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown() });
+
+const FAULTS = new Map<string | undefined, Reply['fault']>([
+  ['max_tokens', 'cut-off'],
+  ['pause_turn', 'cut-off'],
+  ['refusal', 'refused'],
+  ['model_context_window_exceeded', 'too-long'],
+  ['schema_enforcement_failed', 'unreadable'],
+]);
+
+/** Anthropic's Messages API. */
+export const messages: Protocol<MessageCreateParamsNonStreaming> = {
+  write({ system, turns, format, tools, mayCallTools, maxTokens }, model, quirks) {
+    const cached = !quirks.has('no-cache-control') && ({ cache_control: { type: 'ephemeral' } } as const);
+    const body: MessageCreateParamsNonStreaming = {
+      model,
+      max_tokens: maxTokens,
+      system: [{ type: 'text', text: system, ...cached }],
+      messages: turns.flatMap(messageParams),
+      // Writing to the cache costs extra, so the conversation is cached only when a tool loop will send it again.
+      ...(tools.length > 0 && cached),
+    };
+    if (format && !quirks.has('no-format')) {
+      body.output_config = { format: { type: 'json_schema', schema: format.schema } };
+    }
+    if (tools.length > 0) {
+      body.tools = tools.map(({ name, description, parameters }) => ({
+        name,
+        description,
+        input_schema: { ...parameters, type: 'object' },
+      }));
+      if (!mayCallTools && !quirks.has('no-tool-choice')) body.tool_choice = { type: 'none' };
+    }
+    return body;
+  },
+
+  read(body) {
+    const reply = replySchema.safeParse(body).data;
+    if (!reply) return undefined;
+    const usage = reply.usage ?? {};
+    // Unlike OpenAI's, these cache counts are not part of input_tokens.
+    const input =
+      (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
+    return {
+      text: itemsOf(textBlock, reply.content)
+        .map((block) => block.text)
+        .join(''),
+      toolCalls: itemsOf(toolUseBlock, reply.content),
+      replay: reply.content,
+      fault: FAULTS.get(reply.stop_reason),
+      usage: { input: input || undefined, output: usage.output_tokens },
+    };
+  },
+};
+
+function messageParams(turn: Turn): MessageParam[] {
+  if (turn.role !== 'tools') return [{ role: turn.role, content: turn.text }];
+  const results = turn.results.map(
+    ({ id, text, isError }): ContentBlockParam => ({
+      type: 'tool_result',
+      tool_use_id: id,
+      content: text,
+      is_error: isError,
+    }),
+  );
+  return [
+    { role: 'assistant', content: turn.replay as ContentBlockParam[] },
+    { role: 'user', content: results },
+  ];
+}
