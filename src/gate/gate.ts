@@ -3,14 +3,20 @@ import { blocks, compareSeverity, type Finding, type Rejection, rejectionOf } fr
 import { whyNoise } from './noise.js';
 import { isRepeat } from './repeats.js';
 
+interface Gated {
+  /** The model's findings that stay. */
+  findings: Finding[];
+  /** All of `others`, in order. A blocker that absorbed a critical claim is now critical. */
+  others: Finding[];
+  dropped: Rejection[];
+  demoted: Rejection[];
+}
+
 /**
- * Decides which of the model's validated findings are worth posting. `others`, from rules and SARIF, are only compared
- * with. A blocker that reaches the gate has shown its grounds, and is never dropped for its wording.
+ * Decides which of the model's validated findings are worth posting, beside the `others` from rules and SARIF. A blocker
+ * that reaches the gate has shown its grounds, and is never dropped for its wording.
  */
-export function gateFindings(
-  claims: readonly Finding[],
-  others: readonly Finding[],
-): { findings: Finding[]; dropped: Rejection[]; demoted: Rejection[] } {
+export function gateFindings(claims: readonly Finding[], others: readonly Finding[]): Gated {
   const dropped: Rejection[] = [];
   const demoted: Rejection[] = [];
   const worthwhile: Finding[] = [];
@@ -27,34 +33,41 @@ export function gateFindings(
       worthwhile.push(claim);
     }
   }
-  const { findings, merged } = mergeRepeats(worthwhile, others);
-  return { findings, dropped: [...dropped, ...merged], demoted };
+  const merged = mergeRepeats(worthwhile, others);
+  return { ...merged, dropped: [...dropped, ...merged.dropped], demoted };
 }
 
-/** The most severe wording of a problem is the one that stays, so a merge cannot lower a severity. */
-function mergeRepeats(claims: Finding[], others: readonly Finding[]): { findings: Finding[]; merged: Rejection[] } {
+/** Claims are taken most severe first, so the one that stays is never the milder. */
+function mergeRepeats(claims: Finding[], others: readonly Finding[]): Omit<Gated, 'demoted'> {
   const standingByPath = groupBy(others, ({ path }) => path);
-  const kept = new Map<Finding, Finding>();
-  const merged: Rejection[] = [];
+  const outcomes = new Map(others.map((other) => [other, other]));
+  const dropped: Rejection[] = [];
   for (const claim of claims.toSorted((a, b) => compareSeverity(a.severity, b.severity))) {
     const standing = standingByPath.get(claim.path) ?? [];
     const original = standing.find((other) => canAbsorb(other, claim) && isRepeat(claim, other));
     if (original) {
       const name = original.source === 'model' ? 'another finding' : `the ${original.rule} finding`;
-      merged.push(rejectionOf(claim, `it duplicates ${name} on line ${original.line}`));
-      if (claim.sameAs && kept.has(original)) kept.set(original, { sameAs: claim.sameAs, ...original });
+      dropped.push(rejectionOf(claim, `it duplicates ${name} on line ${original.line}`));
+      outcomes.set(original, absorb(outcomes.get(original) ?? original, claim));
     } else {
-      kept.set(claim, claim);
+      outcomes.set(claim, claim);
       standingByPath.set(claim.path, [...standing, claim]);
     }
   }
-  return { findings: claims.flatMap((claim) => kept.get(claim) ?? []), merged };
+  const surviving = (findings: readonly Finding[]) => findings.flatMap((finding) => outcomes.get(finding) ?? []);
+  return { findings: surviving(claims), others: surviving(others), dropped };
 }
 
 function canAbsorb(other: Finding, claim: Finding): boolean {
   // A team's rubric is reported under its own name.
   if (isRubric(claim) || isRubric(other)) return claim.rule === other.rule;
-  return compareSeverity(other.severity, claim.severity) <= 0;
+  return blocks(other.severity) || compareSeverity(other.severity, claim.severity) <= 0;
+}
+
+function absorb(original: Finding, claim: Finding): Finding {
+  const severity = compareSeverity(claim.severity, original.severity) < 0 ? claim.severity : original.severity;
+  const sameAs = original.source === 'model' ? (original.sameAs ?? claim.sameAs) : undefined;
+  return { ...original, severity, ...(sameAs && { sameAs }) };
 }
 
 function isRubric({ rule }: Finding): boolean {

@@ -6,8 +6,8 @@ import type { Finding } from '../core/finding.js';
  */
 
 const PRAISE =
-  /^\W*(?:(?:good|great|nice|excellent)(?: \w+)? (?:job|work|catch|use|refactor\w*|change|improvement|addition)|nicely|well[- ](?:done|written|structured)|lgtm|no (?:issues?|problems?|concerns?)\b)|\blooks? (?:good|great|fine)\b/i;
-const RESERVATION = /\b(?:but|however|although|though|except)\b/i;
+  /^\W*(?:(?:good|great|nice|excellent)(?: \w+)? (?:job|work|catch|use|refactor\w*|change|improvement|addition)|nicely|well[- ](?:done|written|structured)|lgtm|no (?:issues?|problems?|concerns?)(?: found| here)?[.!]?$)|\blooks? (?:good|great|fine)(?: to me| overall)?[.!]?$/i;
+const RESERVATION = /\b(?:but|however|although|though|except|consider|should|minor)\b/i;
 const ADVICE =
   /^\W*(?:consider|ensure|make sure|be sure|remember to|it(?: is|'s| would be) (?:a )?good|you (?:may|might|could) want)\b|\bbest practices?\b/i;
 const NAMES_CODE = /`|[a-z][A-Z]|\w[_(]|\w\.\w|\d/;
@@ -34,7 +34,7 @@ export function whyNoise({ rule, title, body, failure }: Finding): string | unde
   const text = `${title}\n${body}`;
   // What a finding is about comes first; a request for tests at the end of a bug report is only its advice.
   const opening = `${title}\n${body.split(/(?<=[.!?])\s|\n/, 1)[0]}`;
-  if (PRAISE.test(title) && !RESERVATION.test(text) && !(failure && NAMES_HARM.test(failure))) return 'it is praise';
+  if (PRAISE.test(title) && !RESERVATION.test(text)) return 'it is praise';
   if (NAMES_HARM.test(`${text}\n${failure ?? ''}`)) return undefined;
   if (ADVICE.test(title) && !failure && !NAMES_CODE.test(text)) return 'it is generic advice';
   if (rule === 'security' || rule === 'performance') return undefined;

@@ -2,19 +2,34 @@ import type { Finding } from '../core/finding.js';
 import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../core/wording.js';
 
 /**
- * A model seldom makes one point twice in a review, but often makes two about the same code in the same terms. So a
- * repeat within a review needs more than a finding that returns in a later one.
+ * A rule describes a kind of fault in English, and the model describes this instance in the team's language, so their
+ * wordings have little in common. For the faults that models always report as well, the title's technical term decides.
  */
-const REPEATED_WORDING = 1.5 * SAME_WORDING;
-/** The same report a line or two away, as when one quotes a call and the other its argument. */
-const NEARBY_LINES = 2;
+const RULE_SUBJECTS: Readonly<Record<string, RegExp>> = {
+  secret:
+    /hard.?cod|(?:secret|credential|key|token|password)s? (?:is |are )?(?:committed|exposed|in source)|ハードコード/i,
+  'sql-concat': /^(?=.*sql).*(?:in[jy]e|インジェクション|注入|concat)/i,
+  'no-eval':
+    /^(?=.*(?:\beval\b|c[oó]d[ei]|コード)).*(?:in[jy]ec|e[xj]ecu|arbitrar|unsafe|untrusted|インジェクション|実行)/i,
+  'no-inner-html': /xss|cross.site scripting/i,
+  'empty-catch': /swallow|empty (?:catch|except)|silently ignor/i,
+};
 
-export function isRepeat(claim: Finding, kept: Finding): boolean {
-  const gap = Math.max(claim.line - kept.endLine, kept.line - claim.endLine);
-  if (claim.side !== kept.side || gap > NEARBY_LINES) return false;
-  return gap <= 0 && wordingSimilarity(signatureOf(claim), signatureOf(kept)) >= REPEATED_WORDING;
+/** A rule's text shares only general terms with a claim, so that more of them must agree. */
+const SAME_WORDING_AS_RULE = 1.5 * SAME_WORDING;
+
+/** Whether a claim reports the same problem as a finding in the same file. */
+export function isRepeat(claim: Finding, other: Finding): boolean {
+  if (claim.side !== other.side || claim.line > other.endLine || other.line > claim.endLine) return false;
+  if (other.source === 'model') return similarity(claim, other) >= SAME_WORDING;
+  const subject = other.source === 'rule' ? RULE_SUBJECTS[other.rule.split('/')[0] ?? ''] : undefined;
+  return subject?.test(claim.title) || similarity(claim, other) >= SAME_WORDING_AS_RULE;
 }
 
-function signatureOf({ title, body, failure = '' }: Finding): string {
-  return wordingSignature(`${title}\n${body}\n${failure}`);
+/** A weak model pastes one explanation under different titles, so text that is identical in both proves nothing. */
+function similarity(a: Finding, b: Finding): number {
+  const parts = (['body', 'failure'] as const).filter((part) => a[part] !== b[part]);
+  const signatureOf = (finding: Finding) =>
+    wordingSignature([finding.title, ...parts.map((part) => finding[part])].join('\n'));
+  return wordingSimilarity(signatureOf(a), signatureOf(b));
 }

@@ -83,7 +83,8 @@ function writeTable(table: Table, source: string): string {
 }
 
 function prefixLines(text: string, first: string, rest: string): string {
-  return text && first + text.replaceAll('\n', `\n${rest}`);
+  const [head, ...tail] = text.split('\n');
+  return text && [first + head, ...tail.map((line) => (line ? rest + line : rest.trimEnd()))].join('\n');
 }
 
 function piecesOf(node: Nodes, source: string): Piece[] {

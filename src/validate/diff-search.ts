@@ -1,4 +1,5 @@
-import { type ChangedFile, type DiffLine, lineNumberOn, type Side } from '../core/change.js';
+import { type ChangedFile, type DiffLine, diffLines, type Hunk, lineNumberOn, type Side } from '../core/change.js';
+import { groupBy } from '../core/collections.js';
 import { findFragments, type Passage, passageOf, quoteReadings } from './quote.js';
 
 /** A range that GitHub accepts for a comment: on one side of one hunk. */
@@ -15,10 +16,10 @@ export interface QuotedAnchor extends Anchor {
   isChanged: boolean;
 }
 
-/** One side of a hunk, or with no `side` the hunk as the diff prints it. */
+/** One side of a file's diff, or with no `side` the diff as it is printed. */
 interface View {
   side?: Side;
-  lines: DiffLine[];
+  rows: { line: DiffLine; hunk: Hunk }[];
   passage: Passage;
 }
 
@@ -40,16 +41,14 @@ export class DiffSearch {
   /** GitHub takes LEFT for removed lines and RIGHT for unchanged ones, so a LEFT range must start and end on removals. */
   settle(anchor: Anchor): Anchor {
     if (anchor.side === 'RIGHT') return anchor;
-    const lines = this.file.hunks.flatMap((hunk) =>
-      hunk.lines.filter(({ oldLine = 0 }) => oldLine >= anchor.line && oldLine <= anchor.endLine),
-    );
+    const lines = diffLines(this.file).filter(({ oldLine = 0 }) => oldLine >= anchor.line && oldLine <= anchor.endLine);
     const removed = lines.filter((line) => line.kind === 'del');
     return removed.length > 0 ? spanOf(removed, 'LEFT') : spanOf(lines, 'RIGHT');
   }
 
   /** Every occurrence of the most literal reading of the quote that occurs at all. */
   find(quote: string): QuotedAnchor[] {
-    this.#views ??= this.file.hunks.flatMap(({ lines }) => viewsOf(lines));
+    this.#views ??= viewsOf(this.file);
     for (const fragments of quoteReadings(quote)) {
       const found = this.#views.flatMap((view) => findInView(fragments, view));
       if (found.length > 0) return found;
@@ -58,22 +57,28 @@ export class DiffSearch {
   }
 }
 
-function viewsOf(hunkLines: DiffLine[]): View[] {
-  const view = (lines: DiffLine[], side?: Side) => ({ side, lines, passage: passageOf(lines.map(({ text }) => text)) });
-  const after = hunkLines.filter((line) => line.kind !== 'del');
-  if (after.length === hunkLines.length) return [view(after, 'RIGHT')];
-  const before = hunkLines.filter((line) => line.kind !== 'add');
-  return [view(after, 'RIGHT'), view(before, 'LEFT'), view(hunkLines)];
+function viewsOf(file: ChangedFile): View[] {
+  const printed = file.hunks.flatMap((hunk) => hunk.lines.map((line) => ({ line, hunk })));
+  const view = (side?: Side): View => {
+    const rows = printed.filter(({ line }) => !side || lineNumberOn(side, line) !== undefined);
+    return { side, rows, passage: passageOf(rows.map(({ line }) => line.text)) };
+  };
+  return file.removed > 0 ? [view('RIGHT'), view('LEFT'), view()] : [view('RIGHT')];
 }
 
 function findInView(fragments: string[], view: View): QuotedAnchor[] {
   return findFragments(fragments, view.passage).flatMap(({ first, last, isWhole }) => {
-    const lines = view.lines.slice(first, last + 1);
-    const has = (kind: DiffLine['kind']) => lines.some((line) => line.kind === kind);
-    // Each view answers only for what the others cannot see.
-    if (view.side === 'LEFT' && !has('del')) return [];
-    if (!view.side && !(has('add') && has('del'))) return [];
-    return { ...spanOf(lines, view.side ?? 'RIGHT'), isWhole, isChanged: has('add') || has('del') };
+    // A quote may run across hunks, but a comment may not.
+    const parts = [...groupBy(view.rows.slice(first, last + 1), ({ hunk }) => hunk).values()];
+    return parts.flatMap((rows) => {
+      const lines = rows.map(({ line }) => line);
+      const has = (kind: DiffLine['kind']) => lines.some((line) => line.kind === kind);
+      // Each view answers only for what the others cannot see.
+      if (view.side === 'LEFT' && !has('del')) return [];
+      if (!view.side && !(has('add') && has('del'))) return [];
+      const isChanged = has('add') || has('del');
+      return { ...spanOf(lines, view.side ?? 'RIGHT'), isWhole: isWhole && parts.length === 1, isChanged };
+    });
   });
 }
 

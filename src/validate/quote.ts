@@ -1,3 +1,4 @@
+import { unique } from '../core/collections.js';
 import { withoutLayout } from '../core/text.js';
 
 /** Lines that a quote covers, as indexes into a passage. */
@@ -17,7 +18,8 @@ export interface Passage {
 
 const FENCE_LINE = /^\s*(?:```|~~~)[`~]*[\w+#-]*$/;
 const LINE_NUMBERS = /^[+-]?\s*[LR]?\d+(?:\s+\d+(?=\s))?(?:\s*[:|→│]|(?=[\s+-]|$))/;
-const DIFF_SIGN = /^\s*[+-]/;
+/** Strictest first, since an unchanged line of a YAML list also starts with a dash. */
+const DIFF_SIGNS = [/^[+-]/, /^ ?[+-]/, /^\s*[+-]/];
 /** A line such as `// ... rest of the loop`, or dots within a line. */
 const ELLIPSIS = /^[ \t]*(?:\/\/|#|\/\*)[ \t]*(?:\.{3}|…).*$|\.{3}|…/m;
 
@@ -42,10 +44,13 @@ export function quoteReadings(quote: string): string[][] {
   const lines = quote.split('\n').map((line) => line.trimEnd());
   const unfenced = lines.filter((line) => !FENCE_LINE.test(line) && !line.startsWith('@@ '));
   const unnumbered = unfenced.map((line) => line.replace(LINE_NUMBERS, ''));
-  const unsigned = (signed: string[]) => signed.map((line) => line.replace(DIFF_SIGN, ''));
-  const texts = [lines, unfenced, unsigned(unfenced), unnumbered, unsigned(unnumbered)].map((form) => form.join('\n'));
+  const unsigned = (signed: string[]) => DIFF_SIGNS.map((sign) => signed.map((line) => line.replace(sign, '')));
+  const texts = [lines, unfenced, ...unsigned(unfenced), unnumbered, ...unsigned(unnumbered)].map((form) =>
+    form.join('\n'),
+  );
   const unwrapped = quote.trim().replace(/^(`{1,3}|["'“])(.*)(?:\1|”)$/s, '$2');
-  const forms = [...new Set([...texts, unwrapped, unwrapped.replaceAll('\\n', '\n').replaceAll('\\"', '"')])];
+  const unescaped = unwrapped.replaceAll('\\n', '\n').replaceAll('\\"', '"');
+  const forms = unique([...texts, unwrapped, unescaped]);
   return [...forms.map((form) => [form]), ...forms.map((form) => form.split(ELLIPSIS)).filter(hasGap)]
     .map((fragments) => fragments.map(comparable).filter(Boolean))
     .filter((fragments) => fragments.length > 0);

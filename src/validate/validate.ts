@@ -64,11 +64,17 @@ function checkClaim(claim: Claim, sources: Sources): { finding?: Finding; droppe
     body: claim.body ?? '',
     ...(statesFailure(claim) && { failure: claim.failure }),
     ...(places.length > 0 && { evidence: places }),
-    ...(placement.fitsFix && claim.fix?.trim() && { fix: claim.fix }),
+    ...fixOf(claim, placement),
     ...(claim.sameAs && { sameAs: claim.sameAs }),
   };
   const reason = blocks(claim.severity) ? whyNotBlocking(finding, placement, missingFrom) : undefined;
   return reason ? { finding: { ...finding, severity: 'minor' }, demoted: rejectionOf(finding, reason) } : { finding };
+}
+
+function fixOf({ fix }: Claim, { anchor, fitsFix, matchesQuote }: Placement): Pick<Finding, 'fix' | 'committable'> {
+  if (!fix?.trim() || !fitsFix || anchor.side === 'LEFT') return {};
+  const unfenced = fix.trim().match(/^```[\w+#-]*\r?\n(.*)\n```$/s)?.[1] ?? fix;
+  return matchesQuote ? { fix: unfenced } : { fix: unfenced, committable: false };
 }
 
 function whyNotBlocking(finding: Finding, placement: Placement, missingFrom?: string): string | undefined {
