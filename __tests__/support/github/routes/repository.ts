@@ -1,0 +1,33 @@
+import { accessOf, canPush, notAccessible, requireRead, signedIn } from '../access.js';
+import * as shapes from '../shapes.js';
+import { found, Refusal } from '../world.js';
+import type { Routes } from './route.js';
+
+const LEGACY_ROLES: Record<string, string> = { maintain: 'write', triage: 'read' };
+
+export const repositoryRoutes: Routes = {
+  'users/get-authenticated': ({ caller }) => {
+    const { login, permissions } = signedIn(caller);
+    if (permissions) throw notAccessible();
+    return [200, shapes.user(login)];
+  },
+
+  'repos/get': ({ world }) => [200, shapes.repository(world)],
+
+  'repos/get-collaborator-permission-level': ({ world, caller, params }) => {
+    const { login, permissions } = signedIn(caller);
+    if (!permissions && !canPush(world, login)) {
+      throw new Refusal(403, 'Must have push access to view collaborator permission.');
+    }
+    const role = params.username.endsWith('[bot]') ? 'none' : accessOf(world, params.username);
+    return [200, { permission: LEGACY_ROLES[role] ?? role, role_name: role, user: shapes.user(params.username) }];
+  },
+
+  'repos/compare-commits-with-basehead': ({ world, caller, params }) => {
+    requireRead(world, caller, 'contents');
+    const [base, head] = params.basehead.split('...').map((name) => found(world.git.resolve(name)));
+    const mergeBase = found(world.git.mergeBase(base, head));
+    const status = mergeBase === base ? 'ahead' : 'diverged';
+    return [200, { status, base_commit: { sha: base }, merge_base_commit: { sha: mergeBase } }];
+  },
+};
