@@ -54,6 +54,8 @@ export interface Change {
   after?: Tree;
   /** Which of these paths the trusted .gitattributes files mark `linguist-generated` or `linguist-vendored`. */
   linguistAttributes(paths: readonly string[]): Promise<Map<string, 'generated' | 'vendored'>>;
+  /** What the reader should know about how the change was obtained. Plain text. */
+  notes?: string[];
   /** Removes temporary files. */
   close(): Promise<void>;
 }

@@ -1,0 +1,62 @@
+import type { Change, ChangedFile, Tree } from '../core/change.js';
+import { linguistAttributesOf } from '../git/attributes.js';
+import { changedBlobs, type DiffEntry, diffTrees } from '../git/diff.js';
+import type { ObjectStore } from '../git/store.js';
+import { storedTree } from '../git/tree.js';
+import { kindOfMode } from './file-types.js';
+import { revealHiddenText, type Suspect } from './hidden-text.js';
+import { HunkReader, noContent } from './hunks.js';
+
+interface Comparison {
+  /** Commits or trees. */
+  from: string;
+  to: string;
+  trusted: Tree;
+  /** Further blobs to bring along if the changed ones have to be fetched. */
+  alsoFetch?: () => Promise<string[]>;
+}
+
+/** The part of a change that is the same wherever its two sides came from. Closing it closes the store. */
+export async function compare(store: ObjectStore, comparison: Comparison): Promise<Omit<Change, 'base' | 'head'>> {
+  const { from, to, trusted, alsoFetch } = comparison;
+  if (store.source) {
+    const wanted = await Promise.all([changedBlobs(store, from, to), alsoFetch?.() ?? []]);
+    await store.ensure(wanted.flat());
+  }
+  return {
+    files: await readFiles(store, from, to),
+    trusted,
+    before: storedTree(store, from),
+    after: storedTree(store, to),
+    linguistAttributes: linguistAttributesOf(trusted, store.scratch.env),
+    close: () => store.close(),
+  };
+}
+
+async function readFiles(store: ObjectStore, from: string, to: string): Promise<ChangedFile[]> {
+  const reader = new HunkReader();
+  const files: ChangedFile[] = [];
+  const suspects: Suspect[] = [];
+  for await (const [entry, patch] of diffTrees(store, from, to)) {
+    const kind = kindOfMode((entry.after ?? entry.before)?.mode);
+    const isBinary = kind === 'text' && patch.includes('\nBinary files ');
+    const file: ChangedFile = isBinary
+      ? { ...identify(entry), kind: 'binary', ...noContent() }
+      : { ...identify(entry), kind, ...reader.read(patch) };
+    files.push(file);
+    if (isBinary) suspects.push({ file, entry });
+  }
+  await revealHiddenText(store, reader, suspects);
+  return files;
+}
+
+function identify({ before, after }: DiffEntry) {
+  return identifyByPaths(before?.path, after?.path);
+}
+
+/** An added file has no path before, a deleted one none after. */
+export function identifyByPaths(before?: string, after?: string): Pick<ChangedFile, 'path' | 'oldPath' | 'status'> {
+  if (after === undefined) return { path: before ?? '', status: 'deleted' };
+  if (before === undefined) return { path: after, status: 'added' };
+  return before === after ? { path: after, status: 'modified' } : { path: after, oldPath: before, status: 'renamed' };
+}

@@ -1,0 +1,98 @@
+import parseDiff from 'parse-diff';
+import type { ChangedFile, DiffLine, Hunk } from '../core/change.js';
+import { inMegabytes, LIMITS } from '../core/limits.js';
+import { count, decodeText } from '../core/text.js';
+
+export type Content = Pick<ChangedFile, 'hunks' | 'added' | 'removed' | 'unread'>;
+
+const [NEWLINE, PLUS, MINUS] = Buffer.from('\n+-');
+const BYTE_ORDER_MARK = '\ufeff';
+
+export const OVER_CHANGE_BYTES = `past the limit of ${inMegabytes(LIMITS.changeBytes)} a change`;
+const OVER_FILE_BYTES = `over the limit of ${inMegabytes(LIMITS.addedBytesPerFile)} of added text a file`;
+
+export function noContent(): Content {
+  return { hunks: [], added: 0, removed: 0 };
+}
+
+/** Turns the patches of one change into hunks, within the limits. */
+export class HunkReader {
+  private bytesLeft: number = LIMITS.changeBytes;
+  private linesLeft: number = LIMITS.changeLines;
+
+  /** `patch` is one file's, with or without its header. */
+  read(patch: Buffer): Content {
+    const start = patch.toString('latin1', 0, 3) === '@@ ' ? 0 : patch.indexOf('\n@@ ');
+    if (start < 0) return noContent();
+    const body = patch.subarray(start);
+    if (body.length <= Math.min(LIMITS.addedBytesPerFile, this.bytesLeft, this.linesLeft)) return this.parse(body);
+
+    // The start of a file that is too large is kept, for the secret scan.
+    const { added, removed, fitting } = measure(body);
+    if (fitting.bytes > this.bytesLeft) return { hunks: [], added, removed, unread: OVER_CHANGE_BYTES };
+    if (fitting.lines > this.linesLeft) {
+      return { hunks: [], added, removed, unread: `past the limit of ${count(LIMITS.changeLines, 'line')} a change` };
+    }
+    const content = this.parse(body.subarray(0, fitting.bytes));
+    return fitting.bytes < body.length ? { ...content, added, removed, unread: OVER_FILE_BYTES } : content;
+  }
+
+  private parse(body: Buffer): Content {
+    // parse-diff gets no real header: it misreads unusual names, and slowly when they are long.
+    const files = parseDiff(`diff \n${decodeText(body.at(-1) === NEWLINE ? body.subarray(0, -1) : body)}`);
+    const hunks = files.flatMap((file) => file.chunks.map(toHunk)).filter((hunk) => hunk.lines.length > 0);
+    this.bytesLeft -= body.length;
+    for (const hunk of hunks) this.linesLeft -= hunk.lines.length;
+    return contentOf(hunks);
+  }
+}
+
+export function contentOf(hunks: Hunk[]): Content {
+  const content = { hunks, added: 0, removed: 0 };
+  for (const hunk of hunks) {
+    for (const { kind } of hunk.lines) {
+      if (kind === 'add') content.added++;
+      else if (kind === 'del') content.removed++;
+    }
+  }
+  return content;
+}
+
+/** Counts a patch's lines without decoding it, and finds how much of it stays within the limit on added text. */
+function measure(body: Buffer) {
+  const totals = { added: 0, removed: 0, fitting: { bytes: 0, lines: 0 } };
+  let addedBytes = 0;
+  for (let start = 0, end = 0; start < body.length; start = end) {
+    while (end < body.length && body[end++] !== NEWLINE);
+    if (body[start] === MINUS) totals.removed++;
+    if (body[start] === PLUS) {
+      totals.added++;
+      addedBytes += end - start - 1;
+    }
+    if (addedBytes <= LIMITS.addedBytesPerFile) {
+      totals.fitting.bytes = end;
+      totals.fitting.lines++;
+    }
+  }
+  return totals;
+}
+
+function toHunk({ content: header, changes }: parseDiff.Chunk): Hunk {
+  const lines: DiffLine[] = [];
+  for (const change of changes) {
+    // parse-diff reports "\ No newline at end of file" as one more changed line.
+    if (!change.content.startsWith('\\')) lines.push(toLine(change));
+  }
+  return { heading: header.slice(header.indexOf('@@', 2) + 2).trim(), lines };
+}
+
+function toLine(change: parseDiff.Change): DiffLine {
+  if (change.type === 'add') return { kind: 'add', text: textOf(change.content, change.ln), newLine: change.ln };
+  if (change.type === 'del') return { kind: 'del', text: textOf(change.content, change.ln), oldLine: change.ln };
+  return { kind: 'context', text: textOf(change.content, change.ln2), oldLine: change.ln1, newLine: change.ln2 };
+}
+
+function textOf(line: string, number: number): string {
+  const start = number === 1 && line[1] === BYTE_ORDER_MARK ? 2 : 1;
+  return line.slice(start, line.endsWith('\r') ? -1 : undefined);
+}

@@ -1,0 +1,60 @@
+import type { ChangedFile } from '../core/change.js';
+import { UserError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { decodeText } from '../core/text.js';
+import { identifyByPaths } from './compare.js';
+import { hasSourceName, kindOfMode } from './file-types.js';
+import { BINARY_SOURCE, isMostlyText } from './hidden-text.js';
+import { HunkReader, noContent, OVER_CHANGE_BYTES } from './hunks.js';
+import { type Section, SectionScanner } from './patch-sections.js';
+import { squash } from './patch-series.js';
+
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match terminal colours
+const COLOURED_HEADER = /(^|\n)\x1b\[[\d;]*m(diff|---) /;
+const COLOUR = /\x1b\[[\d;]*m/g;
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: these match terminal colours
+
+/** Reads a unified diff as git or `diff -u` prints it, or as someone saved it. `name` is for messages. */
+export function readPatch(bytes: Uint8Array, name: string): ChangedFile[] {
+  const isCut = bytes.length > LIMITS.changeBytes;
+  const text = normalise(decodeText(bytes.subarray(0, LIMITS.changeBytes)), isCut);
+  const reader = new HunkReader();
+  const sections = new SectionScanner(text, name, isCut).sections();
+  const steps = Array.from(sections, (section) => ({ file: toFile(section, reader), ids: section.ids }));
+  if (steps.length === 0 && text.trim() !== '') {
+    throw new UserError(`${name} is not a unified diff. Make one with git diff, git format-patch or diff -u.`);
+  }
+
+  // git log prints the newest commit first, unless it is told otherwise.
+  const [likely, other] = /^commit [0-9a-f]{7}/.test(text) ? [steps.toReversed(), steps] : [steps, steps.toReversed()];
+  const files = squash(likely) ?? squash(other);
+  if (!files) {
+    const problem = `${name} changes a file more than once, in patches that do not follow one another`;
+    throw new UserError(`${problem}. Make one diff of the whole change with git diff BASE...HEAD.`);
+  }
+  if (isCut) files.push({ path: name, status: 'modified', kind: 'text', ...noContent(), unread: OVER_CHANGE_BYTES });
+  return files;
+}
+
+function normalise(saved: string, isCut: boolean): string {
+  const plain = COLOURED_HEADER.test(saved) ? saved.replace(COLOUR, '') : saved;
+  const text = plain.replaceAll('\r\n', '\n');
+  return isCut ? text.slice(0, text.lastIndexOf('\n') + 1) : text;
+}
+
+function toFile(section: Section, reader: HunkReader): ChangedFile {
+  const { path, renamedFrom = path, isNew, isDeleted } = section;
+  const identity = identifyByPaths(isNew ? undefined : renamedFrom, isDeleted ? undefined : path);
+  if (section.isAbsent) {
+    return { ...identity, kind: 'text', ...noContent(), unread: 'left out of the diff; make it with diff -ruN' };
+  }
+  const body = section.hunks.join('');
+  if (!section.isBinary && isMostlyText(body)) {
+    return { ...identity, kind: kindOfMode(section.mode), ...reader.read(Buffer.from(body)) };
+  }
+  const file: ChangedFile = { ...identity, kind: 'binary', ...noContent() };
+  if (hasSourceName(path) && !isDeleted) {
+    file.unread = section.isBinary ? 'named like source, but the diff shows it as binary' : BINARY_SOURCE;
+  }
+  return file;
+}

@@ -1,0 +1,35 @@
+import type { Change } from '../core/change.js';
+import type { Environment } from '../core/fetch.js';
+import { isAttributesFile } from '../git/attributes.js';
+import { Remote } from '../git/remote.js';
+import { findRepository } from '../git/repository.js';
+import { ObjectStore } from '../git/store.js';
+import { storedTree } from '../git/tree.js';
+import { compare } from './compare.js';
+import { findCommits, type PullRequestNames } from './pull-request-commits.js';
+
+export interface PullRequestOptions extends PullRequestNames {
+  env: Environment;
+  /** A folder that may hold a checkout of any depth. */
+  workspace?: string;
+  remoteUrl: string;
+  token?: string;
+  /** Picks the trusted files that will be read, so that they arrive together with the changed ones. */
+  prefetch: (trustedPath: string) => boolean;
+}
+
+export async function openPullRequestChange(options: PullRequestOptions): Promise<Change> {
+  const workspace = await findRepository(options.workspace, options.env);
+  const store = new ObjectStore(options.env, workspace);
+  return store.closeOnFailure(async () => {
+    const remote = new Remote(store, options.remoteUrl, options.token);
+    const { base, head, tip, notes } = await findCommits(options, remote, workspace);
+    await store.ensureTrees([base, head, tip]);
+    const trusted = storedTree(store, tip);
+    const alsoFetch = async () => {
+      const wanted = (await trusted.list()).filter(({ path }) => isAttributesFile(path) || options.prefetch(path));
+      return wanted.map((entry) => entry.blob);
+    };
+    return { ...(await compare(store, { from: base, to: head, trusted, alsoFetch })), base, head, notes };
+  });
+}
