@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import type { Severity } from '../core/finding.js';
 import type { Language } from '../syntax/languages.js';
 import type { SourceFile } from '../syntax/source-file.js';
+import type { Located } from './matches.js';
 
 /** A change that adds `code` as the file `path`. */
 export interface Example {
@@ -42,28 +43,33 @@ export interface Hit {
   doubt?: string;
 }
 
-/** Consecutive lines of a file: all of it, or one hunk when only a diff is at hand. */
-export interface Passage {
-  path: string;
-  text: string;
-  firstLine: number;
+interface FileRule extends RuleDoc {
+  appliesTo?(path: string): boolean;
+  /** In tests and examples the rule only informs. */
+  relaxedInTests?: boolean;
 }
 
-export interface TextRule extends RuleDoc {
-  appliesTo?(path: string): boolean;
-  /** Lines are counted from 1 within the passage. */
-  find(passage: Passage): Hit[];
+export interface TextRule extends FileRule {
+  /** Lines are counted from 1 within the text. */
+  find(text: string, path: string): Hit[];
 }
 
-export interface TreeRule extends RuleDoc {
-  appliesTo?(path: string): boolean;
+export interface TreeRule extends FileRule {
   /** The cheap scan. A file is parsed only when one of these global patterns matches near an added line. */
   candidates: Partial<Record<Language, RegExp>>;
+  /** Candidates count only in a file that also matches this. */
+  requires?: RegExp;
   /** How many lines may lie between a candidate and an added line that is part of the same problem. */
   reach: number;
-  /** Judges one candidate, given the smallest node at the start of its match. */
-  check(node: Node, file: SourceFile, match: RegExpExecArray): Hit | undefined;
+  /** Candidates on lines that start like a comment count too. */
+  readsComments?: boolean;
+  /** Judges one candidate, given the leaf at which its match starts. */
+  check(leaf: Node, file: SourceFile, match: Located): Hit | undefined;
 }
+
+export type ScanningRule = TextRule | TreeRule;
+
+export const TREE_LANGUAGES = ['JavaScript', 'TypeScript', 'Python', 'Go', 'Java'] as const;
 
 /** Shorthand for examples that each add one file. */
 export function examplesIn(path: string, ...codes: string[]): Example[] {

@@ -20,3 +20,10 @@ const GRAMMAR_BY_EXTENSION: Readonly<Record<string, Grammar>> = {
 export function grammarFor(path: string): Grammar | undefined {
   return GRAMMAR_BY_EXTENSION[posix.extname(path).toLowerCase()];
 }
+
+/** Grammars whose trees have the same shape count as one language. */
+export type Language = 'javascript' | 'python' | 'go' | 'java';
+
+export function languageOf(grammar: Grammar): Language {
+  return grammar === 'typescript' || grammar === 'tsx' ? 'javascript' : grammar;
+}

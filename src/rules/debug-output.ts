@@ -1,0 +1,52 @@
+import { ancestorsOf, enclosingFunctionName, field, isCode } from '../syntax/nodes.js';
+import { textFrom } from './matches.js';
+import { isTestOrExample, isTooling } from './paths.js';
+import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
+
+const PRINTS_BY_DESIGN = /print|usage|help|show|display|report|dump|^log/i;
+
+export const debugOutput: TreeRule = {
+  id: 'debug-output',
+  severity: 'info',
+  title: 'A print statement or breakpoint may be left over from debugging',
+  rationale: 'Stray output clutters logs and can expose data. A breakpoint stops the program.',
+  advice: "Remove it, or use the project's logger.",
+  languages: TREE_LANGUAGES,
+  appliesTo: (path) => !isTestOrExample(path) && !isTooling(path),
+  reach: 0,
+  candidates: {
+    javascript: /(?<![\w.$])(console\.(log|debug|dir|trace)\s*\(|debugger[ \t]*(;|$))/gm,
+    python: /(?<![\w.]|def )(p?print|breakpoint|i?pdb\.set_trace)\(/g,
+    go: /(?<![\w.])(fmt\.Print(f|ln)?|print(ln)?|spew\.Dump)\(/g,
+    java: /\b(System\.(out|err)\.print(f|ln)?\s*\(|printStackTrace\(\))/g,
+  },
+  check(leaf, file, match) {
+    const code = textFrom(file.text, match);
+    if (!isCode(leaf) || /\bfile=/.test(code) || PRINTS_BY_DESIGN.test(enclosingFunctionName(leaf))) return undefined;
+    const isAskedFor = [...ancestorsOf(leaf)].some(
+      (node) => node.type === 'if_statement' && /__main__|verbos|debug/i.test(field(node, 'condition')?.text ?? ''),
+    );
+    return isAskedFor ? undefined : { lines: [match.line], code };
+  },
+  examples: {
+    fires: [
+      ...examplesIn('src/cart.js', "console.log('cart', cart);", 'debugger;'),
+      ...examplesIn('app/cart.py', 'print(cart)', 'breakpoint()'),
+      ...examplesIn('shop/cart.go', 'func add(item Item) {\n\tfmt.Println(item)\n}'),
+      ...examplesIn('src/Cart.java', 'void add(Item item) { System.out.println(item); }'),
+    ],
+    silent: [
+      ...examplesIn(
+        'src/cart.js',
+        "console.error('The cart could not be saved');",
+        "const hint = 'console.log(cart)';",
+      ),
+      ...examplesIn('scripts/release.js', "console.log('Released');"),
+      ...examplesIn(
+        'app/cart.py',
+        'if __name__ == "__main__":\n    print(total())',
+        'def print_receipt(cart):\n    print(cart)',
+      ),
+    ],
+  },
+};

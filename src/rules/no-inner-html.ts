@@ -1,0 +1,57 @@
+import type { Node } from 'web-tree-sitter';
+import { calleeText, callNamedBy } from '../syntax/calls.js';
+import { field, isCode } from '../syntax/nodes.js';
+import { isValue, partsOf } from '../syntax/strings.js';
+import { examplesIn, type TreeRule } from './rule.js';
+import { hitOn, isCleanedBy } from './values.js';
+
+const CLEANS = /sanitiz|escape|purify|xss|clean|encode|createHTML|^esc$/i;
+
+/** The expression that this name hands to the HTML parser. */
+function markupAt(name: Node): Node | undefined {
+  if (name.text === '__html') return field(name.parent, 'value');
+  const call = callNamedBy(name);
+  if (!call) {
+    const assignment = name.parent?.parent;
+    return assignment?.type.endsWith('assignment_expression') ? field(assignment, 'right') : undefined;
+  }
+  if (call.name === 'insertAdjacentHTML') return call.args[1];
+  return /(^|\.)(document\.write(ln)?|template\.HTML|mark_safe)$/.test(calleeText(call)) ? call.args[0] : undefined;
+}
+
+export const noInnerHtml: TreeRule = {
+  id: 'no-inner-html',
+  severity: 'minor',
+  title: 'A non-constant value is inserted as HTML',
+  rationale: "Markup in the value becomes part of the page, so it can run a script in the user's session.",
+  advice: 'Insert it as text (`textContent`, `format_html`, a plain template value), or sanitise it first.',
+  languages: ['JavaScript', 'TypeScript', 'Python', 'Go'],
+  relaxedInTests: true,
+  reach: 30,
+  candidates: {
+    javascript: /\b((inner|outer)HTML\s*\+?=(?!=)|insertAdjacentHTML\s*\(|__html\s*:)|(?<=document\.)write(ln)?\s*\(/g,
+    python: /\bmark_safe\(/g,
+    go: /(?<=template\.)HTML\(/g,
+  },
+  check(leaf, file) {
+    const markup = isCode(leaf) ? markupAt(leaf) : undefined;
+    const parts = markup ? partsOf(markup, file) : [];
+    const values = parts.filter(isValue).filter((value) => !isCleanedBy(CLEANS, value));
+    return values.length > 0 ? hitOn(leaf, values, parts) : undefined;
+  },
+  examples: {
+    fires: [
+      ...examplesIn('src/view.js', 'title.innerHTML = `<b>${name}</b>`;', "list.insertAdjacentHTML('beforeend', row);"),
+      ...examplesIn('src/Post.tsx', 'const post = <div dangerouslySetInnerHTML={{ __html: body }} />;'),
+      ...examplesIn('app/views.py', 'mark_safe(f"<b>{name}</b>")'),
+      ...examplesIn('web/view.go', 'func bio(text string) any {\n\treturn template.HTML(text)\n}'),
+    ],
+    silent: examplesIn(
+      'src/view.js',
+      "list.innerHTML = '';",
+      'post.innerHTML = DOMPurify.sanitize(body);',
+      'const markup = post.innerHTML;',
+      "icon.innerHTML = open ? '&minus;' : '&plus;';",
+    ),
+  },
+};

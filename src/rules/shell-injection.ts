@@ -1,0 +1,108 @@
+import type { Node } from 'web-tree-sitter';
+import { type Call, callNamedBy } from '../syntax/calls.js';
+import { field, operandsOf } from '../syntax/nodes.js';
+import type { SourceFile } from '../syntax/source-file.js';
+import { isValue, outline, partsOf } from '../syntax/strings.js';
+import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
+import { hitOn, isCleanedBy, isUserInput, isValidated, VALIDATED } from './values.js';
+
+const ALWAYS_SHELL =
+  /^((child_?[pP]rocess|cp|shell|shelljs)\.)?exec(Sync|Async|Promise)?$|^os\.(system|popen)$|^subprocess\.get(status)?output$|^asyncio\.create_subprocess_shell$/;
+const STARTS_PROGRAM =
+  /^((child_?[pP]rocess|cp)\.)?(spawn|execFile)(Sync)?$|^subprocess\.(run|call|check_call|check_output|Popen)$|^exec\.Command(Context)?$|^ProcessBuilder$/;
+const SHELL = /^.(.*\/)?((ba|z|da)?sh|cmd(\.exe)?|powershell|pwsh).$/;
+const RUNS_NEXT = /^.(-l?c|\/[cC]|-Command).$/;
+const QUOTES = /quote|escape|sanitiz|shlex|list2cmdline/i;
+
+const WHOLE_COMMAND = 'The whole command comes from elsewhere. Make sure that no caller builds it from outside input.';
+
+function asksForShell(call: Call): boolean {
+  const options = call.args.filter((argument) => argument.type === 'object').flatMap(operandsOf);
+  const option = options.find((pair) => field(pair, 'key')?.text === 'shell');
+  return /^[tT]rue$|sh.$/.test((call.keywords.get('shell') ?? field(option, 'value'))?.text ?? '');
+}
+
+/** The program and its arguments, whether they are given as a list or one by one. */
+function wordsOf(call: Call): Node[] {
+  return call.args.flatMap((argument) => {
+    if (argument.type === 'array_creation_expression') return operandsOf(field(argument, 'value'));
+    if (argument.type === 'object') return [];
+    return /^(array|list|tuple)$/.test(argument.type) ? operandsOf(argument) : [argument];
+  });
+}
+
+/** The expressions that a shell will read. */
+function commandOf(call: Call, file: SourceFile): Node[] {
+  const name = file.qualifiedName(call);
+  const isRuntime = call.name === 'exec' && /^(runtime|rt)$|getRuntime\(\)$/.test(call.receiver?.text ?? '');
+  if (file.language !== 'java' && ALWAYS_SHELL.test(name)) return call.args.slice(0, 1);
+  if (!isRuntime && !STARTS_PROGRAM.test(name)) return [];
+
+  const words = wordsOf(call);
+  if (asksForShell(call)) return file.language === 'python' ? words.slice(0, 1) : words;
+  const flag = words.findIndex((word, at) => RUNS_NEXT.test(word.text) && SHELL.test(words[at - 1]?.text ?? ''));
+  if (flag > 0) return words.slice(flag + 1, flag + 2);
+  // Runtime.exec starts no shell, but splits a single string into arguments.
+  return isRuntime && call.args[0]?.type !== 'array_creation_expression' ? words.slice(0, 1) : [];
+}
+
+export const shellInjection: TreeRule = {
+  id: 'shell-injection',
+  severity: 'major',
+  title: 'A shell command is built from a non-constant value',
+  rationale: 'A value with a space, a quote, `;` or `$(…)` in it changes the command or runs another one.',
+  advice: 'Start the program without a shell and pass each argument on its own (`execFile`, `subprocess.run([…])`).',
+  languages: TREE_LANGUAGES,
+  relaxedInTests: true,
+  reach: 20,
+  candidates: {
+    javascript:
+      /\b(exec(Sync|Async|Promise|File|FileSync)|spawn(Sync)?)\s*\(|(?<![\w.])exec\s*\(|(?<=([pP]rocess(['"]\))?|cp|shell|shelljs|proc)\.)exec\s*\(/g,
+    python: /\b(system|[pP]open|get(status)?output|create_subprocess_shell|run|call|check_call|check_output)\s*\(/g,
+    go: /\bCommand(Context)?\(/g,
+    java: /\b(exec|ProcessBuilder)\s*\(/g,
+  },
+  requires: /exec|system|popen|shell|getoutput|statusoutput|ProcessBuilder|["']-l?c["']/,
+  check(leaf, file) {
+    const call = callNamedBy(leaf);
+    const parts = call ? commandOf(call, file).flatMap((word) => [...partsOf(word, file), ' ']) : [];
+    const values = parts.filter(isValue).filter((value) => !isCleanedBy(QUOTES, value));
+    if (values.length === 0) return undefined;
+    if (values.every((value) => isValidated(value, file))) return hitOn(leaf, values, parts, VALIDATED);
+    const isBuilt = outline(parts, '').trim() !== '';
+    const isCertain = isBuilt || values.some((value) => isUserInput(value, file));
+    return hitOn(leaf, values, parts, isCertain ? undefined : WHOLE_COMMAND);
+  },
+  examples: {
+    fires: [
+      ...examplesIn(
+        'src/files.js',
+        'exec(`ls ${dir}`);',
+        "const cp = require('node:child_process');\nconst command = 'git log ' + branch;\ncp.execSync(command);",
+        "spawn('convert', [name, 'out.png'], { shell: true });",
+      ),
+      ...examplesIn(
+        'app/files.py',
+        'os.system("ping -c 1 " + host)',
+        'from subprocess import run\nrun(f"tar xf {name}", shell=True)',
+      ),
+      ...examplesIn('files/list.go', 'func list(dir string) {\n\texec.Command("sh", "-c", "ls "+dir).Run()\n}'),
+      ...examplesIn('src/Files.java', 'void ping(String host) { Runtime.getRuntime().exec("ping " + host); }'),
+    ],
+    lowered: examplesIn('app/hooks.py', 'def run_hook(command):\n    subprocess.run(command, shell=True)'),
+    silent: [
+      ...examplesIn(
+        'src/files.js',
+        "execFile('ls', [dir]);",
+        'pattern.exec(`${key}=${value}`);',
+        "import { exec } from './database.js';\nexec(`VACUUM ${name}`);",
+        'execSync(`kill ${process.pid}`);',
+      ),
+      ...examplesIn('app/files.py', 'subprocess.run(["ls", folder])', 'os.system("ls " + shlex.quote(folder))'),
+      ...examplesIn(
+        'files/list.go',
+        'func list(dir string) {\n\texec.Command("sh", "-c", `ls "$1"`, "sh", dir).Run()\n}',
+      ),
+    ],
+  },
+};

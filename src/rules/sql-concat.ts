@@ -1,0 +1,149 @@
+import type { Node } from 'web-tree-sitter';
+import { asCall, asMember, calleeText, callNamedBy, callTaking } from '../syntax/calls.js';
+import { ancestorsOf, closest, field, isString, lineOf, operandsOf } from '../syntax/nodes.js';
+import type { SourceFile } from '../syntax/source-file.js';
+import { type Part, partsOf, type Value } from '../syntax/strings.js';
+import { anyOf } from './matches.js';
+import { examplesIn, type Hit, TREE_LANGUAGES, type TreeRule } from './rule.js';
+import { isCondition, isStatement, placeValues } from './sql-text.js';
+import { hitOn, isCleanedBy, isUserInput, isValidated, originText, VALIDATED } from './values.js';
+
+const RUNS_SQL =
+  /\b(query(Row|For[A-Z]\w*|RawUnsafe)?x?|exec(ute)?(many|script|Query|Update|SQL|RawUnsafe)?|prepare(Statement|Call)?|create(Native|SQL)?Query|raw(Query)?|(and|or)?where(Raw)?|having(Raw)?|read_sql(_query)?|fetch(row|val)|addBatch|unsafe)(Context)?\s*\(/;
+const SQL_IN_STRING = /(?<=["'`]\s{0,40})(select\s|insert\s+into\s|update\s\S{1,80}\s+set\s|delete\s+from\s)/;
+const CANDIDATES = anyOf([RUNS_SQL, SQL_IN_STRING], 'gi');
+const HAS_SQL =
+  /["'`]\s{0,40}(select\s|(insert|replace|merge)\s+(\w+ ){0,2}into\s|update\s|delete\s+from\s|with\s\w+\sas|(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s)|(where|having)(raw)?\s*\(/i;
+
+const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|param(eter)?(ize)?$|bind|\bqn$|mogrify/i;
+const PLACEHOLDERS = /placeholder|\b(marks|qmarks|binds?)\b|['"`][(, ]*(\?|%s|\$|:)/i;
+const NAMES_SQL = /(sql|clause|expr|expression|column|col|field|table|query|condition)s?(_?name)?\W*$/i;
+const ONLY_SHOWS = /log|print|debug|info|warn|error|exception|assert|expect|trace|fatal/i;
+const JOINS_TEXT = /^(binary_expression|binary_operator|concatenated_string|parenthesized_expression)$/;
+
+const NOT_DATA =
+  'The value is a name or a piece of SQL, which a parameter cannot stand for. Make sure that it comes from a fixed list.';
+
+function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | undefined {
+  const placed = placeValues(parts).filter(
+    ({ value }) => !isCleanedBy(ESCAPES, value) && !PLACEHOLDERS.test(`${value.node.text} ${originText(value)}`),
+  );
+  const risky = placed.filter(
+    ({ value, position }) =>
+      (position !== 'structure' && !NAMES_SQL.test(value.node.text.slice(-80))) || isUserInput(value, file),
+  );
+  const hit = (values: Value[], doubt?: string) => {
+    const [first] = values;
+    if (!first) return undefined;
+    // Anchored on a value, so that the place where the query is built and the place where it runs give one finding.
+    const found = hitOn(first.node, values, parts, doubt);
+    return sink ? { ...found, lines: [...found.lines, lineOf(sink)] } : found;
+  };
+  const values = risky.map(({ value }) => value);
+  const unchecked = values.filter((value) => !isValidated(value, file));
+  const structural = sink ? placed.map(({ value }) => value) : [];
+  return hit(unchecked) ?? hit(values, VALIDATED) ?? hit(structural, NOT_DATA);
+}
+
+/** The whole expression that builds a string around this literal. */
+function builderAround(literal: Node): Node {
+  let builder = literal;
+  for (const ancestor of ancestorsOf(literal)) {
+    if (asMember(ancestor) || ancestor.type === 'argument_list' || ancestor.type === 'arguments') continue;
+    const formats = /^(format|formatted|Sprintf|concat)$/.test(asCall(ancestor)?.name ?? '');
+    if (!formats && !JOINS_TEXT.test(ancestor.type)) break;
+    builder = ancestor;
+  }
+  return builder;
+}
+
+/** A query that is built here and run somewhere that the file does not show. */
+function checkLiteral(leaf: Node, file: SourceFile): Hit | undefined {
+  const literal = closest(leaf, isString);
+  const isTagged = literal?.parent?.type === 'call_expression' || /^r?t/i.test(literal?.firstChild?.text ?? '');
+  if (!literal || isTagged) return undefined;
+  const builder = builderAround(literal);
+  const taker = callTaking(builder);
+  if (taker && ONLY_SHOWS.test(calleeText(taker))) return undefined;
+  const parts = partsOf(builder, file);
+  return isStatement(parts) ? judge(parts, file, undefined) : undefined;
+}
+
+/** Looks through `text(…)` and `{ text: … }`, which only carry the SQL. */
+function unwrapped(argument: Node): Node {
+  const call = asCall(argument);
+  if (call?.args[0] && /^(text|SQL)$/.test(call.name)) return call.args[0];
+  const entry = operandsOf(argument).find((pair) => /^(text|sql)$/.test(field(pair, 'key')?.text ?? ''));
+  return field(entry, 'value') ?? argument;
+}
+
+export const sqlConcat: TreeRule = {
+  id: 'sql-concat',
+  severity: 'major',
+  title: 'SQL is built from a non-constant value',
+  rationale: 'A value that is pasted into a query can change what the query does, and so read or destroy other data.',
+  advice: 'Put a placeholder in the SQL and pass the value as a bound parameter.',
+  languages: TREE_LANGUAGES,
+  relaxedInTests: true,
+  reach: 60,
+  candidates: { javascript: CANDIDATES, python: CANDIDATES, go: CANDIDATES, java: CANDIDATES },
+  requires: HAS_SQL,
+  check(leaf, file, match) {
+    if (!match.text.endsWith('(')) return checkLiteral(leaf, file);
+    const call = callNamedBy(leaf);
+    // Go passes a context first.
+    const argument = call?.args.find(
+      (each) => file.language !== 'go' || !/ctx|context/i.test(each.text.slice(0, 12)) || isString(each),
+    );
+    if (!call || !argument || (call.args[0]?.type === 'object' && /where/i.test(call.name))) return undefined;
+    const parts = partsOf(unwrapped(argument), file);
+    const isSql = /where|having/i.test(call.name) ? isCondition(parts) : isStatement(parts);
+    return isSql ? judge(parts, file, leaf) : undefined;
+  },
+  examples: {
+    fires: [
+      ...examplesIn(
+        'src/users.js',
+        'db.query("SELECT * FROM users WHERE id = " + id);',
+        "const sql = `\n  SELECT * FROM users\n  WHERE name = '${name}'`;\nawait db.query(sql);",
+        'const { sort } = req.query;\ndb.query(`SELECT * FROM users ORDER BY ${sort}`);',
+        "knex('users').whereRaw(`name = '${name}'`);",
+      ),
+      ...examplesIn(
+        'app/users.py',
+        'cursor.execute(f"SELECT * FROM users WHERE id = {user_id}")',
+        'FIND = "SELECT * FROM users WHERE name = \'%s\'"\ncursor.execute(FIND % name)',
+        'sql = "SELECT * FROM users WHERE active"\nif name:\n    sql += " AND name = \'{}\'".format(name)\ncursor.execute(sql)',
+      ),
+      ...examplesIn(
+        'store/users.go',
+        'func find(name string) {\n\tdb.Query(fmt.Sprintf("SELECT * FROM users WHERE name = \'%s\'", name))\n}',
+      ),
+      ...examplesIn(
+        'src/Users.java',
+        'void find(String name) {\n  StringBuilder sql = new StringBuilder("SELECT * FROM users");\n  sql.append(" WHERE name = \'").append(name).append("\'");\n  statement.executeQuery(sql.toString());\n}',
+      ),
+    ],
+    lowered: examplesIn('app/schema.py', 'cursor.execute(f"SELECT count(*) FROM {table}")'),
+    silent: [
+      ...examplesIn(
+        'src/users.js',
+        'await db.query(sql`SELECT * FROM users WHERE id = ${id}`);',
+        "const table = 'users';\ndb.query(`SELECT * FROM ${table} WHERE id = $1`, [id]);",
+        "db.query(`SELECT * FROM users WHERE id IN (${ids.map(() => '?').join(', ')})`, ids);",
+        'db.query("SELECT * FROM users WHERE name = " + db.escape(name));',
+        'alert("Select a file from \'" + folder + "\'");',
+        'log.debug("SELECT * FROM users WHERE id = " + id);',
+      ),
+      ...examplesIn(
+        'app/users.py',
+        'cursor.execute("SELECT * FROM users WHERE id = %s", (user_id,))',
+        'for table in ("users", "teams"):\n    cursor.execute(f"DELETE FROM {table}")',
+      ),
+      ...examplesIn(
+        'store/users.go',
+        'func page(n int) {\n\tdb.Query(fmt.Sprintf("SELECT * FROM users LIMIT %d", n))\n}',
+      ),
+    ],
+  },
+};

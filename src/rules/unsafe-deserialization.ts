@@ -1,0 +1,67 @@
+import type { Node } from 'web-tree-sitter';
+import { type Call, callNamedBy } from '../syntax/calls.js';
+import type { SourceFile } from '../syntax/source-file.js';
+import { isValue, partsOf } from '../syntax/strings.js';
+import { examplesIn, type TreeRule } from './rule.js';
+import { hitOn, isUserInput, originText } from './values.js';
+
+const RUNS_CODE =
+  /^(c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\.loads?$|^jsonpickle\.decode$|^yaml\.unsafe_load(_all)?$|^(node-)?serialize\.unserialize$|^(ObjectInputStream|XMLDecoder)$/;
+const FROM_NETWORK =
+  /sock|\brecv|\b(req|request|resp|response)\b|urlopen|cookie|upload|payload|b64decode|getInputStream/i;
+const OWN_DATA = 'Nothing here shows that the data comes from outside. Make sure that only this program can write it.';
+
+/** The argument that the call turns into objects of any class. */
+function dataOf(call: Call, file: SourceFile): Node | undefined {
+  const name = file.qualifiedName(call);
+  if (!/^yaml\.load(_all)?$/.test(name)) return RUNS_CODE.test(name) ? call.args[0] : undefined;
+  const loader = (call.keywords.get('Loader') ?? call.args[1])?.text ?? 'Loader';
+  return /^(yaml\.)?C?(Unsafe)?Loader$/.test(loader) ? call.args[0] : undefined;
+}
+
+export const unsafeDeserialization: TreeRule = {
+  id: 'unsafe-deserialization',
+  severity: 'major',
+  title: 'Data is read with a deserialiser that can run code',
+  rationale: 'The format lets the data name classes and functions, so whoever writes the data can run code here.',
+  advice: 'Use a format that holds only data (JSON, `yaml.safe_load`), or restrict the classes that may be read.',
+  languages: ['JavaScript', 'TypeScript', 'Python', 'Java'],
+  relaxedInTests: true,
+  reach: 6,
+  candidates: {
+    javascript: /\bunserialize\s*\(/g,
+    python: /(?<!json\.)\b(loads?|(unsafe_)?load(_all)?)\(|(?<=jsonpickle\.)decode\(/g,
+    java: /(?<=new )(ObjectInputStream|XMLDecoder)\s*\(/g,
+  },
+  requires: /[pP]ickle|dill|marshal|yaml|unserialize|ObjectInputStream|XMLDecoder/,
+  check(leaf, file) {
+    const call = callNamedBy(leaf);
+    const data = call && dataOf(call, file);
+    if (!data || (file.language === 'java' && file.text.includes('ObjectInputFilter'))) return undefined;
+    const parts = partsOf(data, file);
+    const values = parts.filter(isValue).filter((value) => !/^\w+\.dumps\(/.test(originText(value)));
+    if (values.length === 0) return undefined;
+    // Pickles and object streams are mostly a program's own caches. YAML always has a safe loader to hand.
+    const isExposed =
+      /^yaml|unserialize$/.test(file.qualifiedName(call)) ||
+      values.some((value) => isUserInput(value, file) || FROM_NETWORK.test(originText(value)));
+    return hitOn(leaf, values, parts, isExposed ? undefined : OWN_DATA);
+  },
+  examples: {
+    fires: [
+      ...examplesIn('app/session.py', 'cart = pickle.loads(request.data)', 'settings = yaml.load(text)'),
+      ...examplesIn('src/session.js', "const serialize = require('node-serialize');\nserialize.unserialize(cookie);"),
+      ...examplesIn(
+        'src/Session.java',
+        'Object read(Socket socket) { return new ObjectInputStream(socket.getInputStream()).readObject(); }',
+      ),
+    ],
+    lowered: examplesIn('app/cache.py', 'with open(path, "rb") as cached:\n    model = pickle.load(cached)'),
+    silent: examplesIn(
+      'app/session.py',
+      'settings = yaml.load(text, Loader=yaml.SafeLoader)',
+      'from ruamel.yaml import YAML\nyaml = YAML()\nsettings = yaml.load(text)',
+      'copy = pickle.loads(pickle.dumps(cart))',
+    ),
+  },
+};

@@ -1,0 +1,70 @@
+import type { Node } from 'web-tree-sitter';
+import { asCall, calleeText } from '../syntax/calls.js';
+import { closest, isFunction, lineOf } from '../syntax/nodes.js';
+import type { SourceFile } from '../syntax/source-file.js';
+import { outline, type Part, type Value } from '../syntax/strings.js';
+import { anyOf } from './matches.js';
+import type { Hit } from './rule.js';
+
+/** Longer expressions are judged by their start. */
+const MAX_EXPRESSION = 400;
+const MAX_HOPS = 3;
+
+const USER_INPUT = anyOf(
+  [
+    /\b(req|request|ctx)\.(query|body|params|args|form|values|json|data|headers|cookies|files|GET|POST|get_json)/,
+    /\.(getParameter|getHeader|(Post)?FormValue|PostForm|URL\.Query|PathValue)\(|\b(r|req)\.(Body|URL)\b/,
+    /\b(searchParams|location\.(hash|search|href)|(raw_)?input\()/,
+    /\b(user_?[iI]nput|untrusted)/,
+  ],
+  '',
+);
+
+export function originText(value: Value): string {
+  return value.origin.text.slice(0, MAX_EXPRESSION);
+}
+
+/** Whether the value visibly comes from a request or a user, directly or through a few variables. */
+export function isUserInput(value: Value, file: SourceFile): boolean {
+  let nodes = [value.node, value.origin];
+  for (let hop = 0; hop <= MAX_HOPS; hop++) {
+    if (nodes.some((node) => USER_INPUT.test(node.text.slice(0, MAX_EXPRESSION)))) return true;
+    const small = nodes.filter((node) => node.endIndex - node.startIndex <= MAX_EXPRESSION);
+    const names = small.flatMap((node) => node.descendantsOfType('identifier')).slice(0, 12);
+    nodes = names.flatMap((name) => file.bindingsOf(name).flatMap((binding) => binding.values)).slice(0, 12);
+  }
+  return false;
+}
+
+/** Whether the value is the result of a function named like `cleaner`, is mapped through one, or is named as if so. */
+export function isCleanedBy(cleaner: RegExp, value: Value): boolean {
+  const call = asCall(value.origin);
+  if (call && cleaner.test(/^(map|join)$/.test(call.name) ? originText(value) : calleeText(call))) return true;
+  if (/comprehension|generator/.test(value.origin.type)) return cleaner.test(originText(value));
+  return /(^|\.)(safe|escaped|quoted|sanitized)[A-Z_]|_(escaped|quoted)$/.test(
+    value.node.text.slice(0, MAX_EXPRESSION),
+  );
+}
+
+/** Whether an earlier condition in the same function tests the value against a pattern or a list. */
+export function isValidated(value: Value, file: SourceFile): boolean {
+  if (value.node.type !== 'identifier') return false;
+  const at = value.node.startIndex;
+  const start = Math.max(closest(value.node, isFunction)?.startIndex ?? 0, at - 2000);
+  const name = value.node.text.replaceAll('$', '\\$');
+  const asArgument = `(\\.(test|includes|has|contains|Contains|MatchString|(full)?match(er)?)|[vV]alid\\w{0,30})\\([^\\n]{0,80}\\b${name}\\)`;
+  const asSubject = `${name}( not in |\\.(matches|is(digit|alnum|identifier))\\()`;
+  return new RegExp(`\\b(if|assert)\\b[^\\n]{0,120}(${asArgument}|\\b${asSubject})`).test(file.text.slice(start, at));
+}
+
+export const VALIDATED = 'The value is checked earlier in the function, so this may be safe.';
+
+/** A hit on a dangerous call or assignment, `sink`, and the values that reach it. */
+export function hitOn(sink: Node, values: readonly Value[], parts: readonly Part[], doubt?: string): Hit {
+  const written = values.map((value) => value.node.text.slice(0, MAX_EXPRESSION));
+  return {
+    lines: [lineOf(sink), ...values.map((value) => lineOf(value.node))],
+    code: [outline(parts, '?'), ...written].join(' '),
+    doubt,
+  };
+}

@@ -1,0 +1,107 @@
+import type { Node } from 'web-tree-sitter';
+import { type Binding, bindingAt } from './bindings.js';
+import { asCall, asMember, type Call } from './calls.js';
+import type { Language } from './languages.js';
+import { closest, contains, isBlock, isFunction } from './nodes.js';
+
+const MAX_OCCURRENCES = 2000;
+const MAX_BINDINGS = 40;
+const MAX_ALIAS_DEPTH = 6;
+
+/** A binding with its offsets read out once, since a name is looked up many times. */
+interface Placed {
+  binding: Binding;
+  start: number;
+  scopeStart: number;
+  scopeEnd: number;
+}
+
+/** A parsed file, with the means to follow a name to its values. Valid only while its tree is. */
+export class SourceFile {
+  readonly #bindings = new Map<string, Placed[]>();
+
+  constructor(
+    readonly language: Language,
+    readonly text: string,
+    readonly root: Node,
+  ) {}
+
+  leafAt(index: number): Node {
+    return this.root.descendantForIndex(index, index + 1) ?? this.root;
+  }
+
+  /** The bindings that can give this identifier its value, in source order. */
+  bindingsOf(use: Node): Binding[] {
+    const all = this.#bindingsNamed(use.text);
+    const at = use.startIndex;
+    const visible = all.filter((each) => each.scopeStart <= at && at < each.scopeEnd);
+    const start = Math.max(0, ...visible.map((each) => each.scopeStart));
+    const end = Math.min(this.text.length, ...visible.map((each) => each.scopeEnd));
+    const own = all.filter(({ binding, ...each }) =>
+      binding.scope ? each.scopeStart === start && each.scopeEnd === end : start <= each.start && each.start < end,
+    );
+
+    // A function may run after any assignment in the scope around it; within one function, only earlier ones count.
+    const isCaptured = (closest(use, isFunction)?.startIndex ?? 0) > start;
+    const reaching = own
+      .filter((each) => isCaptured || each.start < at)
+      .slice(-MAX_BINDINGS)
+      .map((each) => each.binding)
+      .filter((binding) => !binding.values.some((value) => contains(value, use)));
+    const lastCertain = isCaptured ? -1 : reaching.findLastIndex((binding) => alwaysPrecedes(binding, use));
+    return reaching.slice(Math.max(0, lastCertain));
+  }
+
+  /** The dotted name of what is called, through imports and aliases: `child_process.exec`. */
+  qualifiedName(call: Call): string {
+    if (call.receiver) return `${this.#dottedName(call.receiver, 0)}.${call.name}`;
+    const callee = call.node.namedChildren.find((child) => child.type === 'identifier');
+    return callee ? this.#dottedName(callee, 0) : call.name;
+  }
+
+  /** A name that the file defines for itself gets the prefix `local.`, so that it matches no library's. */
+  #dottedName(node: Node, depth: number): string {
+    if (depth > MAX_ALIAS_DEPTH) return 'local';
+    const member = asMember(node);
+    if (member) return `${this.#dottedName(member.object, depth + 1)}.${member.name.text}`;
+    const call = asCall(node);
+    const [argument] = call?.args ?? [];
+    if (argument && call?.name === 'require') return argument.text.replace(/^.(node:)?|.$/g, '');
+    if (argument && call?.name === 'promisify') return this.#dottedName(argument, depth + 1);
+    if (node.type !== 'identifier') return 'local';
+
+    const binding = this.bindingsOf(node).findLast(({ kind }) => kind !== 'append');
+    if (!binding) return node.text;
+    if (binding.imported) return binding.imported;
+    const [value] = binding.values;
+    const source = value ? this.#dottedName(value, depth + 1) : 'local';
+    return binding.kind === 'assign' && source !== 'local' ? source : `${source}.${node.text}`;
+  }
+
+  #bindingsNamed(name: string): Placed[] {
+    const known = this.#bindings.get(name);
+    if (known) return known;
+    const placed: Placed[] = [];
+    let occurrences = 0;
+    for (const { index } of this.text.matchAll(
+      new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`, 'g'),
+    )) {
+      if (++occurrences > MAX_OCCURRENCES) break;
+      const leaf = this.leafAt(index);
+      const binding = /^identifier$|identifier_pattern$/.test(leaf.type) ? bindingAt(leaf, this.language) : undefined;
+      if (!binding) continue;
+      const isFileWide = binding.scope?.equals(this.root);
+      const scopeStart = isFileWide ? 0 : (binding.scope?.startIndex ?? -1);
+      placed.push({ binding, start: index, scopeStart, scopeEnd: binding.scope?.endIndex ?? -1 });
+    }
+    this.#bindings.set(name, placed);
+    return placed;
+  }
+}
+
+/** Whether every path to the use passes through this binding, so that earlier ones no longer matter. */
+function alwaysPrecedes(binding: Binding, use: Node): boolean {
+  if (binding.kind === 'append') return false;
+  const branch = closest(binding.name, (node) => isBlock(node) || /^(if_statement|switch_case)$/.test(node.type));
+  return branch !== undefined && contains(branch, use);
+}
