@@ -1,0 +1,51 @@
+name: ai-review
+description: Reviews a pull request with deterministic rules and, if you name one, your own model.
+branding:
+  icon: check-circle
+  color: green
+
+# Only the token has a default: any other would override .ai-review.yml.
+inputs:
+  github-token:
+    description: Reads the pull request and posts the review. With a read-only or empty one, nothing is posted.
+    default: ${{ github.token }}
+  provider:
+    description: openai, anthropic, openai-compatible or none.
+  model:
+    description: The model to ask.
+  api-key:
+    description: The provider's key. Without it, OPENAI_API_KEY or ANTHROPIC_API_KEY is used.
+  base-url:
+    description: The provider's endpoint. openai-compatible needs one.
+  config-path:
+    description: The config file's path on the base branch, if it is not .ai-review.yml.
+  log-only:
+    description: With true, nothing is posted and no finding fails the step.
+  fail-on-coverage:
+    description: The coverage that fails the step, one of failed, partial and never.
+  pr-number:
+    description: The pull request to review, for an event that names none.
+  sarif:
+    description: Other tools' SARIF files, or folders of them, on separate lines or between commas.
+  id:
+    description: A name that keeps two workflows on one pull request apart.
+
+outputs:
+  decision:
+    description: APPROVE, COMMENT or REQUEST_CHANGES.
+  lane:
+    description: auto, review or block.
+  coverage:
+    description: complete, partial or failed.
+  findings:
+    description: The number of open findings.
+  blocking:
+    description: The number of open findings that block.
+  report-path:
+    description: The path of the JSON report.
+  sarif-path:
+    description: The path of the open findings as SARIF 2.1.0.
+
+runs:
+  using: node24
+  main: dist/action.js

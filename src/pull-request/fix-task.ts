@@ -1,0 +1,32 @@
+import type { ReportedFinding } from '../core/report.js';
+import { truncate } from '../core/text.js';
+import { ensureFixTask, type FixTaskIssue } from '../github/fix-task.js';
+import { inertLine } from '../markdown/inert.js';
+import { codeSpan, terminalSafe } from '../markdown/plain.js';
+import { evidenceLinks, explanation, findingPlace, paragraphs, severityLabel } from '../render/finding.js';
+import { RULES } from '../rules/registry.js';
+import type { Target } from './listen.js';
+
+interface FixRequest {
+  finding: ReportedFinding;
+  blobUrl: string;
+  viewer: string;
+  assignee?: string;
+}
+
+/** The issue that asks for this finding to be fixed: a new one, or the one that already does. */
+export function openFixTask({ github, number }: Target, request: FixRequest): Promise<FixTaskIssue> {
+  const { finding, blobUrl, viewer, assignee } = request;
+  // A rule's text is not stored, since the rule can say it again.
+  const rule = RULES.find(({ id }) => finding.source === 'rule' && finding.rule.split('/')[0] === id);
+  const body = paragraphs(
+    `${severityLabel(finding.severity)} · ${inertLine(finding.title)}`,
+    `${findingPlace(finding, blobUrl)} · ${codeSpan(finding.rule)} · finding \`${finding.id}\` of #${number}`,
+    explanation({ ...finding, body: finding.body || (rule?.advice ?? '') }),
+    evidenceLinks(finding, blobUrl),
+    `**Scope:** change ${codeSpan(finding.path)} only, and no more of it than this finding needs.`,
+  );
+  // GitHub shows a title as text, except that a mention in it still notifies.
+  const title = terminalSafe(`Fix ${finding.path}: ${finding.title}`).replace(/\s+/g, ' ').replaceAll('@', '＠');
+  return ensureFixTask(github, { key: `${number}/${finding.id}`, title: truncate(title, 200), body, assignee, viewer });
+}

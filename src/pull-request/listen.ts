@@ -1,0 +1,78 @@
+import { type Directives, readDirectives, speakers } from '../commands/directives.js';
+import type { Conversation } from '../core/conversation.js';
+import type { GitHub } from '../github/client.js';
+import { readConversation } from '../github/conversation.js';
+import { hasWriteAccess } from '../github/repository.js';
+import type { History } from '../pipeline/request.js';
+import { type Standing, standingOf } from '../publish/standing.js';
+import { redact } from '../secrets/redact.js';
+import { findReviewer, type Recalled, recall } from '../state/recall.js';
+
+export interface Target {
+  github: GitHub;
+  number: number;
+  /** The `id` input, or empty. */
+  instance: string;
+  /** The token is a person's, looking at what a bot reviewed. */
+  onlooker?: boolean;
+  /** The id of the comment that started this run. */
+  trigger?: number;
+  knownSecrets: string[];
+}
+
+/** A pull request at one moment. */
+export interface Snapshot {
+  conversation: Conversation;
+  recalled: Recalled;
+  standing: Standing;
+  history: History;
+}
+
+/** Gives a function that reads the pull request anew on each call. It asks for a person's access only once. */
+export function listenTo(target: Target): () => Promise<Snapshot> {
+  const access = new Map<string, boolean>();
+  return async () => {
+    const conversation = await readConversation(target.github, target.number);
+    const reviewer = target.onlooker ? findReviewer(conversation, target.instance) : conversation.viewer;
+    const recalled = recall(conversation, reviewer, target.instance);
+    for (const login of speakers(conversation, recalled)) {
+      if (!access.has(login)) access.set(login, await hasWriteAccess(target.github, login));
+    }
+    const writers = new Set([...access.keys()].filter((login) => access.get(login)));
+    const directives = readDirectives(conversation, recalled, writers, target.trigger);
+    return snapshotOf(conversation, recalled, reviewer, await redactNotes(directives, target.knownSecrets));
+  };
+}
+
+/** Without a token there is only what the event says. */
+export function silentSnapshot(pullRequest: Conversation['pullRequest']): Snapshot {
+  const conversation = { pullRequest, viewer: '', comments: [], reviews: [], threads: [] };
+  const recalled = recall(conversation, '', '');
+  return snapshotOf(conversation, recalled, '', readDirectives(conversation, recalled, new Set()));
+}
+
+function snapshotOf(
+  conversation: Conversation,
+  recalled: Recalled,
+  reviewer: string,
+  directives: Directives,
+): Snapshot {
+  const standing = standingOf(conversation, recalled, reviewer);
+  const explanations = new Map(
+    recalled.threads.flatMap(({ findings, explanation }) =>
+      explanation === undefined ? [] : findings.map(({ id }) => [id, explanation] as const),
+    ),
+  );
+  const history = { state: recalled.state, directives, explanations, otherBlockStands: standing.otherBlockStands };
+  return { conversation, recalled, standing, history };
+}
+
+/** People explain a dismissed secret by quoting it, and the reviewer repeats their notes. */
+async function redactNotes(directives: Directives, known: string[]): Promise<Directives> {
+  const { dismissals, override } = directives;
+  return {
+    ...directives,
+    dismissals: await Promise.all(dismissals.map(async (one) => ({ ...one, note: await redact(one.note, known) }))),
+    override: override && { ...override, reason: await redact(override.reason, known) },
+  };
+}

@@ -1,0 +1,101 @@
+import { isFindingId } from '../commands/parse.js';
+import { UserError } from '../core/errors.js';
+import type { Environment } from '../core/fetch.js';
+import { blocks } from '../core/finding.js';
+import type { ReportedFinding } from '../core/report.js';
+import type { FixTaskIssue } from '../github/fix-task.js';
+import { hasWriteAccess } from '../github/repository.js';
+import { createComment } from '../github/writes.js';
+import { reportRecord } from '../pipeline/report.js';
+import { redact } from '../secrets/redact.js';
+import { applyDismissals } from '../track/dismiss.js';
+import { openFixTask } from './fix-task.js';
+import { repositoryUrl } from './job.js';
+import { listenTo, type Snapshot, type Target } from './listen.js';
+
+/** The findings as the last run left them, with the dismissals given since. */
+export async function listFindings(target: Target): Promise<ReportedFinding[]> {
+  const snapshot = await listenTo(target)();
+  const { recalled } = snapshot;
+  if (recalled.summaries.length === 0 && recalled.state.findings.length === 0) {
+    throw new UserError(
+      `ai-review has posted nothing on #${target.number}. To review it from here: ai-review review-pr ${target.number}`,
+    );
+  }
+  return findingsOf(snapshot);
+}
+
+function findingsOf({ history, conversation }: Snapshot): ReportedFinding[] {
+  const { state, directives, explanations } = history;
+  const policy = { dismissBy: state.dismissBy ?? 'write', author: conversation.pullRequest.author };
+  const records = applyDismissals(state.findings, directives.dismissals, policy);
+  return records.map((record) => reportRecord(record, explanations.get(record.id)));
+}
+
+/** Posts the command as the person whose token this is, so that every run reads it like one that they typed. */
+export async function giveCommand(
+  target: Target,
+  verb: 'dismiss' | 'accept',
+  id: string,
+  note: string,
+): Promise<string> {
+  const snapshot = await listenAsWriter(target);
+  const { pullRequest, viewer } = snapshot.conversation;
+  // A fork's own runs store nothing, so an id from their annotations is not known here.
+  const finding = pullRequest.isFork && isFindingId(id) ? lookUp(snapshot, id) : requireFinding(snapshot, id);
+  if (verb === 'dismiss') {
+    if (finding && finding.status !== 'open') return `${id} is already ${finding.status}.`;
+    const isBlocker = !finding || blocks(finding.severity);
+    if (isBlocker && !note.trim())
+      throw new UserError(`Dismissing a blocker takes a note: add --note "why this is safe".`);
+    if (isBlocker && snapshot.history.state.dismissBy === 'non-author' && viewer === pullRequest.author) {
+      throw new UserError(
+        'Here a blocker is dismissed by somebody other than the author (dismissBy). Ask a colleague.',
+      );
+    }
+  }
+  await createComment(
+    target.github,
+    target.number,
+    `/ai-review ${verb} ${id} ${await redact(note, target.knownSecrets)}`.trim(),
+  );
+  return `${verb === 'dismiss' ? 'Dismissed' : 'Accepted'} ${id}. The commands workflow, or else the next review, updates the pull request.`;
+}
+
+export async function requestFix(
+  target: Target,
+  env: Environment,
+  id: string,
+  assignee?: string,
+): Promise<FixTaskIssue> {
+  const snapshot = await listenAsWriter(target);
+  const { pullRequest, viewer } = snapshot.conversation;
+  const blobUrl = `${repositoryUrl(env, target.github)}/blob/${snapshot.history.state.head ?? pullRequest.headSha}`;
+  return openFixTask(target, { finding: requireFinding(snapshot, id), blobUrl, viewer, assignee });
+}
+
+async function listenAsWriter(target: Target): Promise<Snapshot> {
+  const { github } = target;
+  if (!github.hasToken) throw new UserError('This takes your own token. Set GITHUB_TOKEN or GH_TOKEN.');
+  const snapshot = await listenTo(target)();
+  const { viewer } = snapshot.conversation;
+  if (!(await hasWriteAccess(github, viewer))) {
+    throw new UserError(
+      `This takes write access to ${github.owner}/${github.repo}, which ${viewer} lacks. Ask a maintainer.`,
+    );
+  }
+  return snapshot;
+}
+
+function lookUp(snapshot: Snapshot, id: string): ReportedFinding | undefined {
+  return findingsOf(snapshot).find((finding) => finding.id === id);
+}
+
+function requireFinding(snapshot: Snapshot, id: string): ReportedFinding {
+  const finding = lookUp(snapshot, id);
+  if (finding) return finding;
+  const { number } = snapshot.conversation.pullRequest;
+  throw new UserError(
+    `#${number} has no finding ${JSON.stringify(id)}. List the ids with: ai-review findings ${number}`,
+  );
+}

@@ -1,0 +1,148 @@
+import type { Order } from '../commands/directives.js';
+import type { LoadedConfig } from '../config/load.js';
+import type { Config } from '../config/schema.js';
+import type { Change, ChangedFile } from '../core/change.js';
+import { messageOf, UserError } from '../core/errors.js';
+import type { Report } from '../core/report.js';
+import { type GitHubError, isGitHubError } from '../github/errors.js';
+import { readMemory } from '../memory/store.js';
+import { type Tally, tallyMemory } from '../memory/tally.js';
+import { unreviewedReport } from '../pipeline/report.js';
+import type { ReviewRequest } from '../pipeline/request.js';
+import { reviewChange } from '../pipeline/review.js';
+import { cacheDirFor, connectModel, loadSettings } from '../pipeline/setup.js';
+import { viewOf } from '../publish/plan.js';
+import type { PullRequestView } from '../render/summary.js';
+import { deliver } from './deliver.js';
+import { type Job, repositoryUrl } from './job.js';
+import { listenTo, type Snapshot } from './listen.js';
+import { keyWithheld, modelBarred } from './model-policy.js';
+import { openPullRequest } from './open.js';
+import { answerQuestions } from './questions.js';
+
+export interface Result {
+  report: Report;
+  config: Config;
+  files: readonly ChangedFile[];
+  view?: PullRequestView;
+  /** The pull request was passed over on purpose, so its coverage fails nothing. */
+  passedOver?: boolean;
+  /** Nothing could be posted, because the token may not write. */
+  readOnly?: GitHubError;
+}
+
+/** Reviews a pull request and, outside log-only mode, brings it up to date. */
+export async function reviewPullRequest(job: Job): Promise<Result> {
+  const listen = listenTo(job);
+  const { snapshot, change } = await openPullRequest(job, listen);
+  try {
+    const settings = await loadSettings({ ...job.config, trusted: change.trusted, change });
+    const { config } = settings;
+    if (
+      snapshot.conversation.pullRequest.isDraft &&
+      !config.review.drafts &&
+      !snapshot.history.directives.headReleased
+    ) {
+      const report = unreviewedReport(
+        'Drafts are not reviewed here (review.drafts). Mark the pull request ready for review.',
+      );
+      return { report, config, files: [], passedOver: true };
+    }
+    return await reviewAndPublish(job, await requestFor(job, snapshot, change, settings), snapshot, listen);
+  } finally {
+    await change.close();
+  }
+}
+
+async function requestFor(
+  job: Job,
+  snapshot: Snapshot,
+  change: Change,
+  settings: LoadedConfig,
+): Promise<ReviewRequest> {
+  const { github, access, knownSecrets, sarif } = job;
+  const { config } = settings;
+  const { history, conversation } = snapshot;
+  const { pullRequest } = conversation;
+  const spent = history.directives.fullPass ? undefined : history.state.spent;
+  const [session, memory] = await Promise.all([
+    connectModel(config, access, knownSecrets, spent),
+    config.memory.enabled && job.token ? recallTeamMemory(job, conversation.viewer, config) : undefined,
+  ]);
+  return {
+    change,
+    settings,
+    session,
+    sarif,
+    knownSecrets,
+    pullRequest,
+    history,
+    memory,
+    title: pullRequest.title,
+    description: pullRequest.description,
+    modelWithheld:
+      modelBarred(job, snapshot, config, change.head) ?? (session?.missing ? keyWithheld(job, snapshot) : undefined),
+    cacheDir: cacheDirFor(access.env, `${github.owner}/${github.repo}`),
+  };
+}
+
+/** Memory only makes a review quieter, so a review goes on without it. */
+async function recallTeamMemory(job: Job, viewer: string, config: Config): Promise<Tally | undefined> {
+  try {
+    return tallyMemory((await readMemory(job.github, viewer)).entries, config);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    job.warn(`Team memory was not used. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapshot, listen: () => Promise<Snapshot>) {
+  const { change } = request;
+  const { config } = request.settings;
+  const isCurrent = ({ conversation }: Snapshot) => conversation.pullRequest.headSha === change.head;
+  const publishes = !config.logOnly && Boolean(job.token) && isCurrent(first);
+  const answers = publishes ? await answerQuestions(request, first.history) : new Map<string, string>();
+
+  let latest = first;
+  const refreshHistory = async () => {
+    if (publishes) latest = await listen();
+    return (isCurrent(latest) ? latest : first).history;
+  };
+  const { report, state, changeDigest } = await reviewChange({ ...request, refreshHistory });
+
+  const { pullRequest, viewer } = latest.conversation;
+  const draft = {
+    report,
+    changeDigest,
+    config,
+    pullRequest,
+    recalled: latest.recalled,
+    standing: latest.standing,
+    state: { ...state, job: job.check ?? state.job, dismissBy: config.dismissBy },
+    files: change.files,
+    instance: job.instance,
+    blobUrl: `${repositoryUrl(job.access.env, job.github)}/blob/${change.head}`,
+  };
+  const result: Result = { report, config, files: change.files, view: viewOf(draft) };
+  if (!publishes || !isCurrent(latest)) {
+    if (job.token && !isCurrent(latest)) job.warn('A newer commit has been pushed, so this run published nothing.');
+    return result;
+  }
+  try {
+    const orders = handledOrders(request, first, latest);
+    return { ...result, report: await deliver(job, { draft, viewer, answers, orders, listen }) };
+  } catch (error) {
+    if (!isGitHubError(error, 'forbidden')) throw error;
+    return { ...result, readOnly: error };
+  }
+}
+
+/** A command that came during the review is left to the run that it starts, and `review` to a run that has the key. */
+function handledOrders({ session, modelWithheld }: ReviewRequest, first: Snapshot, latest: Snapshot): Order[] {
+  const seen = new Set(first.history.directives.orders.map(({ key }) => key));
+  const lacksKey = session?.missing !== undefined && modelWithheld !== undefined;
+  return latest.history.directives.orders.filter(
+    ({ key, verb, acknowledged }) => !acknowledged && seen.has(key) && !(verb === 'review' && lacksKey),
+  );
+}

@@ -1,0 +1,32 @@
+import { isSecret } from '../core/finding.js';
+import type { Report } from '../core/report.js';
+import { truncate } from '../core/text.js';
+import { terminalSafe } from '../markdown/plain.js';
+import { dismissCommand } from './finding.js';
+
+/** The runner cuts a message at 4,096 characters, and the command at its end must survive. */
+const MAX_TEXT_LENGTH = 3500;
+
+/** The open findings, as plain text for a check run or the step's log. */
+export function annotationsOf(report: Report) {
+  return report.findings
+    .filter((finding) => finding.status === 'open')
+    .map((finding) => {
+      const { path, line, endLine, blocking, severity } = finding;
+      const text = [finding.title, finding.body, finding.failure && `Failure: ${finding.failure}`]
+        .filter(Boolean)
+        .join('\n\n');
+      const lead = isSecret(finding) ? 'If it is no secret' : 'If this is wrong';
+      const wayOut = blocking
+        ? `\n\n${lead}, somebody with write access can comment: ${dismissCommand(finding.id)}`
+        : '';
+      return {
+        path,
+        // Removed code has no line at the head.
+        ...(finding.side === 'RIGHT' ? { line, endLine } : { line: 1, endLine: 1 }),
+        level: blocking ? ('failure' as const) : severity === 'minor' ? ('warning' as const) : ('notice' as const),
+        title: terminalSafe(`${severity}: ${finding.rule} [${finding.id}]`),
+        message: `${truncate(terminalSafe(text), MAX_TEXT_LENGTH)}${wayOut}`,
+      };
+    });
+}

@@ -1,0 +1,67 @@
+import { isSecret, type Place, type Severity } from '../core/finding.js';
+import type { ReportedFinding } from '../core/report.js';
+import { inertLine, inertMarkdown } from '../markdown/inert.js';
+import { codeBlock, codeSpan } from '../markdown/plain.js';
+
+const MAX_FIX_LENGTH = 4000;
+const ICONS: Record<Severity, string> = { critical: '🛑', major: '🔴', minor: '🟡', info: '🔵' };
+
+/** Where files of the reviewed commit can be seen, such as https://github.com/o/r/blob/SHA. */
+export type BlobUrl = string | undefined;
+
+export function severityLabel(severity: Severity): string {
+  return `${ICONS[severity]} **${severity}**`;
+}
+
+export function placeLink({ path, line }: Place, blobUrl: BlobUrl): string {
+  const label = codeSpan(`${path}:${line}`);
+  if (!blobUrl) return label;
+  const escaped = encodeURIComponent(path.replace(/\p{Surrogate}/gu, '')).replaceAll('%2F', '/');
+  return `[${label}](${blobUrl}/${escaped.replaceAll('(', '%28').replaceAll(')', '%29')}#L${line})`;
+}
+
+/** Removed and closed code is not at the head, so it gets no link. */
+export function findingPlace(finding: ReportedFinding, blobUrl: BlobUrl): string {
+  return placeLink(finding, finding.status === 'open' && finding.side === 'RIGHT' ? blobUrl : undefined);
+}
+
+export function dismissCommand(id: string): string {
+  return `/ai-review dismiss ${id} <reason>`;
+}
+
+/** Why the finding matters and what to do. Only a fix that was checked may be offered for commit. */
+export function explanation(finding: ReportedFinding, { suggest = false } = {}): string {
+  const { body, failure, fix } = finding;
+  const showsFix = fix !== undefined && fix.length <= MAX_FIX_LENGTH;
+  const block = showsFix && codeBlock(fix);
+  // A suggestion is committed as it stands, so one that had to be made safe is only shown.
+  const isExact = showsFix && (fix === '' || block.toString().includes(`\n${fix}\n`));
+  return paragraphs(
+    inertMarkdown(body),
+    failure && `**Failure:** ${inertLine(failure, 1000)}`,
+    showsFix && suggest && finding.committable && isExact
+      ? codeBlock(fix, 'suggestion').replace(/\n\n(`+)$/, fix === '' ? '\n$1' : '$&')
+      : fix && block && `**Proposed fix:**\n\n${block}`,
+  );
+}
+
+export function evidenceLinks({ evidence = [] }: ReportedFinding, blobUrl: BlobUrl): string | undefined {
+  const links = evidence.slice(0, 10).map((place) => placeLink(place, blobUrl));
+  return links.length > 0 ? `See ${links.join(', ')}` : undefined;
+}
+
+/** How a finding was closed. */
+export function closingNote(finding: ReportedFinding): string {
+  const { dismissal } = finding;
+  if (dismissal) return `Dismissed by ${codeSpan(dismissal.by)}${dismissal.note && `: ${inertLine(dismissal.note)}`}`;
+  return isSecret(finding) ? 'Fixed. Git history still holds the secret, so rotate it.' : 'Fixed';
+}
+
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** `label` is the product's own text. */
+export function collapsed(label: string, content: string): string {
+  return `<details><summary>${label}</summary>\n\n${content}\n\n</details>`;
+}

@@ -1,0 +1,35 @@
+import type { ChangedFile } from '../core/change.js';
+import type { Report } from '../core/report.js';
+import { redactFile } from '../secrets/redact.js';
+import { escapeSignals, renderJson } from './json.js';
+import { renderText } from './text.js';
+
+export const FORMATS = ['text', 'json', 'markdown', 'sarif'] as const;
+export type Format = (typeof FORMATS)[number];
+
+interface Display {
+  /** The change, for code frames. */
+  files: readonly ChangedFile[];
+  knownSecrets: readonly string[];
+  colour: boolean;
+}
+
+export async function renderReport(
+  report: Report,
+  format: Format,
+  { files, knownSecrets, colour }: Display,
+): Promise<string> {
+  switch (format) {
+    case 'json':
+      return renderJson(report);
+    case 'markdown':
+      return `${(await import('./summary.js')).renderSummary(report)}\n`;
+    case 'sarif':
+      return escapeSignals((await import('./sarif.js')).renderSarif(report));
+    case 'text': {
+      const paths = new Set(report.findings.map(({ path }) => path));
+      const framed = files.filter(({ path }) => paths.has(path)).map((file) => redactFile(file, knownSecrets));
+      return renderText(report, await Promise.all(framed), { colour });
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import type { ReportedFinding } from '../core/report.js';
+import { count } from '../core/text.js';
+import { inertLine } from '../markdown/inert.js';
+import { codeSpan } from '../markdown/plain.js';
+import { markExplanation } from '../state/markers.js';
+import {
+  type BlobUrl,
+  closingNote,
+  collapsed,
+  dismissCommand,
+  evidenceLinks,
+  explanation,
+  paragraphs,
+  severityLabel,
+} from './finding.js';
+import type { FindingGroup } from './finding-list.js';
+
+/** The first comment of a thread, without its marker. It is written again whenever a finding's status changes. */
+export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl): string {
+  const open = group.filter((finding) => finding.status === 'open');
+  const lead = open[0] ?? group[0];
+  const text = paragraphs(
+    markExplanation(explanation(lead, { suggest: open.length > 0 })),
+    evidenceLinks(lead, blobUrl),
+    group.length > 1 && `Found on ${count(group.length, 'line')} of this file:`,
+    group.length > 1 && group.map((finding) => occurrence(finding, lead)).join('\n'),
+  );
+  const title = inertLine(lead.title);
+  if (open.length === 0) {
+    const closed = group.find((finding) => finding.status === 'dismissed') ?? lead;
+    const icon = closed.status === 'fixed' ? '✅' : '☑️';
+    return paragraphs(
+      `${icon} ${closingNote(closed)}`,
+      collapsed(`${lead.severity} · ${lead.id}`, paragraphs(title, text)),
+    );
+  }
+  const command = group.length > 1 ? '/ai-review dismiss <reason>' : dismissCommand(lead.id);
+  const footer = [
+    codeSpan(lead.rule),
+    `\`${lead.id}\``,
+    lead.blocking && `blocks the merge; if it is wrong, reply \`${command}\``,
+  ];
+  return paragraphs(
+    `${severityLabel(lead.severity)} · ${title}`,
+    text,
+    `<sub>${footer.filter(Boolean).join(' · ')}</sub>`,
+  );
+}
+
+function occurrence(finding: ReportedFinding, lead: ReportedFinding): string {
+  const parts = [
+    `line ${finding.line}`,
+    `\`${finding.id}\``,
+    finding.title !== lead.title && inertLine(finding.title, 120),
+    finding.status !== 'open' && closingNote(finding),
+  ];
+  return `- ${parts.filter(Boolean).join(' · ')}`;
+}

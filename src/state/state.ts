@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { RECOMMENDATIONS } from '../core/answer.js';
+import { blocks, SEVERITIES } from '../core/finding.js';
+import { STATUSES } from '../core/report.js';
+
+/** What is remembered of one finding. Code is present as digests only. docs/state.md describes each field. */
+export const recordSchema = z.object({
+  id: z.string().regex(/^[0-9a-f]{6}$/),
+  status: z.enum(STATUSES),
+  rule: z.string(),
+  source: z.enum(['rule', 'model', 'sarif']),
+  severity: z.enum(SEVERITIES),
+  title: z.string(),
+  path: z.string(),
+  origin: z.string().optional(),
+  line: z.int(),
+  endLine: z.int(),
+  side: z.enum(['RIGHT', 'LEFT']),
+  anchor: z.string(),
+  scope: z.string(),
+  openedIn: z.string(),
+  dismissal: z.object({ by: z.string(), note: z.string() }).optional(),
+  resolvedBeforeRelapse: z.boolean().optional(),
+  // The rest serves a model's findings, which cannot be computed again for free.
+  reportedIn: z.string().optional(),
+  twins: z.int().optional(),
+  evidence: z.array(z.object({ path: z.string(), line: z.int(), anchor: z.string() })).optional(),
+  fixedBy: z.array(z.string()).optional(),
+  wording: z.string().optional(),
+  body: z.string().optional(),
+  addedLines: z.string().optional(),
+});
+export type FindingRecord = z.output<typeof recordSchema>;
+
+/** The model's verdict on the patches that it read in one call. */
+const verdictSchema = z.object({
+  patches: z.array(z.string()),
+  recommendation: z.enum(RECOMMENDATIONS).optional(),
+  score: z.number().optional(),
+  doubted: z.boolean(),
+  basis: z.string(),
+});
+export type Verdict = z.output<typeof verdictSchema>;
+
+export const spendingSchema = z.object({ tokens: z.number().nonnegative(), dollars: z.number().nonnegative() });
+export type Spending = z.output<typeof spendingSchema>;
+
+export const stateSchema = z.object({
+  revision: z.int(),
+  head: z.string().optional(),
+  shown: z.string().optional(),
+  findings: z.array(recordSchema),
+  verdicts: z.array(verdictSchema),
+  spent: spendingSchema,
+  model: z.object({ names: z.array(z.string()), summary: z.string().optional() }).optional(),
+  commands: z.record(z.string(), z.string()),
+  dismissBy: z.enum(['write', 'non-author']).optional(),
+  job: z.object({ workflow: z.string(), name: z.string() }).optional(),
+});
+export type State = z.output<typeof stateSchema>;
+
+export function emptyState(): State {
+  return { revision: 0, findings: [], verdicts: [], spent: { tokens: 0, dollars: 0 }, commands: {} };
+}
+
+export function isBlocking(record: Pick<FindingRecord, 'status' | 'severity'>): boolean {
+  return record.status === 'open' && blocks(record.severity);
+}

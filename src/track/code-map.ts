@@ -1,0 +1,122 @@
+import { type ChangedFile, diffLines, lineNumberOn, type Side } from '../core/change.js';
+import { groupBy } from '../core/collections.js';
+import { digest, withoutLayout } from '../core/text.js';
+
+const MAX_SKETCHED_LINES = 400;
+
+export interface Span {
+  line: number;
+  endLine: number;
+  side: Side;
+}
+
+/** A digest that stays the same when a formatter rewraps the code or changes its quotes and trailing marks. */
+export function codeDigest(code: string, length = 8): string {
+  return digest(
+    withoutLayout(code)
+      .replaceAll("'", '"')
+      .replace(/[,;](?=[)\]}]|$)/g, ''),
+    length,
+  );
+}
+
+/** A digest of what a file's diff says, free of line numbers. */
+export function patchDigest(file: ChangedFile): string {
+  const hunks = file.hunks.map((hunk) => hunk.lines.map((line) => `${line.kind[0]}${line.text}`));
+  return digest([originOf(file), hunks]);
+}
+
+/** The file's path before the change, which a rename within the pull request leaves alone. */
+export function originOf(file: { path: string; oldPath?: string }): string {
+  return file.oldPath ?? file.path;
+}
+
+/** Finds code in one file's diff by its digest. */
+export class CodeMap {
+  readonly file: ChangedFile;
+  readonly #lines = new Map<Side, Map<number, string>>();
+  readonly #spans = new Map<string, Map<string, Span[]>>();
+
+  constructor(file: ChangedFile) {
+    this.file = file;
+  }
+
+  textAt({ line, endLine, side }: Span): string[] {
+    const lines = this.#linesOn(side);
+    return Array.from({ length: endLine - line + 1 }, (_, offset) => lines.get(line + offset) ?? '');
+  }
+
+  anchorAt(span: Span): string {
+    return codeDigest(this.textAt(span).join(''));
+  }
+
+  /** A digest of the two neighbouring lines, which tells identical lines apart. */
+  scopeAt({ line, endLine, side }: Span): string {
+    const lines = this.#linesOn(side);
+    return codeDigest(`${lines.get(line - 1) ?? ''}\0${lines.get(endLine + 1) ?? ''}`, 4);
+  }
+
+  /** Every place that holds this code. */
+  find(wanted: Span & { anchor: string }): Span[] {
+    const { side } = wanted;
+    const extent = wanted.endLine - wanted.line;
+    const key = `${side} ${extent}`;
+    let byAnchor = this.#spans.get(key);
+    if (!byAnchor) {
+      const spans = [...this.#linesOn(side).keys()].map((line) => ({ line, endLine: line + extent, side }));
+      byAnchor = groupBy(spans, (span) => this.anchorAt(span));
+      this.#spans.set(key, byAnchor);
+    }
+    return byAnchor.get(wanted.anchor) ?? [];
+  }
+
+  /** Short digests of the added lines, to tell later whether lines only went away. Undefined for a large diff. */
+  sketch(): string | undefined {
+    return this.file.added > MAX_SKETCHED_LINES ? undefined : [...this.#addedDigests()].join(' ');
+  }
+
+  addsNothingBeyond(sketch = ''): boolean {
+    const known = new Set(sketch.split(' '));
+    return [...this.#addedDigests()].every((line) => known.has(line));
+  }
+
+  #addedDigests(): Set<string> {
+    const added = diffLines(this.file).filter((line) => line.kind === 'add' && line.text.trim());
+    return new Set(added.map((line) => codeDigest(line.text, 5)));
+  }
+
+  #linesOn(side: Side): Map<number, string> {
+    let lines = this.#lines.get(side);
+    if (!lines) {
+      lines = new Map();
+      for (const line of diffLines(this.file)) {
+        const number = lineNumberOn(side, line);
+        if (number !== undefined) lines.set(number, line.text);
+      }
+      this.#lines.set(side, lines);
+    }
+    return lines;
+  }
+}
+
+/** The code maps of a whole change. */
+export class ChangeMap {
+  readonly all: CodeMap[];
+  readonly #byPath: Map<string, CodeMap>;
+  readonly #byOrigin: Map<string, CodeMap>;
+
+  constructor(files: readonly ChangedFile[]) {
+    this.all = files.map((file) => new CodeMap(file));
+    this.#byPath = new Map(this.all.map((map) => [map.file.path, map]));
+    this.#byOrigin = new Map(this.all.map((map) => [originOf(map.file), map]));
+  }
+
+  at(path: string): CodeMap | undefined {
+    return this.#byPath.get(path);
+  }
+
+  /** The file that an earlier finding was in, followed through renames. */
+  homeOf({ path, origin }: { path: string; origin?: string }): CodeMap | undefined {
+    return this.#byOrigin.get(origin ?? path) ?? this.#byPath.get(path);
+  }
+}
