@@ -4,6 +4,8 @@ import { unquotePath } from '../git/quoting.js';
 import { pathFromNames, pathFromPair, readSideName } from './patch-names.js';
 
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+/** But not a mail's signature line, a rule of dashes, or the next file's name. */
+const CHANGED_LINE = /^(?!-- ?$|---+$|--- )[+-]/;
 const MAIL_START = /^From [0-9a-f]{40,64} /;
 const GIT_HEADER_FIELD =
   /^(old mode|new mode|deleted file mode|new file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)/s;
@@ -118,15 +120,9 @@ export class SectionScanner {
       while (this.line === '') this.advance();
     }
     if (hunks.length === 0 && !this.isCut) throw this.damaged('a hunk header such as "@@ -1,2 +1,3 @@" is missing');
-    const isSurplus = /^(\+|-(?!-))/.test(this.line ?? '') || (this.line?.[0] === ' ' && this.surplusFollows());
-    if (isSurplus) throw this.damaged('the hunk above has more lines than its header says');
-    return hunks;
-  }
-
-  /** Whether changed lines come after the context lines that start here. */
-  private surplusFollows(): boolean {
     while (this.line?.startsWith(' ')) this.advance();
-    return /^(\+|-(?!-))/.test(this.line ?? '');
+    if (CHANGED_LINE.test(this.line ?? '')) throw this.damaged('the hunk above has more lines than its header says');
+    return hunks;
   }
 
   private readHunk(): string {

@@ -30,6 +30,13 @@ export function squash(steps: readonly Step[]): ChangedFile[] | undefined {
   return [...latest.values()].map((step) => step.file);
 }
 
+/** `git log` prints the newest commit first, unless told otherwise. In the true order, more of the steps join up. */
+export function squashLog(steps: readonly Step[]): ChangedFile[] | undefined {
+  const [asPrinted, reversed] = [squash(steps), squash(steps.toReversed())];
+  if (!asPrinted || !reversed) return asPrinted ?? reversed;
+  return asPrinted.length < reversed.length || reversed.length === steps.length ? asPrinted : reversed;
+}
+
 function combine(earlier: Step, later: Step): ChangedFile | undefined {
   const [first, second] = [earlier.file, later.file];
   const [left, found] = [earlier.ids?.[1] ?? '', later.ids?.[0] ?? ''];

@@ -7,7 +7,7 @@ import { hasSourceName, kindOfMode } from './file-types.js';
 import { BINARY_SOURCE, isMostlyText } from './hidden-text.js';
 import { HunkReader, noContent, OVER_CHANGE_BYTES } from './hunks.js';
 import { type Section, SectionScanner } from './patch-sections.js';
-import { squash } from './patch-series.js';
+import { squash, squashLog } from './patch-series.js';
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match terminal colours
 const COLOURED_HEADER = /(^|\n)\x1b\[[\d;]*m(diff|---) /;
@@ -25,9 +25,7 @@ export function readPatch(bytes: Uint8Array, name: string): ChangedFile[] {
     throw new UserError(`${name} is not a unified diff. Make one with git diff, git format-patch or diff -u.`);
   }
 
-  // git log prints the newest commit first, unless it is told otherwise.
-  const [likely, other] = /^commit [0-9a-f]{7}/.test(text) ? [steps.toReversed(), steps] : [steps, steps.toReversed()];
-  const files = squash(likely) ?? squash(other);
+  const files = /^commit [0-9a-f]{7}/.test(text) ? squashLog(steps) : squash(steps);
   if (!files) {
     const problem = `${name} changes a file more than once, in patches that do not follow one another`;
     throw new UserError(`${problem}. Make one diff of the whole change with git diff BASE...HEAD.`);

@@ -44,7 +44,12 @@ export async function findRepository(cwd: string | undefined, env: Environment):
 
 async function inspect(cwd: string, env: Environment): Promise<Repository> {
   const git = new Git(cwd, env)
-    .withEnv({ GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1', GIT_NO_LAZY_FETCH: '1' })
+    .withEnv({
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_NO_REPLACE_OBJECTS: '1',
+      GIT_NO_LAZY_FETCH: '1',
+      GIT_LITERAL_PATHSPECS: '0',
+    })
     .withConfig([
       ['core.hooksPath', '/dev/null'],
       ['core.fsmonitor', ''],

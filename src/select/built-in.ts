@@ -42,7 +42,7 @@ export function builtInSkipReason(path: string): string | undefined {
 }
 
 function isBuildOutput(path: string): boolean {
-  if (TOOL_OUTPUT.test(path) || inFolder(COMPILER_OUTPUT, path)) return true;
+  if (TOOL_OUTPUT.test(path) || (COMPILER_OUTPUT.test(path) && !/(^|\/)src\//.test(path))) return true;
   const isBuildScript = /(^|\/)build\/[^/]+$/.test(path) && BUILD_SCRIPT.test(path);
   return inFolder(OUTPUT_FOLDER, path) && EMITTED_FILE.test(path) && !isBuildScript;
 }

@@ -1,0 +1,310 @@
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { openRevision } from '../../src/change/revision.js';
+import { openWorkingTree } from '../../src/change/working-tree.js';
+import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
+import { closedAfterTest, editsOf, fingerprint, numbered, openLocal, pathsOf } from './helpers.js';
+
+const CONFIG = '.ai-review.yml';
+
+/** A feature branch with committed, staged, unstaged and untracked work, whose base has moved on. */
+function featureBranch() {
+  const repository = createRepository({ 'src/a.js': 'a\n', [CONFIG]: 'old\n', '.gitignore': '*.log\n' });
+  const { git, commit, write } = repository;
+  const start = git('rev-parse', 'HEAD');
+  commit({ 'later.js': 'later\n', [CONFIG]: 'tip\n' });
+  git('checkout', '--quiet', '-b', 'feature', start);
+  const head = commit({ 'committed.js': 'c\n' }, 'Add a cart\n\nIt holds items.');
+  write({ 'staged.js': 'staged\n' });
+  git('add', 'staged.js');
+  write({ 'staged.js': 'edited again\n', 'untracked.js': 'u\n', 'noise.log': 'x\n', [CONFIG]: 'mine\n' });
+  return { ...repository, start, head };
+}
+
+describe('what is compared', () => {
+  const { dir, start, head } = featureBranch();
+  const uncommitted = [CONFIG, 'staged.js', 'untracked.js'];
+
+  test.each([
+    [{}, [CONFIG, 'committed.js', 'staged.js', 'untracked.js'], start, null, 'mine\n'],
+    [{ base: 'main' }, ['committed.js'], start, head, 'tip\n'],
+    [{ head: 'feature' }, ['committed.js'], start, head, 'tip\n'],
+    [{ base: 'feature', head: 'main' }, [CONFIG, 'later.js'], start, expect.any(String), 'old\n'],
+    [{ staged: true }, ['staged.js'], head, null, 'mine\n'],
+    [{ staged: true, base: 'main' }, ['committed.js', 'staged.js'], start, null, 'tip\n'],
+    [{ workingTree: true }, uncommitted, head, null, 'mine\n'],
+  ])('%j, from a subfolder', async (options, paths, base, reviewed, config) => {
+    const before = fingerprint(dir);
+    const change = await openLocal(join(dir, 'src'), options);
+    expect(pathsOf(change)).toEqual(paths);
+    expect(change).toMatchObject({ base, head: reviewed });
+    expect(await change.trusted.read([CONFIG, 'absent'])).toEqual(new Map([[CONFIG, config]]));
+    expect(fingerprint(dir)).toEqual(before);
+  });
+
+  test('staged content is read from the index, not from the disk', async () => {
+    const change = await openLocal(dir, { staged: true });
+    expect(editsOf(change.files[0])).toEqual(['+1 staged']);
+    expect((await change.after?.read(['staged.js']))?.get('staged.js')).toBe('staged\n');
+    expect(await change.before?.read(['staged.js'])).toEqual(new Map());
+  });
+
+  test('commit messages give the title and description', async () => {
+    expect(await openLocal(dir)).toMatchObject({ title: 'Add a cart', description: 'It holds items.' });
+  });
+
+  test('leaves no temporary files, after success or failure', async () => {
+    const env = { ...cleanEnv, TMPDIR: temporaryFolder() };
+    await (await openLocal(dir, { env })).close();
+    await expect(openLocal(dir, { env, base: 'nope' })).rejects.toThrow();
+    expect(readdirSync(env.TMPDIR)).toEqual([]);
+  });
+});
+
+describe('the default branch', () => {
+  function clone() {
+    const origin = createRepository({ 'a.js': 'a\n' });
+    origin.git('branch', '--move', 'stable');
+    const repository = createRepository();
+    repository.git('remote', 'add', 'origin', origin.dir);
+    repository.git('fetch', '--quiet');
+    repository.git('remote', 'set-head', 'origin', 'stable');
+    repository.git('checkout', '--quiet', 'stable');
+    repository.commit({ 'unpushed.js': 'u\n' });
+    return repository;
+  }
+
+  test('on it, the change is what is not pushed', async () => {
+    expect(pathsOf(await openLocal(clone().dir))).toEqual(['unpushed.js']);
+  });
+
+  test('a branch starts where it left the local or the remote one, whichever is later', async () => {
+    const { dir, git, commit } = clone();
+    git('checkout', '--quiet', '-b', 'feature');
+    commit({ 'feature.js': 'f\n' });
+    expect(pathsOf(await openLocal(dir))).toEqual(['feature.js']);
+    git('branch', '--quiet', '-D', 'stable');
+    expect(pathsOf(await openLocal(dir, { base: 'stable' }))).toEqual(['feature.js', 'unpushed.js']);
+  });
+
+  test('is asked for when no branch has a usual name', async () => {
+    const { dir, git } = createRepository({ 'a.js': 'a\n' });
+    git('branch', '--move', 'one');
+    expect(pathsOf(await openLocal(dir))).toEqual([]);
+    git('branch', 'two');
+    await expect(openLocal(dir)).rejects.toThrow(/default.*--base/);
+  });
+});
+
+describe('kinds of change', () => {
+  test('renames, deletions, modes, binaries, symlinks, submodules and line endings', async () => {
+    const { dir, git, commit, write } = createRepository({
+      'old.js': numbered(20),
+      'same.js': numbered(9, 'same'),
+      'gone.js': 'gone\n',
+      'x b/run.sh': 'run\n',
+      'crlf.js': 'a\r\nb\r\n',
+      'tail.js': 'a\nb',
+      'dashes.sql': '-- a\nkeep\n',
+    });
+    symlinkSync('/etc/passwd', join(dir, 'was-link.js'));
+    const base = commit();
+    write({ 'old.js': null, 'same.js': null, 'gone.js': null, 'was-link.js': null });
+    write({ 'new.js': numbered(21), 'moved.js': numbered(9, 'same'), 'was-link.js': 'code\n', 'empty.js': '' });
+    write({ 'crlf.js': 'a\r\nc\r\n', 'tail.js': 'a\nc', 'dashes.sql': '++ b\nkeep\ndiff --git a/x b/x\n' });
+    write({ 'logo.png': Buffer.from([137, 80, 0, 0]), 'bom.js': '\ufeffimport a\n' });
+    chmodSync(join(dir, 'x b/run.sh'), 0o755);
+    symlinkSync('../outside', join(dir, 'link'));
+    git('add', '--all');
+    git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},module`);
+    git('commit', '--quiet', '--message', 'change');
+
+    const change = await openLocal(dir, { base });
+    expect(change.files.map((file) => [file.path, file.oldPath, file.status, file.kind, editsOf(file)])).toEqual([
+      ['bom.js', undefined, 'added', 'text', ['+1 import a']],
+      ['crlf.js', undefined, 'modified', 'text', ['-2 b', '+2 c']],
+      ['dashes.sql', undefined, 'modified', 'text', ['-1 -- a', '+1 ++ b', '+3 diff --git a/x b/x']],
+      ['empty.js', undefined, 'added', 'text', []],
+      ['gone.js', undefined, 'deleted', 'text', ['-1 gone']],
+      ['link', undefined, 'added', 'symlink', ['+1 ../outside']],
+      ['logo.png', undefined, 'added', 'binary', []],
+      ['module', undefined, 'added', 'submodule', [`+1 Subproject commit ${'1'.repeat(40)}`]],
+      ['moved.js', 'same.js', 'renamed', 'text', []],
+      ['new.js', 'old.js', 'renamed', 'text', ['+21 line 21']],
+      ['tail.js', undefined, 'modified', 'text', ['-2 b', '+2 c']],
+      ['was-link.js', undefined, 'modified', 'text', ['-1 /etc/passwd', '+1 code']],
+      ['x b/run.sh', undefined, 'modified', 'text', []],
+    ]);
+    expect(change.files.find((file) => file.path === 'tail.js')).toMatchObject({ added: 1, removed: 1 });
+    expect(await change.after?.read(['link', 'module'])).toEqual(new Map());
+  });
+
+  test('paths with spaces, quotes, brackets, control characters and other scripts', async () => {
+    const paths = [
+      '-rf',
+      ':(glob)*',
+      'a b.js',
+      'app/[id]/x.js',
+      'back\\slash',
+      'café/日本.js',
+      'new\nline',
+      'q"\t\'.js',
+    ];
+    const { dir, write } = createRepository({ 'a.js': 'a\n' });
+    write(Object.fromEntries(paths.map((path) => [path, 'text\n'])));
+    const change = await openLocal(dir);
+    expect(pathsOf(change)).toEqual(paths);
+    expect((await change.after?.read(paths))?.size).toBe(paths.length);
+  });
+
+  test("the user's settings, variables and attributes change nothing", async () => {
+    const { dir, git, commit, write } = createRepository({ 'café.js': numbered(30), 'old.js': numbered(9, 'old') });
+    commit({ 'café.js': numbered(30).replace('line 15', ''), 'old.js': null, 'new.js': numbered(10, 'old') });
+    const expected = await openLocal(dir, { base: 'HEAD~' });
+
+    const home = temporaryFolder();
+    const settings = `[diff]\nexternal=false\nnoprefix\ncontext=9\nrenames=false\nalgorithm=patience\norderFile=none
+      suppressBlankEmpty\n[color]\nui=always\n[core]\nquotePath=false\nbigFileThreshold=1\n[log]\nshowSignature\n`;
+    write({ '.git/info/attributes': '* -diff\n', '.git/more': settings, '.gitattributes': '* binary\n' });
+    git('config', 'include.path', 'more');
+    mkdirSync(join(home, 'git'));
+    writeFileSync(join(home, 'git/attributes'), '* -diff\n');
+    writeFileSync(join(home, 'git/config'), settings);
+    const variables = { GIT_DIFF_OPTS: '-u0', GIT_EXTERNAL_DIFF: 'false', GIT_LITERAL_PATHSPECS: '1' };
+    const env = { ...cleanEnv, ...variables, XDG_CONFIG_HOME: home, GIT_CONFIG_GLOBAL: join(home, 'git/config') };
+    const change = await openLocal(dir, { base: 'HEAD~', env });
+    expect(change).toMatchObject({ files: expected.files, title: 'change' });
+    expect(change.files[0]?.hunks[0]?.lines).toHaveLength(8);
+    expect((await openWorkingTree({ cwd: dir, env }).then(({ tree }) => tree.list())).length).toBe(3);
+  });
+});
+
+describe('repositories as people have them', () => {
+  test('before the first commit', async () => {
+    const { dir, git, write } = createRepository();
+    write({ 'a.js': 'a\n', 'b.js': 'b\n' });
+    expect(pathsOf(await openLocal(dir))).toEqual(['a.js', 'b.js']);
+    git('add', 'a.js');
+    expect(await openLocal(dir, { staged: true })).toMatchObject({ base: null, files: [{ path: 'a.js' }] });
+  });
+
+  test('in a hook, with the index that git names', async () => {
+    const { dir, git, write } = createRepository({ 'a.js': 'a\n' });
+    write({ 'a.js': 'b\n' });
+    git('add', 'a.js');
+    copyFileSync(join(dir, '.git/index'), join(dir, '.git/next-index'));
+    git('reset', '--quiet');
+    const env = { ...cleanEnv, GIT_DIR: '.git', GIT_INDEX_FILE: '.git/next-index' };
+    expect(pathsOf(await openLocal(dir, { staged: true, env }))).toEqual(['a.js']);
+  });
+
+  test('a linked worktree with a split index, under a path with a colon', async () => {
+    const main = createRepository({ 'a.js': 'a\n' });
+    const [moved, linked] = [join(temporaryFolder(), 'a:b é'), join(temporaryFolder(), 'linked')];
+    renameSync(main.dir, moved);
+    mkdirSync(main.dir);
+    main.git('-C', moved, 'config', 'core.splitIndex', 'true');
+    main.git('-C', moved, 'worktree', 'add', '--quiet', linked);
+    writeFileSync(join(linked, 'a.js'), 'b\n');
+    const before = fingerprint(moved);
+    expect(editsOf((await openLocal(linked)).files[0])).toEqual(['-1 a', '+1 b']);
+    expect(fingerprint(moved)).toEqual(before);
+  });
+
+  test('a sparse checkout, with an untracked repository inside', async () => {
+    const { dir, git, write } = createRepository({ 'in/a.js': 'a\n', 'out/b.js': 'b\n' });
+    git('sparse-checkout', 'set', '--sparse-index', 'in');
+    git('init', '--quiet', 'in/nested');
+    write({ 'in/a.js': 'changed\n' });
+    expect(pathsOf(await openLocal(dir))).toEqual(['in/a.js']);
+  });
+
+  test('SHA-256 object ids', async () => {
+    const { dir, git } = createRepository();
+    git('init', '--quiet', '--object-format=sha256', 'inner');
+    writeFileSync(join(dir, 'inner/a.js'), 'a\n');
+    expect(editsOf((await openLocal(join(dir, 'inner'))).files[0])).toEqual(['+1 a']);
+  });
+
+  test.each(['blob:none', 'tree:0'])('a partial clone (%s) gains no objects', async (filter) => {
+    const origin = createRepository({ 'a.js': 'one\n', 'far/b.js': 'b\n' });
+    origin.commit({ 'a.js': 'two\n' });
+    origin.git('config', 'uploadpack.allowFilter', 'true');
+    const dir = temporaryFolder();
+    origin.git('clone', '--quiet', '--no-checkout', `--filter=${filter}`, `file://${origin.dir}`, dir);
+    const before = fingerprint(dir);
+
+    const change = await openLocal(dir, { base: 'HEAD~' });
+    expect(editsOf(change.files[0])).toEqual(['-1 one', '+1 two']);
+    expect((await change.after?.read(['far/b.js']))?.get('far/b.js')).toBe('b\n');
+    const revision = await closedAfterTest(openRevision({ cwd: dir, env: cleanEnv, revision: 'HEAD~' }));
+    expect((await revision.tree.read(['a.js'])).get('a.js')).toBe('one\n');
+    expect(fingerprint(dir)).toEqual(before);
+
+    renameSync(origin.dir, `${origin.dir}-gone`);
+    await expect(openLocal(dir, { base: 'HEAD~' })).rejects.toThrow(/partial clone lacks.*git fetch/);
+  });
+});
+
+describe('bad input gets its cause and the way out', () => {
+  const { dir, git, commit } = createRepository({ 'a.js': 'a\n' });
+  commit({ 'a.js': 'b\n' });
+  git('checkout', '--quiet', '--orphan', 'stranger');
+  commit({ 'a.js': 'c\n' });
+
+  test.each([
+    [{ cwd: temporaryFolder() }, /is not a git repository.*--diff/],
+    [{ base: 'mian' }, /^Unknown ref "mian".*fetch it/],
+    [{ base: '--output=x' }, /^Unknown ref/],
+    [{ base: 'f'.repeat(40) }, /^Unknown ref/],
+    [{ base: 'main~..main' }, /--base A --head B/],
+    [{ base: 'main' }, /shares no history with main/],
+    [{ head: 'main', staged: true }, /cannot be combined/],
+    [{ env: { PATH: temporaryFolder() } }, /^git was not found/],
+    [{ env: { ...cleanEnv, TMPDIR: join(dir, 'absent') } }, /Set TMPDIR/],
+  ])('case %#', async (options, message) => {
+    await expect(openLocal(dir, options)).rejects.toThrow(message);
+  });
+
+  test('a shallow clone', async () => {
+    const shallow = temporaryFolder();
+    git('clone', '--quiet', '--depth=1', '--no-single-branch', `file://${dir}`, shallow);
+    await expect(openLocal(shallow, { base: 'main' })).rejects.toThrow(/git fetch --unshallow/);
+  });
+
+  test('an unresolved merge', async () => {
+    expect(() => git('merge', '--allow-unrelated-histories', 'main')).toThrow();
+    await expect(openLocal(dir, { staged: true })).rejects.toThrow(/unresolved merge conflicts/);
+    expect(editsOf((await openLocal(dir, { workingTree: true })).files[0])).toContain('+1 <<<<<<< HEAD');
+  });
+});
+
+describe('the working tree as a Tree', () => {
+  test('lists the ids that git would give, and follows no symlink', async () => {
+    const outside = createRepository({ 'private.txt': 'private\n' }).dir;
+    const { dir, git, write } = createRepository({ 'src/same.js': 'a\n', 'edited.js': 'a\n', 'gone.js': 'a\n' });
+    write({ 'edited.js': 'longer\n', 'new.js': 'n\n', 'gone.js': null });
+    symlinkSync(join(outside, 'private.txt'), join(dir, 'file-link'));
+    symlinkSync(outside, join(dir, 'folder-link'));
+
+    const { root, tree } = await openWorkingTree({ cwd: join(dir, 'src'), env: cleanEnv });
+    expect(root).toBe(dir);
+    const expected = ['src/same.js', 'edited.js', 'new.js'].map((path) => ({ path, blob: git('hash-object', path) }));
+    expect(await tree.list()).toEqual(expect.arrayContaining(expected));
+    expect(await tree.list()).toHaveLength(3);
+    const escapes = ['file-link', 'folder-link/private.txt', `../${outside.split('/').at(-1)}/private.txt`];
+    expect(await tree.read([...escapes, 'src', 'new.js/x', 'edited.js', 'new.js'], 2)).toEqual(
+      new Map([['new.js', 'n\n']]),
+    );
+    expect(await tree.read(escapes)).toEqual(new Map());
+  });
+
+  test('outside a repository, it is the folder itself', async () => {
+    const cwd = temporaryFolder();
+    writeFileSync(join(cwd, CONFIG), 'a\n');
+    const { root, tree } = await openWorkingTree({ cwd, env: cleanEnv });
+    expect(root).toBe(cwd);
+    expect(await tree.list()).toMatchObject([{ path: CONFIG }]);
+  });
+});
