@@ -27,8 +27,6 @@ export interface GitHub {
   patience: Patience;
   /** Posts read or made so far. A write whose answer was lost is never one of these, however alike they look. */
   seen: Record<PostKind, Set<number>>;
-  /** The bodies of reviews that were refused for an anchor. GitHub has been seen to keep one without its comments. */
-  refusedReviews: Set<string>;
 }
 
 interface Connection {
@@ -56,7 +54,6 @@ export async function connectGitHub({ env, owner, repo, ...connection }: Connect
     hasToken: token !== undefined,
     patience,
     seen: { comment: new Set(), review: new Set(), 'review-comment': new Set() },
-    refusedReviews: new Set(),
   };
 }
 
@@ -79,12 +76,12 @@ function urlFrom(env: Environment, name: string): string | undefined {
   return parsed.href.replace(/\/+$/, '');
 }
 
-/** Reads the body here, since Octokit takes one that was cut off for an empty answer. */
+/** Reads and checks the body here, since Octokit takes one that is cut off or missing for an empty list. */
 function withDeadline(send: typeof fetch, milliseconds: number): typeof fetch {
   return async (url, init) => {
     const response = await send(url, { ...init, signal: AbortSignal.timeout(milliseconds) });
-    const body = await response.arrayBuffer();
-    const { status, statusText } = response;
-    return new Response(body.byteLength > 0 ? body : null, { status, statusText, headers: [...response.headers] });
+    const body = await response.text();
+    if (response.status === 200 && init?.method === 'GET') JSON.parse(body);
+    return Object.assign(response, { text: async () => body });
   };
 }

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { messageOf } from '../core/errors.js';
 import { truncate } from '../core/text.js';
 
 /** What went wrong with one request. */
@@ -26,9 +25,10 @@ const graphqlError = z.object({
   headers,
   errors: z.array(z.object({ type: z.string().optional(), message: z.string().catch('') })),
 });
+const systemError = z.object({ code: z.string().catch(''), message: z.string().catch('') });
 const networkError = z.object({
   name: z.literal('HttpError'),
-  cause: z.object({ name: z.string(), cause: z.object({ code: z.string() }).optional().catch(undefined) }),
+  cause: z.object({ name: z.string(), cause: systemError.catch({ code: '', message: '' }) }),
 });
 
 /** GraphQL reports errors with status 200 and a type. */
@@ -42,11 +42,13 @@ const GRAPHQL_STATUS: Record<string, number> = {
   SERVICE_UNAVAILABLE: 503,
 };
 
+const GARBLED: Failure = { how: 'garbled', detail: 'an answer that is not from its API' };
+
 const PASSING_NETWORK_FAULTS = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'UND_ERR_SOCKET'];
 
 /** Undefined for an error that did not come from a request. */
 export function readFailure(error: unknown): Failure | undefined {
-  if (error instanceof z.ZodError) return { how: 'garbled', detail: 'an answer that is not from its API' };
+  if (error instanceof z.ZodError) return GARBLED;
 
   const graphql = graphqlError.safeParse(error).data;
   if (graphql) {
@@ -64,9 +66,10 @@ export function readFailure(error: unknown): Failure | undefined {
   const cause = networkError.safeParse(error).data?.cause;
   if (!cause) return undefined;
   if (cause.name === 'TimeoutError') return { how: 'timed-out', detail: 'no answer in time' };
-  const code = cause.cause?.code ?? '';
+  if (cause.name === 'SyntaxError') return GARBLED;
+  const { code, message } = cause.cause;
   const how = PASSING_NETWORK_FAULTS.includes(code) ? 'cut-off' : 'unreachable';
-  return { how, detail: oneLine([messageOf(error) || code]) };
+  return { how, detail: oneLine([message || code || 'no connection']) };
 }
 
 function oneLine(parts: string[]): string {

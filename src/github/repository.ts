@@ -8,7 +8,8 @@ const comparison = z.object({ merge_base_commit: z.object({ sha: z.string().rege
 
 /** Undefined when GitHub cannot say. Git can find out alone, so nothing is retried or waited for. */
 export async function mergeBase(github: GitHub, baseRef: string, headSha: string): Promise<string | undefined> {
-  const parameters = { ...inRepository(github), basehead: `${baseRef}...${headSha}`, per_page: 1 };
+  // Only the first page carries the patches of up to 300 files.
+  const parameters = { ...inRepository(github), basehead: `${baseRef}...${headSha}`, per_page: 1, page: 2 };
   const response = await github.octokit.rest.repos.compareCommitsWithBasehead(parameters).catch(() => undefined);
   return comparison.safeParse(response?.data).data?.merge_base_commit.sha;
 }

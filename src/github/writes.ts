@@ -34,32 +34,23 @@ const writing = (action: string, place: CommentPlace = 'pull-requests'): Operati
 
 const STATE_AFTER = { APPROVE: 'APPROVED', COMMENT: 'COMMENTED', REQUEST_CHANGES: 'CHANGES_REQUESTED' } as const;
 
-/** Returns the review's id. One bad anchor refuses the whole review, and GitHub does not say which. */
-export async function createReview(github: GitHub, number: number, review: NewReview): Promise<number> {
+/**
+ * Returns the review's id. One bad anchor refuses the whole review, and GitHub does not say which. The body of a
+ * refused review has been seen to survive, so read the conversation again before posting another.
+ */
+export function createReview(github: GitHub, number: number, review: NewReview): Promise<number> {
   const { commit, event, body } = review;
-  const { pulls } = github.octokit.rest;
-  const target = { ...inRepository(github), pull_number: number };
-  const operation = writing('post the review');
-  const alike = async () =>
-    (await listReviews(github, number)).filter((made) => made.commit === commit && made.state === STATE_AFTER[event]);
-
-  if (review.comments.length === 0 && github.refusedReviews.size > 0) {
-    const kept = await findOwn(github, 'review', await alike(), [...github.refusedReviews]);
-    if (kept !== undefined) {
-      await call(github, operation, () => pulls.updateReview({ ...target, review_id: kept, body }));
-      github.seen.review.add(kept);
-      return kept;
-    }
-  }
-
   const comments = review.comments.map(toRestComment);
-  const send = () => pulls.createReview({ ...target, commit_id: commit, event, body, comments });
-  try {
-    return await createPost(github, operation, { kind: 'review', body, send, alike });
-  } catch (error) {
-    if (isGitHubError(error, 'bad-anchor')) github.refusedReviews.add(body);
-    throw error;
-  }
+  const parameters = { ...inRepository(github), pull_number: number, commit_id: commit, event, body, comments };
+  return createPost(github, writing('post the review'), {
+    kind: 'review',
+    body,
+    send: () => github.octokit.rest.pulls.createReview(parameters),
+    alike: async () => {
+      const reviews = await listReviews(github, number);
+      return reviews.filter((made) => made.commit === commit && made.state === STATE_AFTER[event]);
+    },
+  });
 }
 
 /** GitHub refuses a range that starts on its last line. */
@@ -107,16 +98,15 @@ async function createPost(github: GitHub, operation: Operation, { kind, body, se
     github,
     operation,
     async () => created.parse((await send()).data).id,
-    async () => findOwn(github, kind, await alike(), [body]),
+    async () => findOwn(github, kind, await alike(), body),
   );
   github.seen[kind].add(id);
   return id;
 }
 
-async function findOwn(github: GitHub, kind: PostKind, posts: Post[], bodies: string[]): Promise<number | undefined> {
-  const asStored = (body: string) => body.replaceAll('\r\n', '\n').trim();
-  const wanted = bodies.map(asStored);
-  const matching = posts.filter(({ id, body }) => !github.seen[kind].has(id) && wanted.includes(asStored(body)));
+async function findOwn(github: GitHub, kind: PostKind, posts: Post[], body: string): Promise<number | undefined> {
+  const asStored = (text: string) => text.replaceAll('\r\n', '\n').trim();
+  const matching = posts.filter((post) => !github.seen[kind].has(post.id) && asStored(post.body) === asStored(body));
   if (matching.length === 0) return undefined;
   const viewer = await readViewer(github);
   return matching.findLast(({ author }) => author === viewer)?.id;

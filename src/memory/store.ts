@@ -1,5 +1,4 @@
 import { unique } from '../core/collections.js';
-import type { Post } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 import { truncate } from '../core/text.js';
 import type { GitHub } from '../github/client.js';
@@ -60,22 +59,24 @@ export async function readMemory(github: GitHub, viewer: string): Promise<Memory
 
 /** Entries count from the reviewer only; deletions also from people with write access. */
 async function readRecords(github: GitHub, viewer: string, issue: Issue) {
-  refuseNewerFormat(issue, issue);
-  const comments = (await readIssueComments(github, issue.number)).filter((comment) => !comment.editedByOther);
-  const isOwn = ({ author }: Pick<Post, 'author'>) => author === issue.author || author === viewer;
-  for (const comment of comments.filter(isOwn)) refuseNewerFormat(issue, comment);
-
-  const records = comments.map(({ id, author, body }) => ({ id, author, ...readRecord(body) }));
-  const deletions = records.filter((record) => !isOwn(record) && record.deleted);
-  const writers = new Set<string>();
-  for (const author of unique(deletions.map((record) => record.author))) {
-    if (await hasWriteAccess(github, author)) writers.add(author);
+  refuseNewerFormat(issue, issue.body);
+  const comments = await readIssueComments(github, issue.number);
+  const marked = comments.filter(({ body, editedByOther }) => !editedByOther && body.startsWith(MARKER_START));
+  const reviewers = [issue.author, viewer];
+  const trusted = new Set(reviewers);
+  for (const author of unique(marked.map(({ author }) => author))) {
+    if (!trusted.has(author) && (await hasWriteAccess(github, author))) trusted.add(author);
   }
-  const allowed = deletions.filter(({ author }) => writers.has(author));
-  return [...records.filter(isOwn), ...allowed.map((record) => ({ ...record, entry: undefined }))];
+  return marked
+    .filter(({ author }) => trusted.has(author))
+    .map(({ id, author, body }) => {
+      refuseNewerFormat(issue, body);
+      const { entry, deleted } = readRecord(body);
+      return { id, deleted, entry: reviewers.includes(author) ? entry : undefined };
+    });
 }
 
-function refuseNewerFormat(issue: Issue, { body }: { body: string }): void {
+function refuseNewerFormat(issue: Issue, body: string): void {
   const version = formatVersion(body) ?? FORMAT_VERSION;
   if (version <= FORMAT_VERSION) return;
   throw new UserError(

@@ -18,33 +18,32 @@ const MAX_GUIDANCE_BYTES = 2000;
 
 /** `entries` are oldest first. */
 export function tallyMemory(entries: readonly MemoryEntry[], config: Pick<Config, 'memory'>): Tally {
-  const rules = [...groupBy(entries, (entry) => entry.rule)].flatMap(([rule, ofRule]) =>
-    rule === undefined ? [] : [{ rule, ...score(ofRule) }],
-  );
-  const muted = new Set(
-    rules
-      .filter(({ dismissed, accepted }) => dismissed >= config.memory.muteAfter && dismissed > accepted)
-      .map(({ rule }) => rule),
-  );
-  const favoured = rules
-    .filter(({ dismissed, accepted }) => accepted >= FAVOUR_AFTER && accepted > dismissed)
-    .sort((a, b) => b.accepted - a.accepted)
+  // The rule of a model's finding is its whole category, such as `bug`.
+  const muted = scores(entries.filter(({ source }) => source !== 'model'))
+    .filter(({ dismissed, accepted }) => prevails(dismissed, accepted, config.memory.muteAfter))
+    .map(({ rule }) => rule);
+  const favoured = scores(entries)
+    .filter(({ dismissed, accepted }) => prevails(accepted, dismissed, FAVOUR_AFTER))
+    .sort((a, b) => b.accepted.length - a.accepted.length)
     .map(({ rule }) => rule);
   return {
-    // The rule of a model's finding is its whole category, such as `bug`.
-    isMuted: ({ rule, source, severity }) => source !== 'model' && !blocks(severity) && muted.has(rule),
+    isMuted: ({ rule, source, severity }) => source !== 'model' && !blocks(severity) && muted.includes(rule),
     favoured,
     guidance: guidanceFrom(entries),
   };
 }
 
-/** Counts pull requests, so that one noisy change cannot decide for the team. */
-function score(entries: MemoryEntry[]): { dismissed: number; accepted: number } {
-  const pullRequests = (chosen: MemoryEntry[]) => unique(chosen.map((entry) => entry.pullRequest)).length;
-  return {
-    dismissed: pullRequests(entries.filter(({ kind }) => kind === 'dismissed')),
-    accepted: pullRequests(entries.filter(({ kind }) => kind === 'accepted')),
-  };
+function scores(entries: readonly MemoryEntry[]) {
+  return [...groupBy(entries, ({ rule }) => rule)].flatMap(([rule, ofRule]) => {
+    const dismissed = ofRule.filter(({ kind }) => kind === 'dismissed');
+    const accepted = ofRule.filter(({ kind }) => kind === 'accepted');
+    return rule === undefined ? [] : [{ rule, dismissed, accepted }];
+  });
+}
+
+/** It takes several pull requests, so that one noisy change cannot decide for the team. */
+function prevails(votes: MemoryEntry[], against: MemoryEntry[], minPullRequests: number): boolean {
+  return votes.length > against.length && unique(votes.map((vote) => vote.pullRequest)).length >= minPullRequests;
 }
 
 function guidanceFrom(entries: readonly MemoryEntry[]): string[] {

@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { cleanEnv } from '../repository.js';
 
 export interface Range {
@@ -33,11 +35,27 @@ export function openGit(dir: string) {
     return answer;
   };
 
+  const gitDir = run('rev-parse', '--absolute-git-dir');
+  // Branches are looked up on every request, and starting git from a large test process is slow.
+  const branchTip = (name: string) => {
+    const file = join(gitDir, 'refs/heads', name);
+    return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
+  };
+  const mergeBases = new Map<string, string | undefined>();
+  const resolve = (name: string) =>
+    branchTip(name) ?? attempt('rev-parse', '--verify', '--end-of-options', `${name}^{commit}`);
+
   return {
     run,
-    gitDir: run('rev-parse', '--absolute-git-dir'),
-    resolve: (name: string) => attempt('rev-parse', '--verify', '--end-of-options', `${name}^{commit}`),
-    mergeBase: (a: string, b: string) => attempt('merge-base', a, b),
+    gitDir,
+    resolve,
+
+    /** Of a branch or commit id, and a commit id. */
+    mergeBase(name: string, commit: string) {
+      const key = `${branchTip(name) ?? name} ${commit}`;
+      if (!mergeBases.has(key)) mergeBases.set(key, attempt('merge-base', name, commit));
+      return mergeBases.get(key);
+    },
 
     /** The changed paths between two commits, each with the path that it had before. */
     changedPaths(from: string, to: string) {

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import { lineTracker } from './anchors.js';
 import { dismiss, reply, type Submission, standingVerdict, submitReview } from './reviews.js';
 import { ACTIONS_BOT, found, type Pull, type Thread, type World } from './world.js';
@@ -18,7 +19,7 @@ export type PullRequestHandle = ReturnType<typeof openPullRequest>;
 /** A pull request, and what people do on it. Their actions make no requests and skip the permission checks. */
 export function openPullRequest(world: World, options: NewPullRequest) {
   const { head, base = world.settings.defaultBranch, title = 'A change', body = '', author = 'author' } = options;
-  const commitOf = (name: string) => world.git.run('rev-parse', '--verify', `${name}^{commit}`);
+  const commitOf = (name: string) => world.git.resolve(name) ?? assert.fail(`No commit is named ${name}`);
   const followsBranch = world.git.resolve(`refs/heads/${head}`) !== undefined;
   const state: Pull = {
     ...world.newIssue(author, title, body),
