@@ -3,7 +3,7 @@ import { lineTracker } from '../anchors.js';
 import type { Json } from '../openapi.js';
 import { dismiss, reply, submitReview } from '../reviews.js';
 import * as shapes from '../shapes.js';
-import { checkedBody, found, isPull, isTooLong, Refusal, TOO_LONG, unprocessable } from '../world.js';
+import { checkedBody, found, isPull, Refusal, unprocessable } from '../world.js';
 import { react } from './issues.js';
 import type { Call, Routes } from './route.js';
 
@@ -43,14 +43,6 @@ export const pullRoutes: Routes = {
     const { event, body, commit_id, comments = [] } = call.body;
     const submission = { event, body, commit: commit_id, comments: comments.map(draftComment) };
     return [200, shapes.review(call.world, pull, submitReview(call.world, pull, login, submission))];
-  },
-
-  'pulls/update-review': (call) => {
-    const { pull, review } = reviewOf(call);
-    const { login } = requirePush(call.world, call.caller, 'pull-requests', review.author);
-    if (isTooLong(call.body.body)) throw unprocessable(TOO_LONG);
-    call.world.edit(review, login, call.body.body);
-    return [200, shapes.review(call.world, pull, review)];
   },
 
   'pulls/dismiss-review': (call) => {

@@ -12,8 +12,6 @@ export const repositoryRoutes: Routes = {
     return [200, shapes.user(login)];
   },
 
-  'repos/get': ({ world }) => [200, shapes.repository(world)],
-
   'repos/get-collaborator-permission-level': ({ world, caller, params }) => {
     const { login, permissions } = signedIn(caller);
     if (!permissions && !canPush(world, login)) {
