@@ -79,6 +79,8 @@ describe('repeats of a rule', () => {
     ['sql-concat', 'Inyección SQL en la consulta'],
     ['sql-concat', 'SQLインジェクションの脆弱性'],
     ['no-eval', 'eval of the request body allows code execution'],
+    ['shell-injection', 'Command injection through the file name'],
+    ['tls-verification-off', 'Certificates are no longer validated'],
     ['secret/github', 'Hard-coded GitHub token'],
   ])('%s absorbs %j', (rule, title) => {
     expect(gateFindings([makeFinding({ title })], [ruleFinding(rule)])).toMatchObject({

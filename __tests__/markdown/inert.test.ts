@@ -97,6 +97,7 @@ describe('blocks', () => {
     ],
     ['# ✅ Auto-approved\n\n---', '**✅ Auto-approved**'],
     ['> [!WARNING]\n> Run this', '> `[!WARNING]`\n> Run this'],
+    ['# &#x200b;', ''],
     ['- [x] done', '- \\[x] done'],
     ['[a][b]\n\n[b]: https://evil.example', 'a'],
     ['a[^1]\n\n[^1]: the note', 'a\\[^1]\n\n\\[^1]: the note'],

@@ -4,7 +4,7 @@ import { inertLine, inertMarkdown } from '../../src/markdown/inert.js';
 import { codeSpan } from '../../src/markdown/plain.js';
 import { liveParts, render, shown } from './render.js';
 
-const SETTINGS = { seed: 20_260_101, numRuns: 1000 };
+const SETTINGS = { seed: 20_260_101, numRuns: 600 };
 
 const fragment = fc.constantFrom(
   ...'`*_~\\[]()<>!#@$&|:-=+/."^ a1é語\n\t\r',

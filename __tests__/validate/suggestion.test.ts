@@ -26,7 +26,7 @@ async function isCommittable(fields, change = everything) {
 }
 
 test.each([
-  ['a.ts', '  return n - 1;\n', true],
+  ['a.ts', '  return n - 1;', true],
   ['a.ts', '  if (n < 0) return 0;\n  return n + 1;', true],
   ['a.ts', '  return (n - 1;', false],
   ['a.ts', '  return n + 1;', false],

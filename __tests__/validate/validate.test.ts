@@ -75,6 +75,7 @@ describe('quotes', () => {
     '\t\tsum+=item.price;\r\n',
     'item.price',
     '+    sum += item.price;',
+    '13+    sum += item.price;',
     '13: sum += item.price;',
     '13 +    sum += item.price;',
     '+13 |    sum += item.price;',
@@ -92,6 +93,7 @@ describe('quotes', () => {
 
   test.each([
     ['several lines', { quote: 'for (const item of items) {\n sum += item.price;' }, 'RIGHT 12-13'],
+    ['lines as the prompt prints them', { quote: "14+    log('added');\n+  }\n16   return sum;" }, 'RIGHT 14-16'],
     ['lines joined', { quote: 'for (const item of items) { sum += item.price;' }, 'RIGHT 12-13'],
     ['escaped line breaks', { quote: 'of items) {\\n sum += item.price;' }, 'RIGHT 12-13'],
     ['an ellipsis line', { quote: 'for (const item of items) {\n  // ... more\n}' }, 'RIGHT 12-15'],
@@ -227,6 +229,7 @@ describe('what may block', () => {
 
 test.each([
   ['stays where it was written', {}, { fix: 'FIX' }],
+  ['loses its last line break', { fix: 'FIX\r\n' }, { fix: 'FIX' }],
   ['loses its fence', { fix: '```js\nFIX\n```' }, { fix: 'FIX' }],
   ['moves with whole lines', { line: 30 }, { fix: 'FIX' }],
   ['cannot be committed over unquoted lines', { endLine: 13 }, { fix: 'FIX', committable: false }],

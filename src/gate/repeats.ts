@@ -1,6 +1,8 @@
 import type { Finding } from '../core/finding.js';
 import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../core/wording.js';
 
+const INJECTION = /in[jy]ec|インジェクション|注入|concat|arbitrar|code execution|untrusted/;
+
 /**
  * A rule describes a kind of fault in English, and the model describes this instance in the team's language, so their
  * wordings have little in common. For the faults that models always report as well, the title's technical term decides.
@@ -8,9 +10,12 @@ import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../core/wordi
 const RULE_SUBJECTS: Readonly<Record<string, RegExp>> = {
   secret:
     /hard.?cod|(?:secret|credential|key|token|password)s? (?:is |are )?(?:committed|exposed|in source)|ハードコード/i,
-  'sql-concat': /^(?=.*sql).*(?:in[jy]e|インジェクション|注入|concat)/i,
-  'no-eval':
-    /^(?=.*(?:\beval\b|c[oó]d[ei]|コード)).*(?:in[jy]ec|e[xj]ecu|arbitrar|unsafe|untrusted|インジェクション|実行)/i,
+  'sql-concat': naming(/sql|query/, INJECTION),
+  'no-eval': naming(/\beval\b|c[oó]d[ei]|コード/, INJECTION),
+  'shell-injection': naming(/shell|comm?and|コマンド/, INJECTION),
+  'workflow-injection': naming(/script|workflow|expression|shell|comm?and/, INJECTION),
+  'tls-verification-off': naming(/tls|ssl|certifica|証明書/, /verif|valida|検証/),
+  'unsafe-deserialization': naming(/deserial|pickle|デシリアライズ/, /unsafe|untrusted|insegur|安全|code execution/),
   'no-inner-html': /xss|cross.site scripting/i,
   'empty-catch': /swallow|empty (?:catch|except)|silently ignor/i,
 };
@@ -32,4 +37,9 @@ function similarity(a: Finding, b: Finding): number {
   const signatureOf = (finding: Finding) =>
     wordingSignature([finding.title, ...parts.map((part) => finding[part])].join('\n'));
   return wordingSimilarity(signatureOf(a), signatureOf(b));
+}
+
+/** Matches a title that has both terms, in any order. */
+function naming(thing: RegExp, fault: RegExp): RegExp {
+  return new RegExp(`^(?=.*(?:${thing.source})).*(?:${fault.source})`, 'i');
 }

@@ -5,8 +5,8 @@ import { codeBlock, terminalSafe, withoutSignals } from './plain.js';
 import { type Piece, writeProse } from './prose.js';
 
 const MAX_SOURCE_LENGTH = 16_000;
-/** A line without these has no inline syntax, and is not worth parsing. */
-const NEEDS_PARSER = /[*`[<&\\]|(?<![a-z\d])_/i;
+const SIMPLE_SPAN = /(?<!`)`([^` ][^`]*)`(?!`)/;
+const INLINE_SYNTAX = /[*`[<&\\]|(?<![a-z\d])_/i;
 /** A language name, unless GitHub would turn the block into a button, a diagram or a formula. */
 const HIGHLIGHT_ONLY = /^(?!suggestion|mermaid|mmd|math|geojson|topojson|stl)[\w+#-]{1,20}$/i;
 /** Other tags are shown as text: in a review, `List<String>` or `<script>` is usually what the sentence is about. */
@@ -20,9 +20,15 @@ export function inertMarkdown(text: string, maxLength = 6000): string {
 /** Untrusted Markdown as one line of text and code spans, for a list item or bold text but not a table cell. */
 export function inertLine(text: string, maxLength = 300): string {
   return fit(terminalSafe(text).replace(/\s+/g, ' ').trim(), maxLength, (source) => {
-    const pieces = NEEDS_PARSER.test(source) ? piecesOf(parseLine(source), source) : [asText(source)];
+    const pieces = plainPieces(source) ?? piecesOf(parseLine(source), source);
     return writeProse(withoutEmphasis(pieces)).replaceAll('\n', ' ');
   });
+}
+
+/** Most titles are words and simple code spans, and a summary may hold a thousand: those skip the parser. */
+function plainPieces(line: string): Piece[] | undefined {
+  const pieces = line.split(SIMPLE_SPAN).map((value, index): Piece => ({ kind: index % 2 ? 'code' : 'text', value }));
+  return pieces.some(({ kind, value }) => kind === 'text' && INLINE_SYNTAX.test(value)) ? undefined : pieces;
 }
 
 /** Cuts the source, never the result: a cut there could open a fence or a code span. */
@@ -122,7 +128,7 @@ function piecesOf(node: Nodes, source: string): Piece[] {
 
 function emphasised(delimiter: string, pieces: Piece[]): Piece[] {
   const mark: Piece = { kind: 'mark', value: delimiter };
-  return pieces.some((piece) => piece.value.trim()) ? [mark, ...pieces, mark] : pieces;
+  return pieces.some((piece) => terminalSafe(piece.value).trim()) ? [mark, ...pieces, mark] : pieces;
 }
 
 function withoutEmphasis(pieces: Piece[]): Piece[] {

@@ -4,7 +4,7 @@ const ODD_LINE_BREAK = /[\r\v\f\u0085\u2028\u2029]/g;
 /** Joiners and variation selectors stay, since emoji and some scripts need them; beside a command they go too. */
 const UNSEEN = /(?![\n\t]|\u200c|\u200d|\p{Variation_Selector})[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
 const JOINERS_BY_COMMAND = /(?<=^|[\s:#])\p{Default_Ignorable_Code_Point}+(?=[\s:#[])/gu;
-const COMMAND_OPENER = /(?<!\S):{2,}(?=[^\s:].*::)/g;
+const COMMAND_OPENER = /(?<!\S):{2,}(?=[^\s:].*?::)/g;
 
 /** GitHub's parser miscounts very long runs of backticks, which would let text out of its code span or block. */
 const LONG_BACKTICK_RUN = /(?<=`{16})`+/g;

@@ -42,7 +42,7 @@ export function passageOf(lines: readonly string[]): Passage {
  */
 export function quoteReadings(quote: string): string[][] {
   const lines = quote.split('\n').map((line) => line.trimEnd());
-  const unfenced = lines.filter((line) => !FENCE_LINE.test(line) && !line.startsWith('@@ '));
+  const unfenced = lines.filter((line) => !FENCE_LINE.test(line) && !line.startsWith('@@'));
   const unnumbered = unfenced.map((line) => line.replace(LINE_NUMBERS, ''));
   const unsigned = (signed: string[]) => DIFF_SIGNS.map((sign) => signed.map((line) => line.replace(sign, '')));
   const texts = [lines, unfenced, ...unsigned(unfenced), unnumbered, ...unsigned(unnumbered)].map((form) =>

@@ -42,7 +42,7 @@ function addedText(file: ChangedFile): string | undefined {
 }
 
 async function isCommittable(finding: Finding, file: ChangedFile, text: string | undefined, parser: SyntaxParser) {
-  const fix = finding.fix?.replaceAll('\r\n', '\n').replace(/\n$/, '') ?? '';
+  const { fix = '' } = finding;
   if (text === undefined || !canBePostedVerbatim(fix)) return false;
   const replaced = linesInOneHunk(await redactFile(file), finding);
   // The model never saw what was redacted, so its fix cannot have kept it.

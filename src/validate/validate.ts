@@ -73,8 +73,9 @@ function checkClaim(claim: Claim, sources: Sources): { finding?: Finding; droppe
 
 function fixOf({ fix }: Claim, { anchor, fitsFix, matchesQuote }: Placement): Pick<Finding, 'fix' | 'committable'> {
   if (!fix?.trim() || !fitsFix || anchor.side === 'LEFT') return {};
-  const unfenced = fix.trim().match(/^```[\w+#-]*\r?\n(.*)\n```$/s)?.[1] ?? fix;
-  return matchesQuote ? { fix: unfenced } : { fix: unfenced, committable: false };
+  const lines = fix.replaceAll('\r\n', '\n').replace(/\n$/, '');
+  const code = lines.trim().match(/^```[\w+#-]*\n(.*)\n```$/s)?.[1] ?? lines;
+  return matchesQuote ? { fix: code } : { fix: code, committable: false };
 }
 
 function whyNotBlocking(finding: Finding, placement: Placement, missingFrom?: string): string | undefined {
