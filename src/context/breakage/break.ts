@@ -1,0 +1,46 @@
+import { type ChangedFile, diffLines, lineNumberOn, type Side } from '../../core/change.js';
+import type { Place } from '../../core/finding.js';
+
+export interface Anchor {
+  side: Side;
+  line: number;
+}
+
+/** One place that a change breaks. Breaks with the same rule, file and title make one finding. */
+export interface Break {
+  rule: 'broken-import' | 'broken-call' | 'orphaned-key';
+  /** The changed file at fault. */
+  file: ChangedFile;
+  anchor: Anchor;
+  /** The symbol, key or file that is at stake. */
+  subject: string;
+  title: string;
+  advice: string;
+  place: Place;
+  /** What is wrong at this place, in a few words. */
+  detail?: string;
+  isCertain: boolean;
+}
+
+export interface LineRange {
+  line: number;
+  endLine: number;
+}
+
+export function changedLines(file: ChangedFile, side: Side): number[] {
+  return diffLines(file).flatMap((line) => (line.kind === 'context' ? [] : (lineNumberOn(side, line) ?? [])));
+}
+
+export function changedLineIn(file: ChangedFile, side: Side, range: LineRange): Anchor | undefined {
+  const line = changedLines(file, side).find((line) => range.line <= line && line <= range.endLine);
+  return line === undefined ? undefined : { side, line };
+}
+
+/** The changed line nearest to one that the diff may not hold. A file without hunks has only its first line. */
+export function nearestChange(file: ChangedFile, side: Side, line: number): Anchor {
+  for (const tried of [side, side === 'LEFT' ? 'RIGHT' : 'LEFT'] as const) {
+    const [nearest] = changedLines(file, tried).sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
+    if (nearest !== undefined) return { side: tried, line: nearest };
+  }
+  return { side: file.status === 'deleted' ? 'LEFT' : 'RIGHT', line: 1 };
+}

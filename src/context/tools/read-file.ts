@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import type { Tool } from '../../core/surroundings.js';
+import { count } from '../../core/text.js';
+import type { Revision } from '../index/revision.js';
+import { shownLines } from '../index/shown.js';
+import { defineTool, fitting, numbered, optionalCount, query, ToolError } from './tool.js';
+
+const MAX_SUGGESTIONS = 20;
+
+export function readFileTool(head: Revision, maxBytes: number): Tool {
+  const shape = {
+    path: query.describe("The file's path from the root of the repository."),
+    start: optionalCount.describe('The first line, counted from 1. Null for the top.'),
+    end: optionalCount.describe('The last line. Null for the end.'),
+  };
+  const description = 'Reads a file as it is after the change, with line numbers. A long file comes in parts.';
+  return defineTool('read_file', description, shape, async ({ path, start, end }) => {
+    const lines = await shownLines(await textOf(head, path));
+    const first = start || 1;
+    const last = Math.min(end || Infinity, lines.length);
+    if (lines.length === 0) return 'The file is empty.';
+    if (first > lines.length) throw new ToolError(`The file has only ${count(lines.length, 'line')}.`);
+    if (first > last) throw new ToolError('end is before start.');
+    const shown = fitting(numbered(lines.slice(first - 1, last), first), maxBytes);
+    const next = first + shown.length;
+    const rest = next <= last ? [`(Cut at line ${next - 1} of ${lines.length}. Ask again with start ${next}.)`] : [];
+    return [...shown, ...rest].join('\n');
+  });
+}
+
+async function textOf(head: Revision, written: string): Promise<string> {
+  if (/^(?:[/\\~]|\w:[/\\])|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(written)) {
+    throw new ToolError('Give a path from the root of the repository, without ".." or a leading slash.');
+  }
+  const path = posix.normalize(written).replace(/\/$/, '');
+  if (!head.isReadable(path))
+    throw new ToolError('That kind of file cannot be read: it is private, built, vendored or skipped.');
+  const text = await head.text(path);
+  if (text !== undefined) return text;
+  if (head.blobs.has(path)) throw new ToolError('That file is binary or too large to read.');
+  const name = `/${posix.basename(path)}`;
+  const similar = head.searched.filter((other) => other.startsWith(`${path}/`) || `/${other}`.endsWith(name));
+  const hint = similar.length > 0 ? ` There are: ${similar.slice(0, MAX_SUGGESTIONS).join(', ')}` : '';
+  throw new ToolError(`There is no such file after the change.${hint}`);
+}

@@ -1,0 +1,49 @@
+import type { Change, ChangedFile, Tree } from '../core/change.js';
+import { readableMatcher } from './index/paths.js';
+import { Repository, type RepositoryOptions } from './index/repository.js';
+import { Revision } from './index/revision.js';
+import { findImporters, type Importers } from './modules/graph.js';
+import { Program } from './modules/program.js';
+
+/** The repository on both sides of a change. Nothing is read or parsed until it is asked for. */
+export interface View {
+  repository: Repository;
+  before: Program;
+  after: Program;
+  /** Every changed file, by its path after the change. */
+  changed: ReadonlyMap<string, ChangedFile>;
+  /** The same files by their path before it. */
+  changedFrom: ReadonlyMap<string, ChangedFile>;
+  /** The head with nothing held back, for looking up where a variable is set. Never shown to a model. */
+  unfiltered: Tree;
+  importers(): Promise<Importers>;
+}
+
+export const pathBefore = (file: ChangedFile): string => file.oldPath ?? file.path;
+export const isGone = (file: ChangedFile): boolean => file.status === 'deleted' || file.status === 'renamed';
+
+export async function openView(
+  change: Pick<Change, 'files' | 'head'> & { before: Tree; after: Tree },
+  options: Omit<RepositoryOptions, 'head' | 'commit'>,
+): Promise<View> {
+  const isReadable = readableMatcher(options.config);
+  const head = await Revision.open(change.after, isReadable);
+  const repository = new Repository({ ...options, head, commit: change.head });
+  const after = new Program(head, options.parser);
+  const before = new Program(await Revision.open(change.before, isReadable, head), options.parser, after);
+  let importers: Promise<Importers> | undefined;
+  return {
+    repository,
+    before,
+    after,
+    changed: new Map(change.files.map((file) => [file.path, file])),
+    changedFrom: new Map(
+      change.files.filter(({ status }) => status !== 'added').map((file) => [pathBefore(file), file]),
+    ),
+    unfiltered: change.after,
+    importers() {
+      importers ??= findImporters(repository, change.files.some(isGone) ? [after, before] : [after]);
+      return importers;
+    },
+  };
+}
