@@ -50,7 +50,7 @@ function affordableDiff(run: Run, { files, question }: Question): string[] {
     const total = bytes + (piece?.bytes ?? 0);
     const cost = { ...OTHER_COSTS, input: OTHER_COSTS.input + mostTokens(total) };
     if (!piece || (shown.length > 0 && (total > BATCH_BYTES || !run.budget.canSpare(cost)))) continue;
-    shown.push(renderFile(piece.file, piece.isPart ? 'only part of its diff is shown' : undefined));
+    shown.push(renderFile(piece));
     bytes = total;
   }
   return shown.length < files.length ? [...shown, `Not shown: ${count(files.length - shown.length, 'file')}.`] : shown;

@@ -26,18 +26,22 @@ export interface Unanswered {
 /** The answer policy: each model in turn gets the task, and one chance to repair its answer. */
 export async function converse<Value>(run: Run, task: Task<Value>): Promise<Answered<Value> | Unanswered> {
   const failures: ModelFailure[] = [];
-  for (const model of run.models) {
+  for (const [index, model] of run.models.entries()) {
     try {
       if (model.dead) throw model.dead;
       return { ...(await askModel(run, model, task)), model: model.name, passedOver: failures };
     } catch (error) {
       const failure = asFailure(error);
-      if (failure.kind === 'too-long' && task.canShrink) return { decisive: failure, failures: [...failures, failure] };
       failures.push(failure);
+      if (failure.kind === 'too-long') {
+        const prefersFallback = model.refusedSmallest && run.models.slice(index + 1).some((next) => !next.dead);
+        if (task.canShrink && !prefersFallback) return { decisive: failure, failures };
+        model.refusedSmallest = true;
+      }
       if (failure.isCap || (task.isOptional && !model.dead)) break;
     }
   }
-  const decisive = failures.find((failure) => failure.kind !== 'setup') ?? failures[0];
+  const decisive = failures.findLast(({ kind }) => kind !== 'setup') ?? failures[0];
   return { decisive: decisive ?? new ModelFailure('setup', 'No provider is named.'), failures };
 }
 

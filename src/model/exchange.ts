@@ -47,7 +47,7 @@ export async function exchange<Result>(
     });
     await throwServerError(run, model, received, body);
     const reply = read(received.body);
-    if (!reply) throw await failure(run, model, 'outage', `the response is not from the ${path} API; check base-url`);
+    if (!reply) throw await failure(run, model, 'not-a-reply', path);
     used = reply.used;
     model.successes++;
     return { result: reply.result, allowance };

@@ -12,6 +12,7 @@ const KINDS = {
   'rate-limit': ['the provider is rate limiting', 'Run the review again later, or name `fallbackModels`.'],
   timeout: ['the model timed out', 'Run the review again, or raise AI_REVIEW_TIMEOUT_SECONDS for a slow model.'],
   rejected: ['the request was rejected', 'Check `provider`, `model` and `base-url`.'],
+  'not-a-reply': ['the response was not a model reply', 'Check that `provider` and `base-url` belong together.'],
   'too-long': [
     "too long for the model's context",
     'Use a model with a larger context (with Ollama, raise OLLAMA_CONTEXT_LENGTH), or `skip` the file.',

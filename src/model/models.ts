@@ -12,6 +12,8 @@ export interface Model {
   dead?: ModelFailure;
   /** The size in bytes of the smallest request that was too long for it. */
   tooLongAt: number;
+  /** It refused a prompt that could not be made smaller, so splitting for its sake may never end well. */
+  refusedSmallest?: boolean;
   inFlight: number;
   successes: number;
   /** Set while one call finds out, on behalf of all, whether the model is coming back. */

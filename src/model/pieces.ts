@@ -1,12 +1,10 @@
 import type { ChangedFile, Hunk } from '../core/change.js';
 import { unique } from '../core/collections.js';
 import { sizeOf } from './budget.js';
-import { renderFile, renderHunk, renderLine } from './prompt/code.js';
+import { renderFile, renderHunk, renderLine, type ShownFile } from './prompt/code.js';
 
 /** A file's diff, or a run of its hunks, with its size in a request. */
-export interface Piece {
-  file: ChangedFile;
-  isPart: boolean;
+export interface Piece extends ShownFile {
   bytes: number;
 }
 
@@ -18,7 +16,7 @@ export const bytesOf = (pieces: readonly Piece[]): number => pieces.reduce((tota
 export const pathsOf = (pieces: readonly Piece[]): string[] => unique(pieces.map((piece) => piece.file.path));
 
 export function wholeFile(file: ChangedFile): Piece {
-  return { file, isPart: false, bytes: sizeOf(renderFile(file)) };
+  return { file, bytes: sizeOf(renderFile({ file })) };
 }
 
 /** Splits at hunks, and within a hunk only when it is too large alone. A single line is never cut. */

@@ -56,6 +56,11 @@ export async function withRetries<Result>(
   }
 }
 
+/** Gives a model that a passing failure killed another chance. */
+export function revive(model: Model): void {
+  if (model.dead && PASSING.includes(model.dead.kind)) model.dead = undefined;
+}
+
 function beginRecovery(model: Model): () => void {
   let wakeWaiters = () => {};
   model.recovery = new Promise((resolve) => (wakeWaiters = resolve));

@@ -8,6 +8,7 @@ import type { Piece } from './pieces.js';
 import { renderPath } from './prompt/code.js';
 import { describePullRequest } from './prompt/review.js';
 import { FENCE_RULE, fence, oneLine, paragraphs, section } from './prompt/text.js';
+import { revive } from './retry.js';
 import type { Run } from './run.js';
 
 /** What triage spends cannot be spent on reviewing, so its prompt and its answer each get this share at most. */
@@ -45,6 +46,8 @@ export async function triage(run: Run, brief: Brief, files: readonly Piece[]): P
     maxTokens: Math.min(share, 4000),
     isOptional: true,
   });
+  // The review itself must not be lost to a fault that only triage met.
+  for (const model of run.models) revive(model);
   const order = 'value' in outcome ? outcome.value : [];
   return unique([...order.flatMap((number) => files[number - 1] ?? []), ...files]);
 }

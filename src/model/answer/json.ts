@@ -1,12 +1,16 @@
 import { parseJson } from '../wire/parts.js';
 
-const THINKING_TAG = '<(/?)(?:think|thinking|thought|reasoning)>';
+const TAG_NAMES = 'think|thinking|thought|reasoning';
+/** A tag in a code span is being talked about. */
+const NOT_QUOTED = '(?!(?<=`)<[/a-z]{1,10}>`)';
+const OPENS_WITH_THINKING = new RegExp(`^\\s*<(?:${TAG_NAMES})>`, 'i');
+const END_OF_THINKING = new RegExp(`${NOT_QUOTED}</(?:${TAG_NAMES})>`, 'i');
 
 /** The text without the thinking that some models put before their answer. */
 export function withoutThinking(text: string): string {
-  const end = /<\/(?:think|thinking|thought|reasoning)>/i.exec(text);
-  if (end && text.charAt(end.index - 1) !== '`') return text.slice(end.index + end[0].length);
-  return new RegExp(`^\\s*${THINKING_TAG}`, 'i').test(text) ? '' : text;
+  const end = END_OF_THINKING.exec(text);
+  if (end) return text.slice(end.index + end[0].length);
+  return OPENS_WITH_THINKING.test(text) ? '' : text;
 }
 
 export interface FoundJson {
@@ -20,8 +24,9 @@ export interface FoundJson {
  * Finds JSON objects in prose or fences, in one pass. Thinking is passed over, whether it has both tags, only the
  * closing one (the chat template opened it) or only the opening one (it never ended). A tag in a JSON string is text.
  */
-export function findJson(text: string): FoundJson {
-  const marks = new RegExp(`\\{(?=\\s{0,200}")|${THINKING_TAG}`, 'gi');
+export function findJson(reply: string): FoundJson {
+  const text = OPENS_WITH_THINKING.test(reply) ? withoutThinking(reply) : reply;
+  const marks = new RegExp(`\\{(?=\\s{0,200}")|${NOT_QUOTED}<(/?)(?:${TAG_NAMES})>`, 'gi');
   let found: FoundJson = { objects: [], rest: '' };
   let beforeThinking: FoundJson | undefined;
   let position = 0;

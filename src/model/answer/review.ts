@@ -37,7 +37,7 @@ const answerSchema = z.object({
 export const REVIEW_FORMAT = formatOf('review', answerSchema);
 
 /** The findings are read one by one, so that a bad one is dropped alone. */
-const envelopeSchema = answerSchema.extend({ findings: z.array(z.unknown()) });
+const envelopeSchema = answerSchema.extend({ findings: z.array(z.unknown()), error: z.unknown().optional() });
 
 /** What can be told about a finding that is too malformed to keep. */
 const remainsSchema = z
@@ -50,7 +50,8 @@ export function readReview(reply: string): Answer | undefined {
   const candidates = itemsOf(envelopeSchema, objects);
   // An empty review beside one with findings, whole or broken, is an example or an echo.
   const withFindings = candidates.findLast(({ findings }) => findings.some(isAttempt));
-  const isDoubtful = /findings["']?\s{0,20}:\s{0,20}\[/.test(rest) || candidates.some((one) => one.findings.length > 0);
+  const hasBrokenReview = /findings["']?\s{0,20}:\s{0,20}\[/.test(rest);
+  const isDoubtful = hasBrokenReview || candidates.some(({ findings, error }) => findings.length > 0 || error);
   const envelope = withFindings ?? (isDoubtful ? undefined : candidates.at(-1));
   if (!envelope) return undefined;
 
@@ -67,7 +68,8 @@ export function readReview(reply: string): Answer | undefined {
       unreadable.push({ path, line, title, severity, reason: `malformed: no readable ${field}` });
     }
   }
-  return { ...envelope, overallScore: outOfTen(envelope.overallScore), findings, unreadable };
+  const { summary, recommendation, overallScore, resolved, rubrics } = envelope;
+  return { summary, recommendation, overallScore: outOfTen(overallScore), findings, unreadable, resolved, rubrics };
 }
 
 /** Tells a finding, even a malformed one, from junk and from a template with `"line": "number"` in it. */

@@ -1,3 +1,4 @@
+import { readableMatcher } from '../../context/index/paths.js';
 import { type ChangedFile, lineNumberOn, type Tree } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import type { Finding, Place } from '../../core/finding.js';
@@ -33,7 +34,9 @@ export async function codeInView(run: Run, findings: readonly Finding[], { files
     return file ? diffAround(file, finding) : [];
   });
   const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? []).slice(0, MOST_EVIDENCE)]);
-  const texts = await after?.read(unique(places.map((place) => place.path)), LIMITS.addedBytesPerFile);
+  // The model chose the evidence's paths, so they are held to what its tools may read.
+  const paths = unique(places.map((place) => place.path)).filter(readableMatcher(run.config));
+  const texts = await after?.read(paths, LIMITS.addedBytesPerFile);
   const excerpts: string[] = [];
   for (const [path, text] of texts ?? []) {
     // Redacted whole, because a window could start in the middle of a private key.
@@ -48,7 +51,7 @@ function diffAround(file: ChangedFile, { side, line }: Finding): string {
   const reachesLine = ({ hunks }: ChangedFile) =>
     hunks.some((hunk) => hunk.lines.some((diffLine) => (lineNumberOn(side, diffLine) ?? 0) >= line));
   const piece = pieces.find((candidate) => reachesLine(candidate.file)) ?? pieces.at(-1);
-  return firstBytes(renderFile(piece?.file ?? file), 2 * DIFF_BYTES);
+  return firstBytes(renderFile(piece ?? { file }), 2 * DIFF_BYTES);
 }
 
 function excerptAround(lines: readonly string[], { path, line }: Place): string {

@@ -7,7 +7,7 @@ import type { Brief, EarlierFinding } from '../brief.js';
 import { type Piece, pathsOf } from '../pieces.js';
 import type { Run } from '../run.js';
 import type { Task } from '../task.js';
-import { renderExcerpt, renderFile, renderPath } from './code.js';
+import { renderDiff, renderExcerpt, renderPath } from './code.js';
 import { REVIEWER_BRIEF } from './reviewer.js';
 import { teamInstructions } from './team.js';
 import { fence, oneLine, paragraphs, section } from './text.js';
@@ -58,10 +58,7 @@ export async function reviewTask(
     section('Code around the change', await Promise.all(around)),
     section('Leads', await Promise.all(leads.map((lead) => run.redact(renderLead(lead))))),
     section('Earlier findings', await Promise.all(earlier.map((finding) => renderEarlier(run, finding)))),
-    section(
-      'Diff',
-      pieces.map(({ file, isPart }) => renderFile(file, isPart ? 'only part of its diff is shown' : undefined)),
-    ),
+    section('Diff', renderDiff(pieces)),
   );
   return {
     system: paragraphs(REVIEWER_BRIEF, team.text),
