@@ -31,10 +31,11 @@ export function describe(result: Result, run: Run): Description {
   const message = messageOf(result, rule, component) || summary || id;
   const title = shorten(message.split('\n', 1)[0]?.trim() ?? '', TITLE_LENGTH);
   const help = rule?.helpUri?.startsWith('http') ? ` See ${codeSpan(rule.helpUri)}.` : '';
-  const paragraphs = [
-    message === title ? '' : message,
-    message.includes(summary) || summary.endsWith(id) ? '' : summary,
-  ].map((paragraph) => shorten(paragraph, BODY_LENGTH));
+  // Ruff's summary is the message's template, and Semgrep's only names the rule.
+  const addsNothing = message.includes(summary) || /\{\w+\}/.test(summary) || summary.endsWith(id);
+  const paragraphs = [message === title ? '' : message, addsNothing ? '' : summary].map((paragraph) =>
+    shorten(paragraph, BODY_LENGTH),
+  );
   const body = [...paragraphs, `Reported by ${shorten(run.tool.driver.name, 60)}.${help}`].filter(Boolean).join('\n\n');
 
   // A result that only asks for a look has no level of its own.

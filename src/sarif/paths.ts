@@ -10,8 +10,7 @@ export interface Repository {
 }
 
 /** Where GitHub's runners and container actions put a checkout. */
-const RUNNER_WORKSPACE =
-  /^(?:\/(?:home|Users)\/runner\/work|\/__w|\/[a-z]:\/a)\/([^/]+)\/\1(?=\/)|^\/github\/workspace(?=\/)/;
+const RUNNER_WORKSPACE = /^(?:\/(?:home|Users)\/runner\/work|\/__w|\/[a-z]:\/a)\/([^/]+)\/\1\/|^\/github\/workspace\//;
 
 /**
  * Maps the paths of one run of a tool to paths in the repository. The tool may have run in another checkout or in a
@@ -44,19 +43,18 @@ function workingFolder(paths: readonly string[], { changed, has }: Repository): 
 
 /** The folder, with its final slash, that was the repository's root where the tool ran. */
 function checkoutOf(paths: readonly string[], { root, changed, has }: Repository): string | undefined {
+  const known = paths.flatMap(splits).filter(({ rest }) => changed.has(rest) || has(rest));
+  const candidates = unique(known.map(({ folder }) => folder)).sort((a, b) => a.length - b.length);
   const ownRoot = posix.join(root, '/');
-  const isKnown = (path: string) => changed.has(path) || has(path);
-  const known = paths.flatMap((path) => splits(path).filter(({ rest }) => isKnown(rest)));
-  const candidates = unique(known.map(({ folder }) => folder));
-  const workspace = paths.map((path) => RUNNER_WORKSPACE.exec(path)?.[0]).find(Boolean);
-
   if (candidates.includes(ownRoot)) return ownRoot;
-  const holdsMost = (folder: string) => paths.filter((path) => path.startsWith(folder)).length * 2 > paths.length;
-  const outermost = candidates.sort((a, b) => a.length - b.length).find(holdsMost);
-  // Beneath a runner's workspace, a folder that looks like the root is far more often a part of the repository.
-  const isInnerFolder =
-    workspace && outermost?.startsWith(`${workspace}/`) && !paths.every((path) => has(path.slice(outermost.length)));
-  return isInnerFolder ? `${workspace}/` : outermost;
+
+  // A few results may be about files outside the repository, such as a system's headers.
+  const guess = candidates.find((folder) => paths.filter((path) => path.startsWith(folder)).length * 2 > paths.length);
+  if (guess === undefined) return undefined;
+  // With a checkout here, the tool that ran in it had no other root. A runner's workspace is nearly as sure.
+  const workspace = RUNNER_WORKSPACE.exec(guess)?.[0];
+  if (guess.startsWith(ownRoot) && [...changed].some(has)) return ownRoot;
+  return workspace && !paths.every((path) => has(path.slice(guess.length))) ? workspace : guess;
 }
 
 /** Every way to cut a path after a slash. */

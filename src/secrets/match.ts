@@ -22,6 +22,10 @@ export interface Match extends Span {
   parts?: Span[];
 }
 
+export function partsOf(match: Match): Span[] {
+  return match.parts ?? [match];
+}
+
 export function spanOf(match: RegExpExecArray): Span {
   return { start: match.index, end: match.index + match[0].length };
 }

@@ -2,6 +2,8 @@ const TEST_WORD =
   /^(?:tests?|testing|test(?:data|utils?|suite|certs?|keys?|cases?|helpers?|lib)|unittests?|conftest|specs?|e2e|fixtures?|mocks?|fakes?|snap|snapshots?|cassettes?|bench|benchmarks?|dummy|dummyserver)$/;
 const EXAMPLE_WORD = /^(?:docs?|documentation|examples?|samples?|demos?|tutorials?|stories|readme|changelog)$/;
 const PROSE_OR_TEMPLATE = /\.(?:mdx?|markdown|rst|adoc|template|tmpl|dist)$|(?:^|\/)(?:METADATA|PKG-INFO)$/i;
+/** Perl's `t/`, and Go's `httptest/`. */
+const TEST_FOLDER = /^t\/|(?:^|\/)(?!(?:la|con|pro|at|fas|grea|shor)test)[a-z]+tests?\//;
 const TRANSLATIONS = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations)\//i;
 
 /** Tests, examples and documentation, where made-up credentials are at home. */
@@ -13,7 +15,7 @@ export function holdsExamples(path: string): boolean {
     .replace(/\b(?:com|org)\/example\//, '')
     .split(/[^a-z0-9]+/);
   const named = words.some((word) => TEST_WORD.test(word) || EXAMPLE_WORD.test(word));
-  return named || PROSE_OR_TEMPLATE.test(path) || TRANSLATIONS.test(path);
+  return named || TEST_FOLDER.test(path) || PROSE_OR_TEMPLATE.test(path) || TRANSLATIONS.test(path);
 }
 
 const SETTINGS =

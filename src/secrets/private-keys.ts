@@ -1,4 +1,5 @@
 import { type Confidence, type Match, type Span, spanOf } from './match.js';
+import { runFinder } from './runs.js';
 import { looksRandom, wordShare } from './values.js';
 
 const KEY = { kind: 'private-key', name: 'Private key' };
@@ -8,7 +9,7 @@ const HEADER = /-{4,5} ?BEGIN [A-Z0-9 ]{1,40}-{4,5}|Private-Lines: \d+/g;
 const FOOTER = /-{4,5} ?END [A-Z0-9 ]{1,40}-{4,5}|Private-MAC:/;
 const FIELD = /\b(?:Proc-Type|DEK-Info|Version|Comment): .*/g;
 const WORD = /[A-Za-z0-9+/]{2,}={0,2}/g;
-const LONG_WORD = /[A-Za-z0-9+/]{60,}={0,2}/g;
+const findLongWords = runFinder(/[A-Za-z0-9+/=]/, 60);
 /** `-----BEGIN`, encoded once more, as in a Kubernetes secret. */
 const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z0-9+/]{100,}={0,2}/g;
 
@@ -32,8 +33,9 @@ export function findPrivateKeys(source: string, { inKeyFile, eager }: { inKeyFil
   const mentionsKey = MENTIONS_KEY.test(source);
   if (!mentionsKey && !inKeyFile && !eager) return findEncodedKeys(source);
   const text = source.replace(/\\[nr]/g, ' \n');
-  const lines = Array.from(text.matchAll(mentionsKey ? WORD : LONG_WORD)).filter(([word]) => isKeyMaterial(word));
-  const keys = joinLines(lines.map(spanOf), text).flatMap((block) => weigh(block, text, inKeyFile) ?? []);
+  const words = mentionsKey ? Array.from(text.matchAll(WORD), spanOf) : findLongWords(text);
+  const lines = words.filter(({ start, end }) => isKeyMaterial(text.slice(start, end)));
+  const keys = joinLines(lines, text).flatMap((block) => weigh(block, text, inKeyFile) ?? []);
   return [...keys, ...findEncodedKeys(source)];
 }
 
@@ -63,11 +65,11 @@ function isGlue(gap: string): boolean {
 
 function weigh(block: Block, text: string, inKeyFile: boolean): Match | undefined {
   const header = headerBefore(block, text);
-  const footer = footerAfter(block, text);
-  const marker = header ?? footer?.marker;
+  const { footer, lastLines } = endOf(block, text);
+  const marker = header ?? footer;
   const body = block.lines.map((line) => text.slice(line.start, line.end));
   const key = (confidence: Confidence): Match => {
-    const parts = [...block.lines, ...(footer?.lastLines ?? [])];
+    const parts = [...block.lines, ...lastLines];
     return { ...KEY, start: block.start, end: parts.at(-1)?.end ?? block.end, confidence, parts };
   };
 
@@ -89,16 +91,18 @@ function headerBefore(block: Block, text: string): string | undefined {
   return header && isGlue(lead.slice(spanOf(header).end)) ? header[0] : undefined;
 }
 
-/** A key's last line can be too short to be recognised by itself. */
-function footerAfter(block: Block, text: string): { marker: string; lastLines: Span[] } | undefined {
+/** The footer, and a last line of the key that is too short to be recognised by itself. */
+function endOf(block: Block, text: string): { footer?: string; lastLines: Span[] } {
   const trail = text.slice(block.end, block.end + REACH);
   const footer = FOOTER.exec(trail);
-  const gap = trail.slice(0, footer?.index);
-  if (!footer || !isGlue(gap)) return undefined;
-  const lastLines = Array.from(gap.matchAll(WORD), spanOf)
-    .filter(({ start, end }) => (end - start) % 4 === 0)
+  const isClosed = footer !== null && isGlue(trail.slice(0, footer.index));
+  // Where a hunk stops before the footer, the last line is all that is left of it.
+  if (!isClosed && !isGlue(trail)) return { lastLines: [] };
+  const lastLines = Array.from(trail.slice(0, footer?.index).matchAll(WORD))
+    .filter(([word]) => word.length % 4 === 0 && (isClosed || word.endsWith('=') || looksRandom(word)))
+    .map(spanOf)
     .map(({ start, end }) => ({ start: block.end + start, end: block.end + end }));
-  return { marker: footer[0], lastLines };
+  return { footer: isClosed ? footer[0] : undefined, lastLines };
 }
 
 function findEncodedKeys(text: string): Match[] {

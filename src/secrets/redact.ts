@@ -3,7 +3,7 @@ import { groupBy, unique } from '../core/collections.js';
 import { exactFinder } from './exact.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
-import type { Match, Span } from './match.js';
+import { type Match, partsOf, type Span } from './match.js';
 import { looksRandom } from './values.js';
 
 export const REDACTED = '[REDACTED]';
@@ -21,57 +21,74 @@ export async function redact(text: string, known: readonly string[] = [], path =
   return mask(text, [...matches.flatMap(partsOf), ...findExact(text)]);
 }
 
-/** `redact` for every line and heading of a file's hunks. */
+/** `redact` for every line and heading of these files. A value found in one of them is masked in all. */
+export async function redactFiles(
+  files: readonly ChangedFile[],
+  known: readonly string[] = [],
+): Promise<ChangedFile[]> {
+  const examined = await examineFiles(files);
+  const findExact = exactFinder([...known, ...examined.flatMap(valuesIn)]);
+  return examined.map(({ file, hunks }) => ({ ...file, hunks: hunks.map((hunk) => redactHunk(hunk, findExact)) }));
+}
+
 export async function redactFile(file: ChangedFile, known: readonly string[] = []): Promise<ChangedFile> {
-  const hunks = file.hunks.map(withHeadingAsLine);
-  const { places, values } = await examine(hunks, file.path);
-  const findExact = exactFinder([...known, ...values]);
-  const placesByLine = groupBy(places, (place) => place.line);
-  const redactLine = (line: DiffLine): DiffLine => {
-    const spans = [...(placesByLine.get(line) ?? []).map((place) => place.span), ...findExact(line.text)];
-    return spans.length === 0 ? line : { ...line, text: mask(line.text, spans) };
-  };
-  return {
-    ...file,
-    hunks: hunks.map(({ heading, lines }) => {
-      const [first, ...rest] = lines.map(redactLine);
-      const masked = first?.text ?? '';
-      return { heading: Buffer.byteLength(heading) >= CUT_HEADING_BYTES ? maskCutEnd(masked) : masked, lines: rest };
-    }),
-  };
+  const [redacted] = await redactFiles([file], known);
+  return redacted as ChangedFile;
 }
 
 /**
- * The values of the secrets in these files. As `known`, they keep a password out of other files, titles and answers,
- * where it stands without the name that gave it away.
+ * The values of the secrets in these files. As `known`, they keep a password out of titles, answers and other tools'
+ * messages, where it stands without the name that gave it away.
  */
 export async function secretValues(files: readonly ChangedFile[]): Promise<string[]> {
-  const values: string[][] = [];
-  for (const file of files) values.push((await examine(file.hunks.map(withHeadingAsLine), file.path)).values);
-  return unique(values.flat());
+  return unique((await examineFiles(files)).flatMap(valuesIn));
 }
 
-/** The heading is an earlier line of the file: in the middle of a key, a line of that key. */
-function withHeadingAsLine({ heading, lines }: Hunk): Hunk {
-  return { heading, lines: [{ kind: 'context', text: heading }, ...lines] };
+interface ExaminedHunk {
+  /** The heading comes first. It is an earlier line of the file: in the middle of a key, a line of that key. */
+  lines: DiffLine[];
+  sides: { side: HunkText; matches: Match[] }[];
 }
 
-async function examine(hunks: readonly Hunk[], path: string) {
-  const sides = hunks.flatMap((hunk) =>
-    hunk.lines.some((line) => line.kind === 'del')
-      ? [HunkText.after(hunk), HunkText.before(hunk)]
-      : HunkText.after(hunk),
+interface ExaminedFile {
+  file: ChangedFile;
+  hunks: ExaminedHunk[];
+}
+
+async function examineFiles(files: readonly ChangedFile[]): Promise<ExaminedFile[]> {
+  const examined: ExaminedFile[] = [];
+  for (const file of files) {
+    const hunks: ExaminedHunk[] = [];
+    for (const hunk of file.hunks) hunks.push(await examineHunk(hunk, file.path));
+    examined.push({ file, hunks });
+  }
+  return examined;
+}
+
+async function examineHunk(hunk: Hunk, path: string): Promise<ExaminedHunk> {
+  const lines: DiffLine[] = [{ kind: 'context', text: hunk.heading }, ...hunk.lines];
+  const removes = lines.some((line) => line.kind === 'del');
+  const texts = removes ? [HunkText.after(lines), HunkText.before(lines)] : [HunkText.after(lines)];
+  const sides = texts.map(async (side) => ({ side, matches: await findSecrets(side.text, path, { eager: true }) }));
+  return { lines, sides: await Promise.all(sides) };
+}
+
+function valuesIn({ hunks }: ExaminedFile): string[] {
+  return hunks.flatMap((hunk) => hunk.sides).flatMap(({ side, matches }) => distinctiveValues(matches, side.text));
+}
+
+function redactHunk({ lines, sides }: ExaminedHunk, findExact: (text: string) => Span[]): Hunk {
+  const places = sides.flatMap(({ side, matches }) =>
+    [...matches.flatMap(partsOf), ...findExact(side.text)].map((span) => side.locate(span)),
   );
-  const found: { side: HunkText; matches: Match[] }[] = [];
-  for (const side of sides) found.push({ side, matches: await findSecrets(side.text, path, { eager: true }) });
-  return {
-    places: found.flatMap(({ side, matches }) => matches.flatMap(partsOf).map((part) => side.locate(part))),
-    values: found.flatMap(({ side, matches }) => distinctiveValues(matches, side.text)),
-  };
-}
-
-function partsOf(match: Match): Span[] {
-  return match.parts ?? [match];
+  const placesByLine = groupBy(places, (place) => place.line);
+  const masked = lines.map((line) => {
+    const spans = placesByLine.get(line)?.map((place) => place.span);
+    return spans ? { ...line, text: mask(line.text, spans) } : line;
+  });
+  const heading = masked[0]?.text ?? '';
+  const wasCut = Buffer.byteLength(lines[0]?.text ?? '') >= CUT_HEADING_BYTES;
+  return { heading: wasCut ? maskCutEnd(heading) : heading, lines: masked.slice(1) };
 }
 
 /** Masking a password such as `postgres` wherever it stands would tear up ordinary code. */

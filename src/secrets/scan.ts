@@ -1,7 +1,7 @@
 import type { ChangedFile, Hunk } from '../core/change.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
-import type { Match } from './match.js';
+import { type Match, partsOf } from './match.js';
 import { holdsExamples } from './paths.js';
 
 /** A credential that a change adds. It does not hold the value. */
@@ -23,7 +23,7 @@ export async function findAddedSecrets(file: ChangedFile): Promise<AddedSecret[]
 
 async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
   if (!hunk.lines.some((line) => line.kind === 'add')) return [];
-  const side = HunkText.after(hunk);
+  const side = HunkText.after(hunk.lines);
   const matches = await findSecrets(side.text, path, { eager: false });
   if (matches.length === 0) return [];
 
@@ -32,7 +32,7 @@ async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
   const reportedLines = new Set<number>();
   for (const match of withoutExcused(matches)) {
     if (match.confidence === 'likely' && amongExamples) continue;
-    const added = (match.parts ?? [match])
+    const added = partsOf(match)
       .map((part) => side.locate(part).line)
       .flatMap(({ kind, newLine }) => (kind === 'add' && newLine !== undefined ? newLine : []));
     const [line] = added;

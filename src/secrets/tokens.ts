@@ -1,9 +1,13 @@
-import { type Confidence, type Match, spanOf } from './match.js';
+import { type Confidence, type Match, type Span, spanOf } from './match.js';
+import { runFinder } from './runs.js';
 import { findWithSecretlint, SECRETLINT_HINTS } from './secretlint.js';
 import { TOKEN_KINDS } from './token-kinds.js';
 import { hasSequence, isStandIn, looksRandom, wordShare } from './values.js';
 
 const ANY_HINT = new RegExp([...SECRETLINT_HINTS, ...TOKEN_KINDS.map((kind) => kind.hint.source)].join('|'));
+const findLongRuns = runFinder(/[\w+/=.~:%-]/, 20);
+/** How far before a token its hint can start, as in `secret_access_key = "`. */
+const HINT_REACH = 40;
 
 /** How the keys start that Azure's emulators and Stripe's documentation give to everybody. */
 const PUBLISHED = /^(?:Eby8vdM02xNO|C2y6yDjf5\/R\+|sk_test_4eC39HqLyjWD)/;
@@ -14,7 +18,8 @@ const SIGNED_URL = /(?:Credential|AWSAccessKeyId)=$/;
 
 /** Credentials that their own shape gives away. */
 export async function findTokens(source: string): Promise<Match[]> {
-  if (!ANY_HINT.test(source)) return [];
+  const mayHoldToken = ({ start, end }: Span) => ANY_HINT.test(source.slice(Math.max(start - HINT_REACH, 0), end));
+  if (!findLongRuns(source).some(mayHoldToken)) return [];
   // The letter of an escape such as \n would join the token that follows it.
   const text = source.replace(/\\[nrt]/g, '  ');
   const shaped: Match[] = [
@@ -40,7 +45,7 @@ function weigh(match: Match, text: string): Confidence | undefined {
 /** Words that only happen to start like a token, such as `xoxb-your-bot-token`. */
 function isIdentifier(token: string, { kind }: Match): boolean {
   if (kind === 'token') return !looksRandom(token);
-  const body = token.replace(/^[A-Za-z]+[_.-]/, '');
+  const body = token.replace(/^[A-Za-z]+[_.-]/, '').replace(/0{4,40}$/, '');
   return /[a-z]/.test(body) && wordShare(body) > 0.85 && !hasSequence(body);
 }
 

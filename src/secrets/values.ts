@@ -8,7 +8,9 @@ const SAMPLE_LENGTH = 200;
 /** The share of a value's letters and digits that stand in words, as in `snake_case` or `camelCase`. */
 export function wordShare(value: string): number {
   const pieces = value.slice(0, SAMPLE_LENGTH).match(PIECE) ?? [];
-  const words = pieces.filter((piece) => PRONOUNCEABLE.test(piece));
+  // Among small letters, a run of capitals is an acronym at best.
+  const isMixedCase = /[a-z]/.test(value);
+  const words = pieces.filter((piece) => PRONOUNCEABLE.test(piece) && (!isMixedCase || /[a-z]/.test(piece)));
   return words.join('').length / Math.max(pieces.join('').length, 1);
 }
 
@@ -37,11 +39,12 @@ export function isStandIn(value: string): boolean {
 }
 
 const TEMPLATE =
-  /\$[{(]|#\{|\{\{|\{[\w.[\]]*\}|<[%?]|<[\w .-]+>|%\(|^%\w+%$|^%[sdvq]$|^\$[A-Za-z_][\w:]*$|^@[\w.]+@$|^__\w+__$/;
+  /\$\{|^\$\(|\$\(\w+\)|#\{\w+|\{\{|\{[\w.[\]]*\}|^<[%?]|<[\w .-]{3,}>|%\(\w+\)|^%\w+%$|^%[sdvq]$|^\$[A-Za-z_][\w:]*$|^@[\w.]+@$|^__\w+__$/;
 
 /** Is filled in from somewhere else, as `${PASSWORD}`, `{{ secret }}` and `<token>` are. */
 export function isTemplate(value: string): boolean {
-  return TEMPLATE.test(value);
+  // A generated password has brackets by chance, among symbols that no template uses.
+  return TEMPLATE.test(value) && !((value.match(/[!^&*;+]/g) ?? []).length >= 2 && looksRandom(value));
 }
 
 const STOCK_PASSWORD =

@@ -1,0 +1,77 @@
+import type { Confidence } from './match.js';
+import { hasSequence, isStandIn, isStockPassword, isTemplate, looksRandom } from './values.js';
+
+export interface Assignment {
+  name: string;
+  operator: string;
+  value: string;
+  isPassword: boolean;
+  /** Quoted or otherwise surely text; without quotes and alone on its line; or without quotes amid code. */
+  form: 'text' | 'line' | 'expression';
+}
+
+/** Names that end like a credential's and hold none. */
+const HARMLESS_NAME =
+  /(?:by|com|sur|tres|over|under|multi|first|second|render|low|high|band)_?pass$|(?:old|\$)pwd$|(?:page|next|continuation|sync|cancel|csrf|xsrf|request|idempotency|key|change|pagination)[_-]?token$|public|publishable|hash|encrypted/i;
+/** A URL, a path, a password hash, ciphertext, a key that is meant for browsers, or an account's address. */
+const HARMLESS_VALUE =
+  /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|ENC[[(]|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
+const PATTERN_OR_CALL = /\\[dswbux]|\[[^\]]{0,20}\w-\w[^\]]{0,20}\]|^\^?\(?\.[*+]|^[\w.]+\(\w*\)?$|[^!-~]/;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** A name in snake or kebab case, or a second field such as `newPassword2`. */
+const IDENTIFIER = /^[a-z]+\d*(?:[_-](?:[a-z]+\d?|\d))+$|^[a-z]*password\d$/i;
+/** A message key, a path, or a list of validation rules. */
+const REFERENCE = /^[\w-]+(?:[./:|][\w-]+)+$/;
+const LABEL = /pass|pwd|^(?:required|optional|string|hidden|undefined)$/i;
+
+export function weighAssignment(assignment: Assignment): Confidence | undefined {
+  const { name, operator, value, isPassword, form } = assignment;
+  if (value.length < 4 || HARMLESS_NAME.test(name) || HARMLESS_VALUE.test(value)) return undefined;
+  if (isTemplate(value) || isStandIn(value) || PATTERN_OR_CALL.test(value)) return undefined;
+  if (form !== 'text') return weighUnquoted(assignment);
+
+  if (isGenerated(value, isPassword ? 12 : 16)) return /token$/i.test(name) && UUID.test(value) ? 'possible' : 'likely';
+  // A list or a call puts unrelated strings side by side.
+  if (operator === ',' || (operator === '(' && !/(?:set|with)_?pass\w*$/i.test(name))) return undefined;
+  if (isPassword) return weighChosenPassword(assignment);
+
+  if (value.length < 8 || REFERENCE.test(value)) return undefined;
+  // Lexers and design systems have tokens too.
+  const isSecretName = /secret|key|(?:api|auth|access)_?token/i.test(name);
+  if (isSecretName && isChosen(value) && value.length >= 12) return 'likely';
+  return looksRandom(value) || (isSecretName && /\d/.test(value)) ? 'possible' : undefined;
+}
+
+/** In code, a value without quotes is a credential only inside a longer string or a comment. */
+function weighUnquoted({ value, isPassword, form }: Assignment): Confidence | undefined {
+  const isExpression = /[.([{]|^[*&!$@]/.test(value);
+  if (isExpression || value.length < 7 || !/\d/.test(value)) return undefined;
+  if (isGenerated(value, isPassword ? 12 : 20)) return 'likely';
+  const isNameOrType = /pass|pw|(?:8|16|32|64)(?:Array)?$/i.test(value) && /^\w+$/.test(value);
+  const isSetting = isPassword && (form === 'line' || /[!@#$]/.test(value)) && !isNameOrType;
+  return isSetting || (value.length >= 10 && looksRandom(value)) ? 'possible' : undefined;
+}
+
+/** A password that a person chose has to be told from a label, a field's name or a message key. */
+function weighChosenPassword({ name, operator, value }: Assignment): Confidence | undefined {
+  if (REFERENCE.test(value) && !looksRandom(value)) return undefined;
+  if (isChosen(value)) return 'likely';
+  if (/\d|.[!@#$%^&*]/.test(value)) return 'possible';
+  // After a colon, plain words are mostly captions: `password: 'Kennwort'`.
+  const isSetting =
+    /word|wd|phrase|_pass/i.test(name) && (operator !== ':' || /^[A-Z_]+$/.test(name) || value.length > 15);
+  return isSetting && value.length >= 6 && !LABEL.test(value) && !isStockPassword(value) ? 'possible' : undefined;
+}
+
+function isGenerated(value: string, shortest: number): boolean {
+  return value.length >= shortest && looksRandom(value) && !hasSequence(value);
+}
+
+/** Letters with a digit or a symbol, as password rules demand, and not one that tutorials use. */
+function isChosen(value: string): boolean {
+  const meetsRules =
+    value.length >= 8 &&
+    /[a-z]/i.test(value) &&
+    (/\d/.test(value) || (/[A-Z]/.test(value) && /.[!@#$%^&*]/.test(value)));
+  return meetsRules && !IDENTIFIER.test(value) && !isStockPassword(value) && !hasSequence(value);
+}
