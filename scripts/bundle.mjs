@@ -24,6 +24,8 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // Its default entry is UMD, whose require() calls esbuild cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   define: { BUNDLED: 'true' },
   // CommonJS dependencies call require() for Node's own modules.
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
