@@ -25,7 +25,8 @@ export async function blameMissing(
       if (isGone(file)) return goneFile(view, file);
     } else if (hop.name === missing) {
       const isLost = isGone(file) || (await new Trace(view.after).exported(file.path, hop.name)).kind === 'missing';
-      if (isLost) return goneExport(file, hop.name, hop.line);
+      const isHiddenFromStars = (await view.after.module(file.path))?.starNames?.has(hop.name) === false;
+      if (isLost || isHiddenFromStars) return goneExport(file, hop.name, hop.line);
     }
   }
   return undefined;

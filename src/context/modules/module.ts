@@ -91,6 +91,12 @@ export interface Module {
 
 export const opaque = (line: number): Definition => ({ kind: 'definition', line });
 
+/** What a class has when it and its bases declare none. Something unseen may supply one, so it is never certain. */
+export function implicitConstructor(line: number): Definition {
+  const signatures = [{ parameters: [], takesMoreArguments: false, takesMoreKeywords: false }];
+  return { kind: 'definition', line, callable: { signatures, line, endLine: line, isWrapped: true } };
+}
+
 export function aliasOf(reference: Reference | undefined, line: number): Binding {
   return reference ? { kind: 'alias', line, ...reference } : opaque(line);
 }

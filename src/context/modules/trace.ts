@@ -1,6 +1,6 @@
 import { isPython } from '../index/paths.js';
 import { mentions } from '../index/tokens.js';
-import { type Binding, type Definition, INSTANCE, type Module, type Reference, WHOLE } from './module.js';
+import { type Binding, type Definition, INSTANCE, implicitConstructor, type Module, type Reference, WHOLE } from './module.js';
 import type { Program } from './program.js';
 import { isPackageInit } from './python-resolver.js';
 
@@ -66,6 +66,7 @@ export class Trace {
       { ...called, isInstance: true },
       isPython(called.path) ? '__init__' : 'constructor',
     );
+    if (made.kind === 'untyped') return { ...called, definition: implicitConstructor(called.definition.line) };
     return made.kind === 'definition' ? made : undefined;
   }
 
