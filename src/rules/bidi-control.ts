@@ -1,4 +1,5 @@
 import { locate } from './matches.js';
+import { isFixture } from './paths.js';
 import { examplesIn, type TextRule } from './rule.js';
 
 /** Embeddings, overrides and isolates. The plain direction marks reorder nothing around them. */
@@ -19,8 +20,8 @@ export const bidiControl: TextRule = {
   title: 'An invisible character reorders this line',
   rationale: 'Bidirectional control characters make code read differently to a reviewer than to the compiler.',
   advice: 'Delete the character, or write it as an escape such as `\\u202E`.',
-  languages: ['any text file but prose and translations'],
-  appliesTo: (path) => !PROSE.test(path),
+  languages: ['any text file but prose, translations and test data'],
+  appliesTo: (path) => !PROSE.test(path) && !isFixture(path),
   find(text) {
     return [...locate(text, LINE_FROM_CONTROL)].map((match) => {
       const code = text.slice(match.lineStart, match.index) + match.text;
@@ -33,6 +34,7 @@ export const bidiControl: TextRule = {
     lowered: examplesIn('src/greeting.js', "const greeting = '\u2067\u05e9\u05dc\u05d5\u05dd\u2069';"),
     silent: [
       ...examplesIn('src/clean.js', "const override = '\\u202e';"),
+      ...examplesIn('tests/urls.json', '["https://example.com/\u202e/a"]'),
       ...examplesIn('locale/he/messages.po', 'msgstr "\u202b%s\u202c"'),
     ],
   },

@@ -18,7 +18,7 @@ Rules need no model and no key, and look only at the lines that a change adds. C
 const PAGE_GUIDE = `## When a rule is less severe
 
 - Code that was only moved or reformatted never blocks, even across files. A copy is new code.
-- In tests, fixtures, examples and docs, the rules about unsafe code are info.
+- In tests, fixtures, examples, docs and build files such as \`setup.py\`, the rules about unsafe code are info.
 - Where the code suggests a deliberate, safe use, the finding is one step less severe and says why.
 
 A severity that you set under \`rules\` or \`overrides\` applies to every finding of that rule, moved code aside:

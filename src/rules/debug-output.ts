@@ -5,24 +5,28 @@ import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const PRINTS_BY_DESIGN = /print|usage|help|show|display|report|dump|^log/i;
 
+/** Nobody debugs with a blank line, with colours or to a chosen stream. */
+const IS_MEANT = /(log|print|[pP]rintln)\((''|"")?\)|\b(chalk|colors)\.|\bfile=/;
+
 export const debugOutput: TreeRule = {
   id: 'debug-output',
   severity: 'info',
-  title: 'A print statement or breakpoint may be left over from debugging',
-  rationale: 'Stray output clutters logs and can expose data. A breakpoint stops the program.',
+  title: 'Code prints straight to the console, or has a breakpoint',
+  rationale:
+    'Output that is left over from debugging clutters logs and can expose data. A breakpoint stops the program.',
   advice: "Remove it, or use the project's logger.",
   languages: TREE_LANGUAGES,
   appliesTo: (path) => !isTestOrExample(path) && !isTooling(path),
   reach: 0,
   candidates: {
-    javascript: /(?<![\w.$])(console\.(log|debug|dir|trace)\s*\(|debugger[ \t]*(;|$))/gm,
+    javascript: /\b(console(?<!\.console)\.(log|debug|dir|trace)\s*\(|debugger(?<!\.debugger)[ \t]*(;|$))/gm,
     python: /(?<![\w.]|def )(p?print|breakpoint|i?pdb\.set_trace)\(/g,
     go: /(?<![\w.])(fmt\.Print(f|ln)?|print(ln)?|spew\.Dump)\(/g,
     java: /\b(System\.(out|err)\.print(f|ln)?\s*\(|printStackTrace\(\))/g,
   },
   check(leaf, file, match) {
     const code = textFrom(file.text, match);
-    if (!isCode(leaf) || /\bfile=/.test(code) || PRINTS_BY_DESIGN.test(enclosingFunctionName(leaf))) return undefined;
+    if (!isCode(leaf) || IS_MEANT.test(code) || PRINTS_BY_DESIGN.test(enclosingFunctionName(leaf))) return undefined;
     const isAskedFor = [...ancestorsOf(leaf)].some(
       (node) => node.type === 'if_statement' && /__main__|verbos|debug/i.test(field(node, 'condition')?.text ?? ''),
     );
@@ -41,6 +45,7 @@ export const debugOutput: TreeRule = {
         "console.error('The cart could not be saved');",
         "const hint = 'console.log(cart)';",
       ),
+      ...examplesIn('src/status.js', "console.log();\nconsole.log(chalk.green('Done'));"),
       ...examplesIn('scripts/release.js', "console.log('Released');"),
       ...examplesIn(
         'app/cart.py',

@@ -16,6 +16,7 @@ export const focusedTest: TreeRule = {
   languages: ['JavaScript', 'TypeScript', 'Go (Ginkgo)'],
   appliesTo: (path) => !isFixture(path),
   reach: 1,
+  requires: /\.only\b|\bf(it|describe)\b|ginkgo|FDescribe|FIt/,
   candidates: { javascript: FOCUS, go: /(?<![\w.]|func )F(It|Describe|DescribeTable|Context|When|Entry)\("/g },
   check(leaf, file, match) {
     if (!isCode(leaf)) return undefined;

@@ -11,10 +11,11 @@ const NAMING_HOST =
   /(www\.)?(w3\.org|json-schema\.org|schemas?\.|xmlns\.|ns\.|xml\.|purl\.org|java\.sun\.com|javax\.xml|apache\.org\/(xml|licenses)|opengis\.net|sitemaps\.org|ogp\.me|hl7\.org|docs\.oasis-open\.org)/;
 /** A string that starts with the URL of a host with a dot in its name. */
 const PLAIN_URL = new RegExp(
-  `(?<=["'\`])(http|ws|ftp)://(?!${anyOf([PRIVATE_HOST, NAMING_HOST]).source})[\\w-]{1,63}\\.[\\w-]`,
+  `://(?<=["'\`](http|ws|ftp)://)(?!${anyOf([PRIVATE_HOST, NAMING_HOST]).source})[\\w-]{1,63}\\.[\\w-]`,
   'g',
 );
-const NAMES_SOMETHING = /xmlns|namespace|schema|doctype|\bns\b|_ns\b|[a-z]NS\b|\.(dtd|xsd)\b|\/(ns|xml|dtds?)\//i;
+const NAMES_SOMETHING =
+  /xmlns|namespace|schema|doctype|\bns\b|_ns\b|[a-z]NS\b|\.(dtd|xsd)\b|\/(ns|xml|dtds?)\/|:\/\/[^\s'"]{1,200}#\w/i;
 const COMPARES =
   /^(starts_?with|HasPrefix|TrimPrefix|includes|contains|equals|indexOf|replace|[gs]et(Feature|Property))/i;
 
@@ -33,7 +34,7 @@ export const insecureUrl: TreeRule = {
     const isDocstring = literal?.parent?.type === 'expression_statement';
     if (!literal || isDocstring || COMPARES.test(callTaking(literal)?.name ?? '')) return undefined;
     const [before, rest] = [textBefore(file.text, match), textFrom(file.text, match)];
-    if (NAMES_SOMETHING.test(before + rest) || /[=!]=\s*.$/.test(before)) return undefined;
+    if (NAMES_SOMETHING.test(before + rest) || /[=!]=\s*.\w+$/.test(before)) return undefined;
     return { lines: [match.line], code: rest.split(/["'`\s]/, 1)[0] ?? rest };
   },
   examples: {
@@ -48,6 +49,7 @@ export const insecureUrl: TreeRule = {
         'src/api.js',
         "const local = ['http://localhost:3000', 'http://127.0.0.1', 'http://db:5432', 'http://api.default.svc'];",
         "document.createElementNS('http://www.w3.org/2000/svg', 'svg');",
+        "const spec = 'http://example.com/profile#enclosure';",
         '// See "http://example.com/spec".',
         "if (link.startsWith('http://example.com')) upgrade(link);",
       ),

@@ -1,16 +1,20 @@
 import type { Node } from 'web-tree-sitter';
 import { type Call, callNamedBy } from '../syntax/calls.js';
 import type { SourceFile } from '../syntax/source-file.js';
-import { isValue, partsOf } from '../syntax/strings.js';
+import { isValue, outline, partsOf } from '../syntax/strings.js';
 import { examplesIn, type TreeRule } from './rule.js';
 import { hitOn, isUserInput, isValidated, originText, VALIDATED } from './values.js';
 
 const EVALUATORS = {
-  javascript: /^((window|globalThis|global|self)\.)?(eval|Function)$|^vm\.runIn(New|This)?Context$/,
+  javascript:
+    /^((window|globalThis|global|self)\.)?(eval|Function|setTimeout|setInterval)$|^vm\.runIn(New|This)?Context$/,
   python: /^(builtins\.)?(eval|exec)$/,
 };
 
-const LOADS_CODE = 'This looks like a deliberate loader of code. Make sure that only trusted code gets here.';
+/** More constant text than this around the values is a program being written, not an expression being wrapped. */
+const GENERATED_CODE_LENGTH = 60;
+const LOADS_CODE =
+  'This looks like a deliberate loader or generator of code. Make sure that only trusted code gets here.';
 
 /** The arguments that the call runs as code. */
 function codeArguments(call: Call, file: SourceFile): Node[] {
@@ -34,7 +38,7 @@ export const noEval: TreeRule = {
   relaxedInTests: true,
   reach: 12,
   candidates: {
-    javascript: /\b(eval|Function|runIn(New|This)?Context)\s*\(/g,
+    javascript: /\b((eval(\)|\?\.)?|Function|runIn(New|This)?Context)\s*\((?![)?])|set(Timeout|Interval)\(\s*['"`])/g,
     python: /\b(eval|exec)\s*\((?!\))/g,
     java: /\beval\s*\(/g,
   },
@@ -44,11 +48,13 @@ export const noEval: TreeRule = {
     const parts = codeArguments(call, file).flatMap((argument) => partsOf(argument, file));
     const values = parts.filter(isValue);
     if (values.length === 0) return undefined;
+
     if (values.every((value) => isValidated(value, file))) return hitOn(leaf, values, parts, VALIDATED);
 
     const hasOwnScope = call.name.startsWith('runIn') || (call.name === 'exec' && call.args.length > 1);
     const readsSource = values.every((value) => /\bcompile\(|\.read(_text|FileSync)?\(/.test(originText(value)));
-    const isLoader = (hasOwnScope || readsSource) && !values.some((value) => isUserInput(value, file));
+    const isGenerated = outline(parts, '').trim().length > GENERATED_CODE_LENGTH;
+    const isLoader = (hasOwnScope || readsSource || isGenerated) && !values.some((value) => isUserInput(value, file));
     return hitOn(leaf, values, parts, isLoader ? LOADS_CODE : undefined);
   },
   examples: {
@@ -58,6 +64,8 @@ export const noEval: TreeRule = {
         'const result = eval(userInput);',
         "const run = new Function('row', `return ${formula}`);",
         'window.eval(\n  "(" + text + ")",\n);',
+        '(0, eval)(code);',
+        'setTimeout(`open(${id})`, 100);',
         'vm.runInNewContext(req.body.script, {});',
       ),
       ...examplesIn('app/calc.py', 'def total(formula):\n    return eval(formula)', 'exec(request.form["code"], {})'),
@@ -65,6 +73,10 @@ export const noEval: TreeRule = {
     ],
     lowered: [
       ...examplesIn('app/plugins.py', 'exec(compile(source, path, "exec"), namespace)'),
+      ...examplesIn(
+        'src/compile.js',
+        "new Function('list', `for (const item of list) { if (${test}) return item; } throw new RangeError('none');`);",
+      ),
       ...examplesIn('test/calc.test.js', 'expect(eval(generated)).toBe(2);'),
     ],
     silent: [

@@ -3,9 +3,11 @@ import { calleeText, callNamedBy } from '../syntax/calls.js';
 import { field, isCode } from '../syntax/nodes.js';
 import { isValue, partsOf } from '../syntax/strings.js';
 import { examplesIn, type TreeRule } from './rule.js';
-import { hitOn, isCleanedBy } from './values.js';
+import { hitOn, isCleanedBy, originText } from './values.js';
 
 const CLEANS = /sanitiz|escape|purify|xss|clean|encode|createHTML|^esc$/i;
+
+const CLEANS_WITHIN = /escape|sanitiz/i;
 
 /** The expression that this name hands to the HTML parser. */
 function markupAt(name: Node): Node | undefined {
@@ -28,6 +30,7 @@ export const noInnerHtml: TreeRule = {
   languages: ['JavaScript', 'TypeScript', 'Python', 'Go'],
   relaxedInTests: true,
   reach: 30,
+  requires: /HTML|__html|mark_safe|document\.write/,
   candidates: {
     javascript: /\b((inner|outer)HTML\s*\+?=(?!=)|insertAdjacentHTML\s*\(|__html\s*:)|(?<=document\.)write(ln)?\s*\(/g,
     python: /\bmark_safe\(/g,
@@ -36,7 +39,9 @@ export const noInnerHtml: TreeRule = {
   check(leaf, file) {
     const markup = isCode(leaf) ? markupAt(leaf) : undefined;
     const parts = markup ? partsOf(markup, file) : [];
-    const values = parts.filter(isValue).filter((value) => !isCleanedBy(CLEANS, value));
+    const values = parts
+      .filter(isValue)
+      .filter((value) => !isCleanedBy(CLEANS, value) && !CLEANS_WITHIN.test(originText(value)));
     return values.length > 0 ? hitOn(leaf, values, parts) : undefined;
   },
   examples: {

@@ -1,4 +1,6 @@
 import { bidiControl } from './bidi-control.js';
+import { brokenCall } from './broken-call.js';
+import { brokenImport } from './broken-import.js';
 import { conflictMarker } from './conflict-marker.js';
 import { debugOutput } from './debug-output.js';
 import { emptyCatch } from './empty-catch.js';
@@ -7,6 +9,7 @@ import { insecureUrl } from './insecure-url.js';
 import { invalidConfig } from './invalid-config.js';
 import { noEval } from './no-eval.js';
 import { noInnerHtml } from './no-inner-html.js';
+import { orphanedKey } from './orphaned-key.js';
 import type { RuleDoc, ScanningRule } from './rule.js';
 import { secret } from './secret.js';
 import { shellInjection } from './shell-injection.js';
@@ -35,4 +38,11 @@ export const SCANNING_RULES: readonly ScanningRule[] = [
 ];
 
 /** Every built-in rule. */
-export const RULES: readonly RuleDoc[] = [secret, invalidConfig, ...SCANNING_RULES];
+export const RULES: readonly RuleDoc[] = [
+  secret,
+  invalidConfig,
+  ...SCANNING_RULES,
+  brokenImport,
+  brokenCall,
+  orphanedKey,
+];

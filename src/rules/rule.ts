@@ -45,7 +45,7 @@ export interface Hit {
 
 interface FileRule extends RuleDoc {
   appliesTo?(path: string): boolean;
-  /** In tests and examples the rule only informs. */
+  /** In tests, examples and build files the rule only informs. */
   relaxedInTests?: boolean;
 }
 
@@ -56,18 +56,23 @@ export interface TextRule extends FileRule {
 
 export interface TreeRule extends FileRule {
   /** The cheap scan. A file is parsed only when one of these global patterns matches near an added line. */
-  candidates: Partial<Record<Language, RegExp>>;
+  candidates: Partial<Record<Language, RegExp | ((text: string) => RegExp)>>;
   /** Candidates count only in a file that also matches this. */
   requires?: RegExp;
   /** How many lines may lie between a candidate and an added line that is part of the same problem. */
   reach: number;
-  /** Candidates on lines that start like a comment count too. */
-  readsComments?: boolean;
+
   /** Judges one candidate, given the leaf at which its match starts. */
   check(leaf: Node, file: SourceFile, match: Located): Hit | undefined;
 }
 
-export type ScanningRule = TextRule | TreeRule;
+export interface CommentRule extends FileRule {
+  /** A global pattern. Only a match in a comment is judged. */
+  marker: RegExp;
+  judge(text: string, match: Located): Hit | undefined;
+}
+
+export type ScanningRule = TextRule | TreeRule | CommentRule;
 
 export const TREE_LANGUAGES = ['JavaScript', 'TypeScript', 'Python', 'Go', 'Java'] as const;
 

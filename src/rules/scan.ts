@@ -1,9 +1,11 @@
+import { firstLongLiteral, looksCommentedOut } from '../syntax/comments.js';
 import { grammarFor, type Language, languageOf } from '../syntax/languages.js';
+import { isComment } from '../syntax/nodes.js';
 import type { SyntaxParser } from '../syntax/parser.js';
 import { SourceFile } from '../syntax/source-file.js';
 import { type Located, locate, textBefore } from './matches.js';
 import { type Passage, type Reading, sourceOf } from './passages.js';
-import type { Hit, ScanningRule, TreeRule } from './rule.js';
+import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
 
 /** A hit, placed on an added line. */
 export interface Occurrence extends Omit<Hit, 'lines'> {
@@ -17,45 +19,73 @@ interface RuleHit {
   hit: Hit;
 }
 
-/** Whether a line starts as comments do, and stays one as far as `before` reaches. */
-function looksCommentedOut(before: string, language: Language): boolean {
-  if (language === 'python') return /^\s*#[^{"']*$/.test(before);
-  return /^\s*(\/\/|\/\*|\* )/.test(before) && !/\*\/|\$\{/.test(before);
+/** A place that only the syntax tree can decide. */
+type Question = (file: SourceFile) => RuleHit | undefined;
+
+/** The code of one passage. */
+interface Code {
+  text: string;
+  language: Language;
+  isAdded(line: number): boolean;
 }
 
-function candidatesIn(text: string, language: Language, rule: TreeRule, isAdded: (line: number) => boolean): Located[] {
+function questionsOf(rule: TreeRule, { text, language, isAdded }: Code): Question[] {
   const pattern = rule.candidates[language];
-  if (!pattern) return [];
+  if (!pattern || rule.requires?.test(text) === false) return [];
   const isInReach = ({ line }: Located) => {
     for (let distance = 0; distance <= rule.reach; distance++) {
       if (isAdded(line + distance) || isAdded(line - distance)) return true;
     }
     return false;
   };
-  const matches = [...locate(text, pattern)]
-    .filter(isInReach)
-    .filter((match) => rule.readsComments || !looksCommentedOut(textBefore(text, match), language));
-  return matches.length > 0 && (rule.requires?.test(text) ?? true) ? matches : [];
+  return [...locate(text, pattern instanceof RegExp ? pattern : pattern(text))]
+    .filter((match) => isInReach(match) && !looksCommentedOut(textBefore(text, match), language))
+    .map((match) => (file) => {
+      const hit = rule.check(file.leafAt(match.index), file, match);
+      return hit && { rule, hit };
+    });
+}
+
+/** Most comments can be told from code without a tree. */
+function commentHits(rules: readonly CommentRule[], { text, language, isAdded }: Code) {
+  const certain: RuleHit[] = [];
+  const questions: Question[] = [];
+  let doubtfulFrom: number | undefined;
+  for (const rule of rules) {
+    for (const match of locate(text, rule.marker)) {
+      const hit = isAdded(match.line) ? rule.judge(text, match) : undefined;
+      if (!hit) continue;
+      doubtfulFrom ??= firstLongLiteral(text, language);
+      if (match.line < doubtfulFrom && looksCommentedOut(textBefore(text, match), language))
+        certain.push({ rule, hit });
+      else questions.push((file) => (isComment(file.leafAt(match.index)) ? { rule, hit } : undefined));
+    }
+  }
+  return { certain, questions };
 }
 
 /** Undefined when the text could not be parsed in time. */
-async function treeHits(reading: Reading, passage: Passage, rules: readonly TreeRule[], parser: SyntaxParser) {
+async function codeHits(reading: Reading, passage: Passage, rules: readonly ScanningRule[], parser: SyntaxParser) {
   const grammar = grammarFor(reading.path);
   if (!grammar) return [];
-  const language = languageOf(grammar);
-  const text = sourceOf(passage, reading.path);
-  const isAdded = (line: number) => reading.added.has(line + passage.offset);
-  const candidates = rules.flatMap((rule) =>
-    candidatesIn(text, language, rule, isAdded).map((match) => ({ rule, match })),
+  const code: Code = {
+    text: sourceOf(passage, reading.path),
+    language: languageOf(grammar),
+    isAdded: (line) => reading.added.has(line + passage.offset),
+  };
+  const comments = commentHits(
+    rules.filter((rule) => 'marker' in rule),
+    code,
   );
-  if (candidates.length === 0) return [];
+  const questions = [
+    ...rules.flatMap((rule) => ('check' in rule ? questionsOf(rule, code) : [])),
+    ...comments.questions,
+  ];
+  if (questions.length === 0) return comments.certain;
 
-  return parser.withTree(grammar, text, (root) => {
-    const file = new SourceFile(language, text, root);
-    return candidates.flatMap(({ rule, match }): RuleHit[] => {
-      const hit = rule.check(file.leafAt(match.index), file, match);
-      return hit ? [{ rule, hit }] : [];
-    });
+  return parser.withTree(grammar, code.text, (root) => {
+    const file = new SourceFile(code.language, code.text, root);
+    return [...questions.flatMap((ask) => ask(file) ?? []), ...comments.certain];
   });
 }
 
@@ -68,15 +98,14 @@ export async function scanFile(
   const { path, added } = reading;
   const applicable = rules.filter((rule) => rule.appliesTo?.(path) ?? true);
   const textRules = applicable.filter((rule) => 'find' in rule);
-  const treeRules = applicable.filter((rule) => 'check' in rule);
   const found = new Map<string, Occurrence>();
   let isComplete = true;
 
   for (const passage of reading.passages) {
     const fromText = textRules.flatMap((rule) => rule.find(passage.text, path).map((hit) => ({ rule, hit })));
-    const fromTree = await treeHits(reading, passage, treeRules, parser);
-    if (!fromTree) isComplete = false;
-    for (const { rule, hit } of [...fromText, ...(fromTree ?? [])]) {
+    const fromCode = await codeHits(reading, passage, applicable, parser);
+    if (!fromCode) isComplete = false;
+    for (const { rule, hit } of [...fromText, ...(fromCode ?? [])]) {
       const line = hit.lines.map((each) => each + passage.offset).find((each) => added.has(each));
       const key = `${rule.id}:${line}`;
       const earlier = found.get(key);

@@ -4,7 +4,7 @@ import { field, operandsOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { isValue, outline, partsOf } from '../syntax/strings.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
-import { hitOn, isCleanedBy, isUserInput, isValidated, VALIDATED } from './values.js';
+import { doubtAbout, hitOn, isCleanedBy, isUserInput } from './values.js';
 
 const ALWAYS_SHELL =
   /^((child_?[pP]rocess|cp|shell|shelljs)\.)?exec(Sync|Async|Promise)?$|^os\.(system|popen)$|^subprocess\.get(status)?output$|^asyncio\.create_subprocess_shell$/;
@@ -12,7 +12,12 @@ const STARTS_PROGRAM =
   /^((child_?[pP]rocess|cp)\.)?(spawn|execFile)(Sync)?$|^subprocess\.(run|call|check_call|check_output|Popen)$|^exec\.Command(Context)?$|^ProcessBuilder$/;
 const SHELL = /^.(.*\/)?((ba|z|da)?sh|cmd(\.exe)?|powershell|pwsh).$/;
 const RUNS_NEXT = /^.(-l?c|\/[cC]|-Command).$/;
+const PROCESS_ID = /^p?pid$/;
 const QUOTES = /quote|escape|sanitiz|shlex|list2cmdline/i;
+
+const PLAIN_EXEC = /\b(exec(Sync|Async|Promise|File|FileSync)|spawn(Sync)?|(?<!\.)exec|(?<=\b(cp|shell)\.)exec)\s*\(/g;
+/** Where the module is imported, its functions may go by any name. */
+const ALIASED_EXEC = /\b(exec|spawn)\w{0,10}\s*\(|\b\w{1,40}\(\s*(`|['"][^'"\n]{0,200}['"]\s*\+)/g;
 
 const WHOLE_COMMAND = 'The whole command comes from elsewhere. Make sure that no caller builds it from outside input.';
 
@@ -56,8 +61,7 @@ export const shellInjection: TreeRule = {
   relaxedInTests: true,
   reach: 20,
   candidates: {
-    javascript:
-      /\b(exec(Sync|Async|Promise|File|FileSync)|spawn(Sync)?)\s*\(|(?<![\w.])exec\s*\(|(?<=([pP]rocess(['"]\))?|cp|shell|shelljs|proc)\.)exec\s*\(/g,
+    javascript: (text) => (/child_?[pP]rocess|shelljs/.test(text) ? ALIASED_EXEC : PLAIN_EXEC),
     python: /\b(system|[pP]open|get(status)?output|create_subprocess_shell|run|call|check_call|check_output)\s*\(/g,
     go: /\bCommand(Context)?\(/g,
     java: /\b(exec|ProcessBuilder)\s*\(/g,
@@ -66,12 +70,14 @@ export const shellInjection: TreeRule = {
   check(leaf, file) {
     const call = callNamedBy(leaf);
     const parts = call ? commandOf(call, file).flatMap((word) => [...partsOf(word, file), ' ']) : [];
-    const values = parts.filter(isValue).filter((value) => !isCleanedBy(QUOTES, value));
+    const values = parts
+      .filter(isValue)
+      .filter((value) => !isCleanedBy(QUOTES, value) && !PROCESS_ID.test(value.node.text));
     if (values.length === 0) return undefined;
-    if (values.every((value) => isValidated(value, file))) return hitOn(leaf, values, parts, VALIDATED);
+
     const isBuilt = outline(parts, '').trim() !== '';
     const isCertain = isBuilt || values.some((value) => isUserInput(value, file));
-    return hitOn(leaf, values, parts, isCertain ? undefined : WHOLE_COMMAND);
+    return hitOn(leaf, values, parts, isCertain ? doubtAbout(values, file) : WHOLE_COMMAND);
   },
   examples: {
     fires: [
@@ -89,14 +95,18 @@ export const shellInjection: TreeRule = {
       ...examplesIn('files/list.go', 'func list(dir string) {\n\texec.Command("sh", "-c", "ls "+dir).Run()\n}'),
       ...examplesIn('src/Files.java', 'void ping(String host) { Runtime.getRuntime().exec("ping " + host); }'),
     ],
-    lowered: examplesIn('app/hooks.py', 'def run_hook(command):\n    subprocess.run(command, shell=True)'),
+    lowered: [
+      ...examplesIn('app/hooks.py', 'def run_hook(command):\n    subprocess.run(command, shell=True)'),
+      ...examplesIn('src/open.js', 'exec(`sudo -u ${process.env.SUDO_USER} open .`);'),
+    ],
     silent: [
       ...examplesIn(
         'src/files.js',
         "execFile('ls', [dir]);",
         'pattern.exec(`${key}=${value}`);',
         "import { exec } from './database.js';\nexec(`VACUUM ${name}`);",
-        'execSync(`kill ${process.pid}`);',
+        'const stop = (pid) => execSync(`kill ${pid}`);',
+        'execSync(`du -s ${os.tmpdir()}`);',
       ),
       ...examplesIn('app/files.py', 'subprocess.run(["ls", folder])', 'os.system("ls " + shlex.quote(folder))'),
       ...examplesIn(

@@ -2,27 +2,39 @@ import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, calleeText, callNamedBy, callTaking } from '../syntax/calls.js';
 import { ancestorsOf, closest, field, isString, lineOf, operandsOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
-import { type Part, partsOf, type Value } from '../syntax/strings.js';
+import { outline, type Part, partsOf, type Value } from '../syntax/strings.js';
 import { anyOf } from './matches.js';
 import { examplesIn, type Hit, TREE_LANGUAGES, type TreeRule } from './rule.js';
 import { isCondition, isStatement, placeValues } from './sql-text.js';
-import { hitOn, isCleanedBy, isUserInput, isValidated, originText, VALIDATED } from './values.js';
+import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText } from './values.js';
 
 const RUNS_SQL =
   /\b(query(Row|For[A-Z]\w*|RawUnsafe)?x?|exec(ute)?(many|script|Query|Update|SQL|RawUnsafe)?|prepare(Statement|Call)?|create(Native|SQL)?Query|raw(Query)?|(and|or)?where(Raw)?|having(Raw)?|read_sql(_query)?|fetch(row|val)|addBatch|unsafe)(Context)?\s*\(/;
-const SQL_IN_STRING = /(?<=["'`]\s{0,40})(select\s|insert\s+into\s|update\s\S{1,80}\s+set\s|delete\s+from\s)/;
+const SQL_IN_STRING = /["'`]\s{0,40}(select\s|insert\s+into\s|update\s+\S{1,80}(\s\w{1,30})?\s+set\s|delete\s+from\s)/;
 const CANDIDATES = anyOf([RUNS_SQL, SQL_IN_STRING], 'gi');
-const HAS_SQL =
-  /["'`]\s{0,40}(select\s|(insert|replace|merge)\s+(\w+ ){0,2}into\s|update\s|delete\s+from\s|with\s\w+\sas|(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s)|(where|having)(raw)?\s*\(/i;
+const HAS_SQL = anyOf(
+  [
+    SQL_IN_STRING,
+    /["'`]\s{0,40}((insert|replace|merge)\s+(\w+ ){0,2}into\s|update ["'`]|with\s\w+\sas|call\s\w+\(|from\s\w+\s(\w+\s)?where\s)/,
+    /["'`]\s{0,40}(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s/,
+    /(--.{0,200}\n|\*\/)\s{0,40}(select|insert|update|delete\s+from)\s/,
+    /(where|having)(raw)?\s*\(/,
+  ],
+  'i',
+);
 
-const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|param(eter)?(ize)?$|bind|\bqn$|mogrify/i;
+const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/i;
 const PLACEHOLDERS = /placeholder|\b(marks|qmarks|binds?)\b|['"`][(, ]*(\?|%s|\$|:)/i;
-const NAMES_SQL = /(sql|clause|expr|expression|column|col|field|table|query|condition)s?(_?name)?\W*$/i;
-const ONLY_SHOWS = /log|print|debug|info|warn|error|exception|assert|expect|trace|fatal/i;
+const NAMES_SQL = /(sql|clause|expr|expression|column|col|field|table|subquery|condition)s?(_?name)?\W*$/i;
+const ONLY_SHOWS = /\blog(ger|ging)?\b|print|debug|\binfo|warn|error|exception|assert|expect|trace|fatal/i;
 const JOINS_TEXT = /^(binary_expression|binary_operator|concatenated_string|parenthesized_expression)$/;
+
+const OWN_FIELD = /^(this|self|cls)\.|\._meta\./;
 
 const NOT_DATA =
   'The value is a name or a piece of SQL, which a parameter cannot stand for. Make sure that it comes from a fixed list.';
+
+const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it escapes the value.';
 
 function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | undefined {
   const placed = placeValues(parts).filter(
@@ -30,7 +42,9 @@ function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | u
   );
   const risky = placed.filter(
     ({ value, position }) =>
-      (position !== 'structure' && !NAMES_SQL.test(value.node.text.slice(-80))) || isUserInput(value, file),
+      position === 'string' ||
+      (position === 'operand' && !NAMES_SQL.test(value.node.text.slice(-80))) ||
+      isUserInput(value, file),
   );
   const hit = (values: Value[], doubt?: string) => {
     const [first] = values;
@@ -40,9 +54,19 @@ function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | u
     return sink ? { ...found, lines: [...found.lines, lineOf(sink)] } : found;
   };
   const values = risky.map(({ value }) => value);
-  const unchecked = values.filter((value) => !isValidated(value, file));
-  const structural = sink ? placed.map(({ value }) => value) : [];
-  return hit(unchecked) ?? hit(values, VALIDATED) ?? hit(structural, NOT_DATA);
+  const names = placed.map(({ value }) => value).filter((value) => !values.includes(value));
+  if (values.length === 0) {
+    const isConfigured = (value: Value) => isSetting(value) || OWN_FIELD.test(originText(value));
+    return (
+      sink &&
+      hit(
+        names.filter((value) => !isConfigured(value)),
+        NOT_DATA,
+      )
+    );
+  }
+  const isCompiler = !sink && names.length > 0 && !values.some((value) => isUserInput(value, file));
+  return hit(values, isCompiler ? COMPILES_SQL : doubtAbout(values, file));
 }
 
 /** The whole expression that builds a string around this literal. */
@@ -66,7 +90,8 @@ function checkLiteral(leaf: Node, file: SourceFile): Hit | undefined {
   const taker = callTaking(builder);
   if (taker && ONLY_SHOWS.test(calleeText(taker))) return undefined;
   const parts = partsOf(builder, file);
-  return isStatement(parts) ? judge(parts, file, undefined) : undefined;
+  const isSentence = /^\s*[A-Z][a-z]/.test(outline(parts, ''));
+  return isStatement(parts) && !isSentence ? judge(parts, file, undefined) : undefined;
 }
 
 /** Looks through `text(…)` and `{ text: … }`, which only carry the SQL. */
@@ -124,7 +149,12 @@ export const sqlConcat: TreeRule = {
         'void find(String name) {\n  StringBuilder sql = new StringBuilder("SELECT * FROM users");\n  sql.append(" WHERE name = \'").append(name).append("\'");\n  statement.executeQuery(sql.toString());\n}',
       ),
     ],
-    lowered: examplesIn('app/schema.py', 'cursor.execute(f"SELECT count(*) FROM {table}")'),
+    lowered: examplesIn(
+      'app/schema.py',
+      'cursor.execute(f"SELECT count(*) FROM {table}")',
+      'def limited(inner, last):\n    return f"SELECT * FROM ({inner}) WHERE rownum <= {last}"',
+      'cursor.execute(f"SELECT name FROM tables WHERE owner = \'{config.schema}\'")',
+    ),
     silent: [
       ...examplesIn(
         'src/users.js',
@@ -133,11 +163,14 @@ export const sqlConcat: TreeRule = {
         "db.query(`SELECT * FROM users WHERE id IN (${ids.map(() => '?').join(', ')})`, ids);",
         'db.query("SELECT * FROM users WHERE name = " + db.escape(name));',
         'alert("Select a file from \'" + folder + "\'");',
+        'const hint = `Select one from the list where x = ${x}`;',
+        "db.query(`SELECT * FROM users WHERE status = '${Status.Active}'`);",
         'log.debug("SELECT * FROM users WHERE id = " + id);',
       ),
       ...examplesIn(
         'app/users.py',
         'cursor.execute("SELECT * FROM users WHERE id = %s", (user_id,))',
+        'cursor.execute(f"DELETE FROM {self.table} WHERE id = %s", (key,))',
         'for table in ("users", "teams"):\n    cursor.execute(f"DELETE FROM {table}")',
       ),
       ...examplesIn(

@@ -11,21 +11,23 @@ const STATEMENT = anyOf(
     /^\s*(insert|replace|merge)\s+(or \w+ |ignore )?into\s/,
     new RegExp(`^\\s*update\\s+${NAME}(\\s+\\w+)?\\s+set\\s`),
     /^\s*delete\s+from\s/,
+    /^\s*(call\s+[\w.]+\(|from\s+\w+\s+(\w+\s+)?where\s)/,
     /^\s*with\s+(recursive\s+)?\w+\s+as\s*\(/,
     /^\s*(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s/,
   ],
   'is',
 );
+const LEADING_COMMENTS = /^(\s*(--.*\n|\/\*[^*]*\*\/))+/;
 const CONDITION = new RegExp(`^[\\s(]*((where|and|or)\\s+)?${NAME}\\s*([<>=]|!=|\\s(i?like|in)\\b)`, 'i');
-const TAKES_DATA = /\b(where|set|values|having|limit|password)\b/i;
+const TAKES_DATA = /\b(where|set|values|having|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
 const IN_LIST = /\b(in|values)\s*\([^()]*$/i;
 
-/** Where a value lands. A bound parameter can stand for `data`, and often for a `list`, but never for `structure`. */
-export type Position = 'data' | 'list' | 'structure';
+/** Where a value lands. A bound parameter can stand for a `string` or an `operand`, but never for `structure`. */
+export type Position = 'string' | 'operand' | 'structure';
 
 export function isStatement(parts: readonly Part[]): boolean {
-  return STATEMENT.test(outline(parts, HOLE).slice(0, 4000));
+  return STATEMENT.test(outline(parts, HOLE).slice(0, 4000).replace(LEADING_COMMENTS, ''));
 }
 
 /** A piece of a WHERE clause, as query builders take them. */
@@ -34,10 +36,9 @@ export function isCondition(parts: readonly Part[]): boolean {
 }
 
 function positionAfter(before: string, isQuoted: boolean): Position {
-  if (isQuoted) return 'data';
+  if (isQuoted) return 'string';
   const tail = before.trimEnd().slice(-300);
-  if (AFTER_OPERATOR.test(tail)) return 'data';
-  return IN_LIST.test(tail) ? 'list' : 'structure';
+  return AFTER_OPERATOR.test(tail) || IN_LIST.test(tail) ? 'operand' : 'structure';
 }
 
 export function placeValues(parts: readonly Part[]): { value: Value; position: Position }[] {

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { calleeText, callTaking } from '../syntax/calls.js';
 import { ancestorsOf, closest, enclosingFunctionName, field, isCode, isComment, isString } from '../syntax/nodes.js';
-import { anyOf, linesOf } from './matches.js';
+import { anyOf, linesOf, textFrom } from './matches.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const SENDS_REQUESTS = /requests|httpx|session|client|\b(get|post|put|patch|delete|head|request|send|stream)$/i;
@@ -12,10 +12,10 @@ const CHOSEN = 'It seems to happen only when a setting asks for it. Make sure th
 
 /** Whether a condition around the node, or the name of its function, shows that somebody asks for this. */
 function isOptIn(node: Node): boolean {
-  const conditions = [...ancestorsOf(node)].map((ancestor) =>
-    /switch/.test(ancestor.type)
-      ? (field(ancestor, 'value') ?? field(ancestor, 'condition'))
-      : field(ancestor, 'condition'),
+  const conditions = [...ancestorsOf(node)].map(
+    (ancestor) =>
+      field(ancestor, /switch_statement|_case$/.test(ancestor.type) ? 'value' : 'condition') ??
+      field(ancestor, 'condition'),
   );
   const texts = conditions.map((condition) => condition?.text.slice(0, 300) ?? '');
   return (
@@ -24,7 +24,7 @@ function isOptIn(node: Node): boolean {
 }
 
 /** The match is code, or starts with a quoted key that is all of its string. */
-function isSetting(leaf: Node): boolean {
+function isSwitch(leaf: Node): boolean {
   if (isCode(leaf)) return true;
   const literal = isComment(leaf) ? undefined : closest(leaf, isString);
   return /^.\w+.$/.test(literal?.text ?? '');
@@ -47,7 +47,7 @@ export const tlsVerificationOff: TreeRule = {
     python: anyOf([
       /\b(verify|verify_ssl|verify_certs|check_hostname)\s*=\s*False\b/,
       /\b(verify_mode|cert_reqs)\s*=\s*(ssl\.)?CERT_NONE\b/,
-      /\b_create_unverified_context\b/,
+      /\b_create_unverified_context\b|\bTCPConnector\(ssl=False/,
     ]),
     go: /\bInsecureSkipVerify\s*[:=]\s*true\b/g,
     java: anyOf([
@@ -58,11 +58,14 @@ export const tlsVerificationOff: TreeRule = {
     ]),
   },
   check(leaf, file, match) {
-    if (!isSetting(leaf)) return undefined;
+    if (!isSwitch(leaf)) return undefined;
     const holder = leaf.parent;
+    if (holder?.type === 'property_signature') return undefined;
     if (file.language === 'python' && holder) {
       // A default or a plain variable changes no connection.
-      if (/default_parameter|^assignment$/.test(holder.type)) return undefined;
+      const isVariable =
+        holder.type === 'assignment' && !/^\s*[,)]/.test(textFrom(file.text, match).slice(match.text.length));
+      if (isVariable || holder.type.endsWith('default_parameter')) return undefined;
       const call = callTaking(field(holder, 'value') ?? leaf);
       if (leaf.text === 'verify' && call && !SENDS_REQUESTS.test(calleeText(call))) return undefined;
     }
@@ -81,9 +84,17 @@ export const tlsVerificationOff: TreeRule = {
       ...examplesIn('api/client.go', 'var config = &tls.Config{InsecureSkipVerify: true}'),
       ...examplesIn('src/Client.java', 'void open() { connection.setHostnameVerifier((host, session) -> true); }'),
     ],
-    lowered: examplesIn('src/client.js', 'if (options.insecure) {\n  agent.rejectUnauthorized = false;\n}'),
+    lowered: [
+      ...examplesIn('src/client.js', 'if (options.insecure) {\n  agent.rejectUnauthorized = false;\n}'),
+      ...examplesIn(
+        'api/options.go',
+        'func set(name string) {\n\tswitch name {\n\tcase "insecure":\n\t\tconfig.InsecureSkipVerify = true\n\t}\n}',
+      ),
+      ...examplesIn('apitest/client.go', 'var config = &tls.Config{InsecureSkipVerify: true}'),
+    ],
     silent: [
       ...examplesIn('src/client.js', "const hint = 'never set rejectUnauthorized: false';"),
+      ...examplesIn('src/client.ts', 'interface Lenient { rejectUnauthorized: false }'),
       ...examplesIn('app/client.py', 'def load(path, verify=False):\n    return archive.open(path, verify=False)'),
       ...examplesIn('api/client.go', 'var config = &tls.Config{InsecureSkipVerify: true, VerifyConnection: checkPin}'),
     ],

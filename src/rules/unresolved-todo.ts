@@ -1,24 +1,26 @@
-import { isComment } from '../syntax/nodes.js';
-import { textFrom } from './matches.js';
-import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
+import { textBefore, textFrom } from './matches.js';
+import { type CommentRule, examplesIn, TREE_LANGUAGES } from './rule.js';
 
 /** The marker opens a line of a comment, or has a colon. */
 const MARKER = /\b(TODO|FIXME|XXX|HACK)\b(?:(?<=(?:\/\/|[#*])[ \t@]{0,8}\w{3,5})|(?=[:(][^)]))/g;
+/** The next line, if it goes on with the same note. */
+const CONTINUATION = /^\n[ \t]*(\/\/|[#*])(?!.*\b(TODO|FIXME)).*/;
 const TRACKED = /#\d|\b[A-Z]{2,10}-\d|https?:\/\//;
 
-export const unresolvedTodo: TreeRule = {
+export const unresolvedTodo: CommentRule = {
   id: 'unresolved-todo',
   severity: 'info',
   title: 'A TODO comment links to no issue',
   rationale: 'Unfinished work that only a comment records tends to be forgotten.',
   advice: "Finish it, or add the issue's number or link to the comment.",
   languages: TREE_LANGUAGES,
-  reach: 0,
-  readsComments: true,
-  candidates: { javascript: MARKER, python: MARKER, go: MARKER, java: MARKER },
-  check(leaf, file, match) {
-    const code = textFrom(file.text, match);
-    return isComment(leaf) && !TRACKED.test(code) ? { lines: [match.line], code } : undefined;
+  marker: MARKER,
+  judge(text, match) {
+    const code = textFrom(text, match);
+    if (TRACKED.test(code) || /`\W{0,3}$/.test(textBefore(text, match))) return undefined;
+    const end = match.index + code.length;
+    const [continuation = ''] = CONTINUATION.exec(text.slice(end, end + 300)) ?? [];
+    return TRACKED.test(continuation) ? undefined : { lines: [match.line], code };
   },
   examples: {
     fires: [
@@ -29,6 +31,8 @@ export const unresolvedTodo: TreeRule = {
       ...examplesIn(
         'src/cart.js',
         '// TODO(#412): handle an empty cart',
+        '// FIXME: drop this once the bug is fixed\n// https://example.com/bugs/7',
+        '// This matches `//TODO later` too.',
         'const template = `\n// TODO: your code here\n`;',
       ),
       ...examplesIn('shop/cart.go', '// Callers without a context pass context.TODO().\nvar ctx = context.TODO()'),

@@ -7,8 +7,7 @@ import { hitOn, isUserInput, originText } from './values.js';
 
 const RUNS_CODE =
   /^(c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\.loads?$|^jsonpickle\.decode$|^yaml\.unsafe_load(_all)?$|^(node-)?serialize\.unserialize$|^(ObjectInputStream|XMLDecoder)$/;
-const FROM_NETWORK =
-  /sock|\brecv|\b(req|request|resp|response)\b|urlopen|cookie|upload|payload|b64decode|getInputStream/i;
+const FROM_NETWORK = /sock|\brecv|\b(req|request|resp|response)\b|urlopen|cookie|upload|payload|getInputStream/i;
 const OWN_DATA = 'Nothing here shows that the data comes from outside. Make sure that only this program can write it.';
 
 /** The argument that the call turns into objects of any class. */
@@ -39,7 +38,7 @@ export const unsafeDeserialization: TreeRule = {
     const data = call && dataOf(call, file);
     if (!data || (file.language === 'java' && file.text.includes('ObjectInputFilter'))) return undefined;
     const parts = partsOf(data, file);
-    const values = parts.filter(isValue).filter((value) => !/^\w+\.dumps\(/.test(originText(value)));
+    const values = parts.filter(isValue).filter((value) => !/^(\w+\.)?dumps\(/.test(originText(value)));
     if (values.length === 0) return undefined;
     // Pickles and object streams are mostly a program's own caches. YAML always has a safe loader to hand.
     const isExposed =

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { asCall, calleeText } from '../syntax/calls.js';
+import { asCall } from '../syntax/calls.js';
 import { closest, isFunction, lineOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { outline, type Part, type Value } from '../syntax/strings.js';
@@ -39,7 +39,7 @@ export function isUserInput(value: Value, file: SourceFile): boolean {
 /** Whether the value is the result of a function named like `cleaner`, is mapped through one, or is named as if so. */
 export function isCleanedBy(cleaner: RegExp, value: Value): boolean {
   const call = asCall(value.origin);
-  if (call && cleaner.test(/^(map|join)$/.test(call.name) ? originText(value) : calleeText(call))) return true;
+  if (call && cleaner.test(/^(map|join|replace)$/.test(call.name) ? originText(value) : call.name)) return true;
   if (/comprehension|generator/.test(value.origin.type)) return cleaner.test(originText(value));
   return /(^|\.)(safe|escaped|quoted|sanitized)[A-Z_]|_(escaped|quoted)$/.test(
     value.node.text.slice(0, MAX_EXPRESSION),
@@ -58,6 +58,21 @@ export function isValidated(value: Value, file: SourceFile): boolean {
 }
 
 export const VALIDATED = 'The value is checked earlier in the function, so this may be safe.';
+const CONFIGURED = 'The value is a setting of whoever runs the program, so this may be safe.';
+
+/** Whether the value is read from the environment or a configuration object. */
+export function isSetting(value: Value): boolean {
+  return /^(process\.env|os\.(environ|[gG]etenv)|System\.get(env|Property))\b|^(\w+\.)?(config|settings)\./.test(
+    originText(value),
+  );
+}
+
+/** Why values that reach a dangerous call may all be safe. Undefined when one of them gives no reason to think so. */
+export function doubtAbout(values: readonly Value[], file: SourceFile): string | undefined {
+  const unchecked = values.filter((value) => !isValidated(value, file));
+  if (unchecked.length === 0) return VALIDATED;
+  return unchecked.every(isSetting) ? CONFIGURED : undefined;
+}
 
 /** A hit on a dangerous call or assignment, `sink`, and the values that reach it. */
 export function hitOn(sink: Node, values: readonly Value[], parts: readonly Part[], doubt?: string): Hit {

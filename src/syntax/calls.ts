@@ -42,9 +42,10 @@ export function asCall(node: Node | null | undefined): Call | undefined {
     else args.push(argument);
   }
   const member = asMember(callee);
+  const indirect = callee.type === 'parenthesized_expression' ? callee.firstNamedChild?.lastNamedChild : undefined;
   return {
     node,
-    name: (member?.name ?? callee).text,
+    name: (member?.name ?? indirect ?? callee).text,
     receiver: member?.object ?? field(node, 'object'),
     args,
     keywords,
@@ -54,7 +55,9 @@ export function asCall(node: Node | null | undefined): Call | undefined {
 /** The call of the function or method that this identifier names. */
 export function callNamedBy(identifier: Node): Call | undefined {
   const parent = identifier.parent ?? undefined;
-  const callee = parent && asMember(parent)?.name.equals(identifier) ? parent : identifier;
+  let callee = parent && asMember(parent)?.name.equals(identifier) ? parent : identifier;
+  // `(0, eval)(code)`
+  if (parent?.type === 'sequence_expression') callee = parent.parent ?? callee;
   const node = callee.parent;
   return node && calleeOf(node)?.equals(callee) ? asCall(node) : undefined;
 }

@@ -26,7 +26,14 @@ function balanceDocstrings(text: string): string {
   return rest.split('"""').length % 2 === 0 ? `${rest}"""` : rest;
 }
 
+/** A template literal that the hunk cuts gets its missing backtick. */
+function balanceBackticks(text: string): string {
+  const pieces = text.split('`');
+  if (pieces.length % 2 === 1) return text;
+  return /^[ \t]*[,;)]/.test(pieces[1] ?? '') ? `\`${text}` : `${text}\``;
+}
+
 /** Makes a hunk parse more like the file that it was cut from. Every line keeps its number. */
 export function mendFragment(text: string, language: Language): string {
-  return language === 'python' ? balanceDocstrings(text) : reopenBlockComment(text);
+  return language === 'python' ? balanceDocstrings(text) : balanceBackticks(reopenBlockComment(text));
 }

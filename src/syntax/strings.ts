@@ -26,10 +26,11 @@ const WRAPPER =
   /^(parenthesized_expression|(as|satisfies|non_null|await)_expression|await|literal_element|jsx_expression)$/;
 const COLLECTION = /^(array|object|list|tuple|set|dictionary|literal_value|array_initializer|concatenated_string)$/;
 const CONSTANT_NAME = /^(_*[A-Z][A-Z0-9_]+|__dirname|__filename|__file__|__name__)$/;
-const CONSTANT_MEMBER = /^(length|size|pid|execPath|executable|platform|sep)$/;
-const NUMERIC_TYPE = /^:?\s*(number|bigint|bool(ean)?|u?int\d*|float\d*|long|short|double|Integer|Long|Double|UUID)$/;
-const NUMERIC_CALL =
-  /^(Number|parse(Int|Float|Long|Double)|int|float|len|size|length|count|round|floor|ceil|now|getpid|Itoa|Atoi|(Parse|Format)(Int|Uint|Float|Bool)|u?int\d+)$/;
+const CONSTANT_MEMBER = /^(length|pid|execPath|executable|sep)$/;
+const NUMERIC_TYPE = /^(bool(ean)?|u?int\d*|float\d*|long|short|double|Integer|Long|Double|UUID)$/;
+/** Calls whose result is a number, or a fact about the machine. */
+const HARMLESS_CALL =
+  /^(Number|parse(Int|Float|Long|Double)|int|float|len|size|length|count|round|floor|ceil|now|getpid|tmpdir|gettempdir|TempDir|Itoa|Atoi|(Parse|Format)(Int|Uint|Float|Bool)|u?int\d+)$/;
 /** Calls whose result is their receiver and arguments, more or less. */
 const PASSING_CALL =
   /^(str|String|string|toString|trim|strip|TrimSpace|dedent|concat|append|repeat|Repeat|join|Join|to(Lower|Upper)Case|lower|upper|encode|decode|freeze|StringBuilder|StringBuffer|resolve|dirname|abspath|Sprint)$/;
@@ -78,7 +79,7 @@ class PartReader {
         return isNumeric ? [CONSTANT] : this.read(operandsOf(child)[0]);
       }
       if (/^string_(start|end)$/.test(child.type)) return [];
-      return [child.text.replace(/\\[nrt\n]/g, ' ').replace(/\\(['"])/g, '$1')];
+      return [child.text.replace(/\\[nrt\n]/g, '\n').replace(/\\(['"])/g, '$1')];
     });
   }
 
@@ -123,7 +124,8 @@ class PartReader {
   #member(object: Node, name: string): Part[] | undefined {
     // Upper case does not make a constant of these.
     if (/^(GET|POST|FILES|META|COOKIES|URL|ID)$/.test(name) || /\benv$/.test(object.text)) return undefined;
-    return CONSTANT_NAME.test(name) || CONSTANT_MEMBER.test(name) ? [CONSTANT] : this.#pieceOf(object);
+    const isEnum = this.file.language === 'javascript' && [object.text, name].every((word) => /^[A-Z]\w*$/.test(word));
+    return isEnum || CONSTANT_NAME.test(name) || CONSTANT_MEMBER.test(name) ? [CONSTANT] : this.#pieceOf(object);
   }
 
   /** Whichever piece is taken from a table of constants is a constant. */
@@ -134,7 +136,9 @@ class PartReader {
 
   #variable(node: Node): Part[] | undefined {
     const bindings = this.file.bindingsOf(node);
-    if (bindings.some((binding) => NUMERIC_TYPE.test(binding.type ?? ''))) return [CONSTANT];
+    // TypeScript and Python do not enforce their annotations when the program runs.
+    const isTyped = this.file.language === 'go' || this.file.language === 'java';
+    if (isTyped && bindings.some((binding) => NUMERIC_TYPE.test(binding.type ?? ''))) return [CONSTANT];
     const isFromElsewhere = bindings.every((binding) => binding.kind === 'import');
     if (isFromElsewhere) return CONSTANT_NAME.test(node.text) ? [CONSTANT] : undefined;
 
@@ -175,7 +179,7 @@ class PartReader {
 
   #call(call: Call): Part[] | undefined {
     const { name, receiver, args, keywords } = call;
-    if (NUMERIC_CALL.test(name)) return [CONSTANT];
+    if (HARMLESS_CALL.test(name)) return [CONSTANT];
     if (/^(Sprintf|sprintf|format|formatted)$/.test(name)) {
       if (this.file.language === 'python') return this.#format(receiver, 'braces', args, keywords);
       if (name === 'formatted') return this.#format(receiver, 'percent', args, keywords);
