@@ -33,6 +33,8 @@ describe('one change, however it was made or saved', () => {
     ['git show in colour', git('show', '--color=always')],
     ['git format-patch', git('format-patch', '-1', '--stdout')],
     ['CRLF', plain.replaceAll('\n', '\r\n')],
+    ['CR', plain.replaceAll('\n', '\r')],
+    ['spaces after file names', plain.replace(/^(diff|---|\+\+\+) .*/gm, '$&  ')],
     ['a byte order mark', `\ufeff${plain}`],
     ["PowerShell's UTF-16", utf16(plain.replaceAll('\n', '\r\n'))],
     ['trailing spaces trimmed', plain.replace(/ +$/gm, '').trimEnd()],
@@ -82,6 +84,7 @@ describe('several commits', () => {
   const { git, commit } = createRepository({ 'app.js': numbered(30) });
   const second = numbered(30).replace('line 20\n', 'line 20\nkept\ndropped\n');
   commit({ 'app.js': second, 'brief.js': 'brief\n' });
+  git('commit', '--amend', '--no-edit', '--date=2020-01-01T00:00:00Z');
   commit({ 'app.js': null, 'moved.js': `top\n${second.replace('dropped\n', '')}`, 'brief.js': null });
 
   test.each([
@@ -91,6 +94,14 @@ describe('several commits', () => {
   ])('from %s give their net effect', (_, saved) => {
     expect(outline(saved)).toEqual([['moved.js', 'renamed', '+1 top', '+22 kept']]);
   });
+});
+
+test('a series that reuses the path of a file that it moved and deleted keeps the new file', () => {
+  const { git, commit } = createRepository({ 'a.js': numbered(9) });
+  commit({ 'a.js': null, 'b.js': numbered(9) });
+  commit({ 'a.js': 'new\n' });
+  commit({ 'b.js': null });
+  expect(outline(git('format-patch', '-3', '--stdout'))).toEqual([['a.js', 'added', '+1 new']]);
 });
 
 test.each([[[]], [['--binary']]])('source that git shows as binary is unread: git diff %j', (options) => {

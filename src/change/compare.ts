@@ -2,7 +2,7 @@ import type { Change, ChangedFile, Tree } from '../core/change.js';
 import { linguistAttributesOf } from '../git/attributes.js';
 import { changedBlobs, type DiffEntry, diffTrees } from '../git/diff.js';
 import type { ObjectStore } from '../git/store.js';
-import { storedTree } from '../git/tree.js';
+import { isRegularFile, storedTree } from '../git/tree.js';
 import { kindOfMode } from './file-types.js';
 import { revealHiddenText, type Suspect } from './hidden-text.js';
 import { HunkReader, noContent } from './hunks.js';
@@ -23,19 +23,21 @@ export async function compare(store: ObjectStore, comparison: Comparison): Promi
     const wanted = await Promise.all([changedBlobs(store, from, to), alsoFetch?.() ?? []]);
     await store.ensure(wanted.flat());
   }
+  const { files, entries } = await readFiles(store, from, to);
   return {
-    files: await readFiles(store, from, to),
+    files,
     trusted,
-    before: storedTree(store, from),
-    after: storedTree(store, to),
+    before: storedTree(store, from, blobsOn('before', entries)),
+    after: storedTree(store, to, blobsOn('after', entries)),
     linguistAttributes: linguistAttributesOf(trusted, store.scratch.env),
     close: () => store.close(),
   };
 }
 
-async function readFiles(store: ObjectStore, from: string, to: string): Promise<ChangedFile[]> {
+async function readFiles(store: ObjectStore, from: string, to: string) {
   const reader = new HunkReader();
   const files: ChangedFile[] = [];
+  const entries: DiffEntry[] = [];
   const suspects: Suspect[] = [];
   for await (const [entry, patch] of diffTrees(store, from, to)) {
     const kind = kindOfMode((entry.after ?? entry.before)?.mode);
@@ -44,10 +46,16 @@ async function readFiles(store: ObjectStore, from: string, to: string): Promise<
       ? { ...identify(entry), kind: 'binary', ...noContent() }
       : { ...identify(entry), kind, ...reader.read(patch) };
     files.push(file);
+    entries.push(entry);
     if (isBinary) suspects.push({ file, entry });
   }
   await revealHiddenText(store, reader, suspects);
-  return files;
+  return { files, entries };
+}
+
+function blobsOn(side: keyof DiffEntry, entries: readonly DiffEntry[]): Map<string, string> {
+  const versions = entries.flatMap((entry) => entry[side] ?? []);
+  return new Map(versions.filter(({ mode }) => isRegularFile(mode)).map(({ path, id }) => [path, id]));
 }
 
 function identify({ before, after }: DiffEntry) {

@@ -38,9 +38,8 @@ export class HunkReader {
   }
 
   private parse(body: Buffer): Content {
-    // parse-diff gets no real header: it misreads unusual names, and slowly when they are long.
-    const files = parseDiff(`diff \n${decodeText(body.at(-1) === NEWLINE ? body.subarray(0, -1) : body)}`);
-    const hunks = files.flatMap((file) => file.chunks.map(toHunk)).filter((hunk) => hunk.lines.length > 0);
+    const text = decodeText(body.at(-1) === NEWLINE ? body.subarray(0, -1) : body).trimStart();
+    const hunks = (isNewFile(text) ? [newFileHunk(text)] : parseHunks(text)).filter((hunk) => hunk.lines.length > 0);
     this.bytesLeft -= body.length;
     for (const hunk of hunks) this.linesLeft -= hunk.lines.length;
     return contentOf(hunks);
@@ -75,6 +74,24 @@ function measure(body: Buffer) {
     }
   }
   return totals;
+}
+
+function isNewFile(body: string): boolean {
+  return /^@@ -0,0 \+1\b/.test(body) && !body.includes('\n@@');
+}
+
+/** Large changes are mostly new files, which need no parsing. */
+function newFileHunk(body: string): Hunk {
+  const added = body.split('\n').filter((line) => line.startsWith('+'));
+  const lines = added.map(
+    (line, index): DiffLine => ({ kind: 'add', text: textOf(line, index + 1), newLine: index + 1 }),
+  );
+  return { heading: '', lines };
+}
+
+function parseHunks(body: string): Hunk[] {
+  // parse-diff gets no real header: it misreads unusual names, and slowly when they are long.
+  return parseDiff(`diff \n${body}`).flatMap((file) => file.chunks.map(toHunk));
 }
 
 function toHunk({ content: header, changes }: parseDiff.Chunk): Hunk {

@@ -8,8 +8,8 @@ const MAX_PAIR_LENGTH = 10_000;
 
 /** The name on a `---` or `+++` line. Undefined where that side has no file. */
 export function readSideName(line: string): string | undefined {
-  const name = unquotePath(line.slice(4).split('\t', 1)[0] ?? '');
-  return name.trim() === NO_FILE || EPOCH.test(line) ? undefined : name;
+  const name = unquotePath((line.slice(4).split('\t', 1)[0] ?? '').trimEnd());
+  return name === NO_FILE || EPOCH.test(line) ? undefined : name;
 }
 
 /** The file's path, from its two names, which may each start with a prefix such as `a/` or with a copy's folder. */
@@ -32,6 +32,7 @@ export function pathFromPair(pair: string, separator: string): string {
     if (before === after || withoutPrefix(before) === withoutPrefix(after)) return pathFromNames(before, after);
     cuts.push([before === NO_FILE ? undefined : before, after === NO_FILE ? undefined : after]);
   }
+  if (text.endsWith(' ')) return pathFromPair(text.trimEnd(), separator);
   const [before, after] = cuts.find(([, name]) => name?.startsWith('b/')) ?? cuts[0] ?? [text, text];
   return pathFromNames(before, after);
 }

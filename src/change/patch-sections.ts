@@ -5,7 +5,7 @@ import { pathFromNames, pathFromPair, readSideName } from './patch-names.js';
 
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 /** But not a mail's signature line, a rule of dashes, or the next file's name. */
-const CHANGED_LINE = /^(?!-- ?$|---+$|--- )[+-]/;
+const CHANGED_LINE = /^(?!--+ *$|--- )[+-]/;
 const MAIL_START = /^From [0-9a-f]{40,64} /;
 const GIT_HEADER_FIELD =
   /^(old mode|new mode|deleted file mode|new file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)/s;
@@ -54,7 +54,7 @@ export class SectionScanner {
         yield this.readPlainSection();
       } else {
         if (MAIL_START.test(line)) inMessage = true;
-        else if (line === '---') inMessage = false;
+        else if (line.trimEnd() === '---') inMessage = false;
         const section = inMessage ? undefined : this.readNotice(line);
         if (section) yield section;
         this.advance();
@@ -69,7 +69,7 @@ export class SectionScanner {
       if (!field) break;
       applyHeaderField(section, field, value);
     }
-    if (this.line === 'GIT binary patch' || this.line?.startsWith('Binary files ')) {
+    if (/^(GIT binary patch|Binary files )/.test(this.line ?? '')) {
       section.isBinary = true;
       this.advance();
     } else if (this.atSideNames()) {
@@ -99,7 +99,7 @@ export class SectionScanner {
       throw new UserError(`${this.name}:${this.lineNumber}: this is the combined diff of a merge. ${advice}`);
     }
     if (HUNK_HEADER.test(line)) throw this.damaged('this hunk has no "---" and "+++" lines to name its file');
-    const binary = line.match(/^Binary files (.+) differ$/)?.[1];
+    const binary = line.match(/^Binary files (.+) differ *$/)?.[1];
     if (binary) return { path: pathFromPair(binary, ' and '), isBinary: true, hunks: [] };
     const [, folder, file] = line.match(/^Only in ([^:]+): (.+)/) ?? [];
     if (folder && this.isRecursiveDiff()) {
@@ -117,7 +117,7 @@ export class SectionScanner {
     const hunks: string[] = [];
     while (this.line?.startsWith('@@')) {
       hunks.push(this.readHunk());
-      while (this.line === '') this.advance();
+      while (this.line?.trim() === '') this.advance();
     }
     if (hunks.length === 0 && !this.isCut) throw this.damaged('a hunk header such as "@@ -1,2 +1,3 @@" is missing');
     while (this.line?.startsWith(' ')) this.advance();

@@ -23,18 +23,14 @@ export function squash(steps: readonly Step[]): ChangedFile[] | undefined {
     const earlier = latest.get(oldPath);
     const file = earlier ? combine(earlier, step) : step.file;
     if (!file) return undefined;
-    if (oldPath !== file.path) latest.delete(oldPath);
-    if (earlier?.file.status === 'added' && step.file.status === 'deleted') latest.delete(path);
-    else latest.set(file.path, { file, ids: step.ids ?? earlier?.ids });
+    latest.delete(oldPath);
+    // A deletion is not listed when the series added the file itself, or has given its first path to another.
+    const occupant = latest.get(file.path)?.file;
+    if (file.status === 'deleted' && (earlier?.file.status === 'added' || occupant)) continue;
+    if (occupant && occupant.status !== 'deleted') return undefined;
+    latest.set(file.path, { file, ids: step.ids ?? earlier?.ids });
   }
   return [...latest.values()].map((step) => step.file);
-}
-
-/** `git log` prints the newest commit first, unless told otherwise. In the true order, more of the steps join up. */
-export function squashLog(steps: readonly Step[]): ChangedFile[] | undefined {
-  const [asPrinted, reversed] = [squash(steps), squash(steps.toReversed())];
-  if (!asPrinted || !reversed) return asPrinted ?? reversed;
-  return asPrinted.length < reversed.length || reversed.length === steps.length ? asPrinted : reversed;
 }
 
 function combine(earlier: Step, later: Step): ChangedFile | undefined {

@@ -7,7 +7,7 @@ import { hasSourceName, kindOfMode } from './file-types.js';
 import { BINARY_SOURCE, isMostlyText } from './hidden-text.js';
 import { HunkReader, noContent, OVER_CHANGE_BYTES } from './hunks.js';
 import { type Section, SectionScanner } from './patch-sections.js';
-import { squash, squashLog } from './patch-series.js';
+import { squash } from './patch-series.js';
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match terminal colours
 const COLOURED_HEADER = /(^|\n)\x1b\[[\d;]*m(diff|---) /;
@@ -25,7 +25,8 @@ export function readPatch(bytes: Uint8Array, name: string): ChangedFile[] {
     throw new UserError(`${name} is not a unified diff. Make one with git diff, git format-patch or diff -u.`);
   }
 
-  const files = /^commit [0-9a-f]{7}/.test(text) ? squashLog(steps) : squash(steps);
+  const [likely, other] = isNewestFirst(text) ? [steps.toReversed(), steps] : [steps, steps.toReversed()];
+  const files = squash(likely) ?? squash(other);
   if (!files) {
     const problem = `${name} changes a file more than once, in patches that do not follow one another`;
     throw new UserError(`${problem}. Make one diff of the whole change with git diff BASE...HEAD.`);
@@ -36,8 +37,15 @@ export function readPatch(bytes: Uint8Array, name: string): ChangedFile[] {
 
 function normalise(saved: string, isCut: boolean): string {
   const plain = COLOURED_HEADER.test(saved) ? saved.replace(COLOUR, '') : saved;
-  const text = plain.replaceAll('\r\n', '\n');
+  const text = plain.replaceAll(plain.includes('\n') ? '\r\n' : '\r', '\n');
   return isCut ? text.slice(0, text.lastIndexOf('\n') + 1) : text;
+}
+
+/** `git log` prints the newest commit first, unless its dates show that it was told otherwise. */
+function isNewestFirst(text: string): boolean {
+  if (!/^commit [0-9a-f]{7}/.test(text) || !text.includes('\ncommit ')) return false;
+  const dates = Array.from(text.matchAll(/\nDate: (.{10,50})/g), ([, date = '']) => Date.parse(date));
+  return !((dates[0] ?? 0) < (dates.at(-1) ?? 0));
 }
 
 function toFile(section: Section, reader: HunkReader): ChangedFile {

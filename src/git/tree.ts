@@ -3,8 +3,11 @@ import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
 import type { ObjectStore } from './store.js';
 
-/** The files of a commit or tree object. Nothing runs until it is asked for. */
-export function storedTree(store: ObjectStore, revision: string): Tree {
+/**
+ * The files of a commit or tree object. Nothing runs until it is asked for, and reading only `known` paths, whose blob
+ * ids the caller has, does not list a large repository.
+ */
+export function storedTree(store: ObjectStore, revision: string, known?: ReadonlyMap<string, string>): Tree {
   let listing: Promise<Map<string, string>> | undefined;
   const blobsByPath = () => {
     listing ??= listBlobs(store, revision);
@@ -15,7 +18,7 @@ export function storedTree(store: ObjectStore, revision: string): Tree {
     async read(paths, maxBytes = LIMITS.changeBytes) {
       const texts = new Map<string, string>();
       if (paths.length === 0) return texts;
-      const blobs = await blobsByPath();
+      const blobs = known && paths.every((path) => known.has(path)) ? known : await blobsByPath();
       const entries = paths.flatMap((path): TreeEntry[] => {
         const blob = blobs.get(path);
         return blob ? [{ path, blob }] : [];
