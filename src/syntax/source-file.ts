@@ -42,7 +42,8 @@ export class SourceFile {
     );
 
     // A function may run after any assignment in the scope around it; within one function, only earlier ones count.
-    const isCaptured = (closest(use, isFunction)?.startIndex ?? 0) > start;
+    const around = closest(use, isFunction);
+    const isCaptured = around !== undefined && (around.startIndex > start || around.endIndex < end);
     const reaching = own
       .filter((each) => isCaptured || each.start < at)
       .slice(-MAX_BINDINGS)
