@@ -151,6 +151,7 @@ describe('what is not a hit', () => {
     ['a.js', "password = 'changeme123!'"],
     ['a.js', "password = 'Password123!'"],
     ['a.js', `password = '$2b$10$${randomText(53)}'`],
+    ['a.py', `"AWS::IAM::AccessKey": "${randomText(16, 0, HEX)}"`],
     ['a.js', "secret = 'my-app-secret-v2'"],
     ['a.js', `connect('postgres://app:${password}@localhost/shop')`],
     ['a.js', "connect('https://alice:wonderland@example.com')"],

@@ -3,8 +3,8 @@ import type { Finding } from '../core/finding.js';
 import { type AddedSecret, findAddedSecrets } from '../secrets/scan.js';
 import { examplesIn, type RuleDoc } from './rule.js';
 
-// The examples are assembled, so that this file holds nothing that a scanner would report. They open nothing.
-const MADE_UP = [...'7Qm2xK9vTb4LwZ8rNc5HdY3sFj6PgA1eUk0R'].reverse().join('');
+// Assembled, so that a scan of this file finds nothing.
+const MADE_UP = ['Winter', '2024!'].join('');
 
 export const secret: RuleDoc = {
   id: 'secret',
@@ -22,8 +22,8 @@ export const secret: RuleDoc = {
   languages: ['any text file'],
   examples: {
     fires: [
-      { path: 'src/db.py', code: `password = "${MADE_UP.slice(0, 14)}"` },
-      { path: '.env', code: `DATABASE_URL=postgres://app:${MADE_UP.slice(0, 14)}@db.acme.io/shop` },
+      { path: 'src/db.py', code: `password = "${MADE_UP}"` },
+      { path: '.env', code: `DATABASE_URL=postgres://app:${MADE_UP}@db.acme.io/shop` },
     ],
     silent: [
       ...examplesIn(
@@ -34,7 +34,7 @@ export const secret: RuleDoc = {
         'PASSWORD_FIELD = "user_password"',
       ),
       ...examplesIn('.env', 'DB_PASSWORD=${DB_PASSWORD}', 'SLACK_TOKEN=xoxb-your-bot-token'),
-      ...examplesIn('tests/test_login.py', 'password = "Winter2024!"'),
+      ...examplesIn('tests/test_login.py', `password = "${MADE_UP}"`),
     ],
   },
 };

@@ -18,6 +18,10 @@ const HARMLESS_VALUE =
   /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|ENC[[(]|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
 const PATTERN_OR_CALL = /\\[dswbux]|\[[^\]]{0,20}\w-\w[^\]]{0,20}\]|^\^?\(?\.[*+]|^[\w.]+\(\w*\)?$|[^!-~]/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** Too short for a key of any service, and common in tables that map names to hashes. */
+const SHORT_DIGEST = /^[\da-f]{12,19}$/;
+/** A variable or a type that holds a credential. */
+const HOLDER = /^\w*(?:[Pp]ass|[Kk]ey|[Tt]oken|[Ss]ecret|[Cc]redential)(?:word)?s?\d?$/;
 /** A name in snake or kebab case, or a second field such as `newPassword2`. */
 const IDENTIFIER = /^[a-z]+\d*(?:[_-](?:[a-z]+\d?|\d))+$|^[a-z]*password\d$/i;
 /** A message key, a path, or a list of validation rules. */
@@ -30,6 +34,7 @@ export function weighAssignment(assignment: Assignment): Confidence | undefined 
   if (isTemplate(value) || isStandIn(value) || PATTERN_OR_CALL.test(value)) return undefined;
   if (form !== 'text') return weighUnquoted(assignment);
 
+  if (!isPassword && SHORT_DIGEST.test(value)) return 'possible';
   if (isGenerated(value, isPassword ? 12 : 16)) return /token$/i.test(name) && UUID.test(value) ? 'possible' : 'likely';
   // A list or a call puts unrelated strings side by side.
   if (operator === ',' || (operator === '(' && !/(?:set|with)_?pass\w*$/i.test(name))) return undefined;
@@ -45,7 +50,7 @@ export function weighAssignment(assignment: Assignment): Confidence | undefined 
 /** In code, a value without quotes is a credential only inside a longer string or a comment. */
 function weighUnquoted({ value, isPassword, form }: Assignment): Confidence | undefined {
   const isExpression = /[.([{]|^[*&!$@]/.test(value);
-  if (isExpression || value.length < 7 || !/\d/.test(value)) return undefined;
+  if (isExpression || HOLDER.test(value) || value.length < 7 || !/\d/.test(value)) return undefined;
   if (isGenerated(value, isPassword ? 12 : 20)) return 'likely';
   const isNameOrType = /pass|pw|(?:8|16|32|64)(?:Array)?$/i.test(value) && /^\w+$/.test(value);
   const isSetting = isPassword && (form === 'line' || /[!@#$]/.test(value)) && !isNameOrType;

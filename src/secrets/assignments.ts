@@ -7,8 +7,8 @@ const KEY_WORD =
 /** The end of a quoted name, a type annotation, or the next line of a Kubernetes `name:` and `value:` pair. */
 const AFTER_NAME = /(?:\\?["'])?[\])]?(?::? {1,2}&?(?:string|str)\b|\r?\n {1,40}value)?/;
 const OPERATOR = /[ \t]{0,40}(?<operator>:=|=>|={1,3}|:|\|\||\?\?|[(,>]|(?<=--[\w-]{3,30}) )[ \t]{0,40}/;
-const QUOTED = /(?<opener>[bru@]?(?<quote>\\?["'`]))(?<quoted>\S{1,500}?)\k<quote>/;
-const BARE = /(?<bare>[^\s"'`<]{4,500})/;
+const QUOTED = /(?<opener>[bru@]?(?<quote>\\?["'`]))(?<quoted>\S{1,8000}?)\k<quote>/;
+const BARE = /(?<bare>[\w+/.-]{100,8000}={0,2}|[^\s"'`<]{4,150})/;
 const NAME = `(?:(?<password>${PASSWORD_WORD.source})|${KEY_WORD.source})`;
 // The value is only looked at, since it may hold the next name, as in `token=a&password=b`.
 const ASSIGNMENT = new RegExp(
@@ -73,7 +73,7 @@ function readBare(match: RegExpExecArray, text: string, bareValues: boolean): As
 function readName(match: RegExpExecArray, text: string): Omit<Assignment, 'value' | 'form'> {
   const { word = '', password, operator = '' } = match.groups ?? {};
   const lead = text.slice(Math.max(match.index - NAME_REACH, 0), match.index);
-  const name = (lead.split(/[^\w$.-]/).at(-1) ?? '') + word;
+  const name = lead.replace(/^[\s\S]*[^\w$.-]/, '') + word;
   return { name, operator, isPassword: password !== undefined };
 }
 

@@ -48,7 +48,7 @@ export function isTemplate(value: string): boolean {
 }
 
 const STOCK_PASSWORD =
-  /^(?:my|the|some|new|old|bad|wrong|top|super|db|user|admin|root|dev|local)?[_-]?(?:p[a@][s$]{2}(?:w[o0]r?d|phrase)?|pwd?|s[e3]cr[e3]t|admin|root|guest|user|postgres|mysql|redis|minio(?:admin)?|foo|bar|foobar|baz|abc|qwerty|letmein|hunter|)[\d!_-]*$/i;
+  /^(?:my|the|some|new|old|bad|wrong|top|super|db|user|admin|root|dev|local)?[_-]?(?:p[a@4][s$5]{2}(?:w[o0]r?d|phrase)?|pwd?|s[e3]cr[e3]t|admin|root|guest|user|postgres|mysql|redis|minio(?:admin)?|foo|bar|foobar|baz|abc|qwerty|letmein|hunter|)[\d!_-]*$/i;
 
 /** A password that every tutorial uses. */
 export function isStockPassword(value: string): boolean {
