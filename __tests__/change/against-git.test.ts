@@ -105,7 +105,8 @@ test('random histories read the same from objects, from a saved diff and from a 
     expect(files.map((file) => `${file.added}\t${file.removed}`)).toEqual(counts);
     expect(readPatch(git('diff', ...options, base, 'main'), 'saved')).toEqual(files);
     expectToLeadFrom(first, last, readPatch(git('format-patch', '--stdout', `-U${context}`, base), 'series'));
-    expectToLeadFrom(first, last, readPatch(git('log', '--patch', `${base}..main`), 'log'));
+    // The path leaves out empty commits: a log of nothing else holds no diff, and is refused.
+    expectToLeadFrom(first, last, readPatch(git('log', '--patch', `${base}..main`, '--', '.'), 'log'));
   });
   await fc.assert(property, { seed: SEED, numRuns: RUNS });
 });

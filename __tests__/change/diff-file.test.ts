@@ -73,8 +73,8 @@ describe('diff -u and its kin', () => {
   test('what -r only names is unread, unless it is a real binary', () => {
     const saved = 'Only in v2/src: new.js\nBinary files v1/a and b.png and v2/a and b.png differ\n';
     expect(read(`${saved}Binary files v1/x.py and v2/x.py differ\n`).map((file) => [file.path, file.unread])).toEqual([
-      ['src/new.js', expect.stringContaining('diff -ruN')],
       ['a and b.png', undefined],
+      ['src/new.js', expect.stringContaining('diff -ruN')],
       ['x.py', expect.stringContaining('binary')],
     ]);
   });

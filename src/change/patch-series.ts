@@ -17,20 +17,20 @@ type Piece = Pick<DiffLine, 'kind' | 'text'> | number;
  * Undefined when a step does not start from what the one before it left.
  */
 export function squash(steps: readonly Step[]): ChangedFile[] | undefined {
-  const latest = new Map<string, Step>();
+  const [present, deleted] = [new Map<string, Step>(), new Map<string, Step>()];
   for (const step of steps) {
-    const { path, oldPath = path } = step.file;
-    const earlier = latest.get(oldPath);
+    const { status, path, oldPath = path } = step.file;
+    const earlier = present.get(oldPath) ?? deleted.get(oldPath);
     const file = earlier ? combine(earlier, step) : step.file;
-    if (!file) return undefined;
-    latest.delete(oldPath);
-    // A deletion is not listed when the series added the file itself, or has given its first path to another.
-    const occupant = latest.get(file.path)?.file;
-    if (file.status === 'deleted' && (earlier?.file.status === 'added' || occupant)) continue;
-    if (occupant && occupant.status !== 'deleted') return undefined;
-    latest.set(file.path, { file, ids: step.ids ?? earlier?.ids });
+    if (!present.delete(oldPath)) deleted.delete(oldPath);
+    if (!file || present.has(path)) return undefined;
+    // A file that the series both adds and deletes is no change at all.
+    if (status === 'deleted' && earlier?.file.status === 'added') continue;
+    (status === 'deleted' ? deleted : present).set(file.path, { file, ids: step.ids ?? earlier?.ids });
   }
-  return [...latest.values()].map((step) => step.file);
+  // A path has one entry, and the file that is there in the end is the one to review.
+  const files = [...new Map([...deleted, ...present]).values()].map((step) => step.file);
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 function combine(earlier: Step, later: Step): ChangedFile | undefined {
