@@ -32,7 +32,7 @@ describe('noise', () => {
     makeFinding({ title: 'Great job on this refactor!', failure: 'A timeout loses the order' }),
     makeFinding({ rule: 'rubric/tests', severity: 'info', title: 'Rubric failed: Does it add tests?' }),
   ])('$title stays', (finding) => {
-    expect(gateFindings([finding], [])).toEqual({ findings: [finding], others: [], dropped: [], demoted: [] });
+    expect(gateFindings([finding], [])).toEqual({ findings: [finding], dropped: [], demoted: [] });
   });
 });
 
@@ -94,11 +94,11 @@ describe('repeats of a rule', () => {
     expect(gateFindings([minor('totl is not defined anywhere')], [imported]).findings).toEqual([]);
   });
 
-  test('a blocking rule takes over the severity of a critical claim', () => {
+  test('a blocking rule absorbs a critical claim', () => {
     const claim = makeFinding({ title: 'SQL injection', severity: 'critical' });
     expect(gateFindings([claim], [ruleFinding('sql-concat')])).toMatchObject({
       findings: [],
-      others: [{ rule: 'sql-concat', severity: 'critical' }],
+      dropped: [{ severity: 'critical' }],
     });
   });
 

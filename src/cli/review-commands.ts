@@ -9,7 +9,7 @@ import type { Report } from '../core/report.js';
 import { outcomeOf } from '../decide/outcome.js';
 import type { ReviewRequest } from '../pipeline/request.js';
 import { reviewChange } from '../pipeline/review.js';
-import { cacheDirFor, connectModel, loadSettings, openSession, secretsOf } from '../pipeline/setup.js';
+import { cacheDirFor, connectModel, loadSettings, openSession, secretsAround, secretsOf } from '../pipeline/setup.js';
 import { type Format, renderReport } from '../render/format.js';
 import { EXIT, type Io } from './io.js';
 import {
@@ -44,7 +44,7 @@ export function addReviewCommands(program: Command, io: Io): void {
   withResultOptions(withChangeOptions(review)).action((options: ChangeOptions & ResultOptions) =>
     withRequest(options, io, async (request) => {
       const { config } = request.settings;
-      const session = await connectModel(config, modelAccess(options, io));
+      const session = await connectModel(config, modelAccess(options, io), request.knownSecrets);
       const { report } = await reviewChange({ ...request, session });
       await printResult({ report, config, files: request.change.files }, options.format, io);
     }),
@@ -59,7 +59,9 @@ export function addReviewCommands(program: Command, io: Io): void {
   withSettingsOptions(withChangeOptions(context)).action((options: ChangeOptions) =>
     withRequest(options, io, async (request) => {
       const { previewReview } = await import('../pipeline/preview.js');
-      io.print(await previewReview(request, await openSession(request.settings.config, modelAccess(options, io))));
+      const knownSecrets = await secretsAround(request.change, secretsOf(io));
+      const session = await openSession(request.settings.config, modelAccess(options, io), knownSecrets);
+      io.print(await previewReview({ ...request, knownSecrets }, session));
     }),
   );
 }
@@ -86,6 +88,7 @@ async function withRequest(
     // It takes a process to find the root, and a plain review has no use for it.
     const needsRoot = logs.length > 0 || settings.config.review.mode !== 'diff';
     const root = needsRoot ? (await openWorkingTree(io)).root : io.cwd;
+    const repeatsText = logs.length > 0 || settings.config.provider !== 'none';
     await use({
       change,
       settings,
@@ -93,7 +96,7 @@ async function withRequest(
       description: change.description,
       sarif: { logs, root },
       cacheDir: cacheDirFor(io.env, root),
-      knownSecrets: secretsOf(io),
+      knownSecrets: repeatsText ? await secretsAround(change, secretsOf(io)) : secretsOf(io),
     });
   } finally {
     await change.close();

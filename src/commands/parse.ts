@@ -23,6 +23,11 @@ export function isFindingId(word: string): boolean {
   return /^[0-9a-f]{6}$/.test(word) && /\d/.test(word) && /[a-f]/.test(word);
 }
 
+/** A short one needs a digit, since a reason may start with a word such as "defaced". */
+function isSha(word: string): boolean {
+  return /^[0-9a-f]{7,64}$/.test(word) && (/\d/.test(word) || word.length > 8);
+}
+
 /** The first command in a comment. Quoted lines and code blocks only talk about commands. */
 export function parseCommand(body: string): Pick<Command, 'verb' | 'findingId' | 'sha' | 'text'> | undefined {
   const lines = body.split(/\r?\n/);
@@ -38,7 +43,7 @@ export function parseCommand(body: string): Pick<Command, 'verb' | 'findingId' |
   const verb = VERBS.find((known) => known === word);
   const [argument, text] = firstWord(rest);
   if (verb === 'review' || verb === 'override') {
-    if (/^[0-9a-f]{7,64}$/.test(argument)) return { verb, sha: argument, text };
+    if (isSha(argument)) return { verb, sha: argument, text };
   } else if (verb !== 'learn' && isFindingId(argument)) {
     return { verb, findingId: argument, text };
   }

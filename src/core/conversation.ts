@@ -40,6 +40,7 @@ export interface Thread {
   line: number | null;
   /** The login that resolved the thread, or null while it is unresolved. */
   resolvedBy: string | null;
+  /** The token may resolve the thread, or reopen it. */
   canResolve: boolean;
   /** Oldest first. */
   comments: Post[];

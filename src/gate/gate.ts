@@ -6,8 +6,6 @@ import { isRepeat } from './repeats.js';
 interface Gated {
   /** The model's findings that stay. */
   findings: Finding[];
-  /** All of `others`, in order. A blocker that absorbed a critical claim is now critical. */
-  others: Finding[];
   dropped: Rejection[];
   demoted: Rejection[];
 }
@@ -40,7 +38,7 @@ export function gateFindings(claims: readonly Finding[], others: readonly Findin
 /** Claims are taken most severe first, so the one that stays is never the milder. */
 function mergeRepeats(claims: Finding[], others: readonly Finding[]): Omit<Gated, 'demoted'> {
   const standingByPath = groupBy(others, ({ path }) => path);
-  const outcomes = new Map(others.map((other) => [other, other]));
+  const outcomes = new Map<Finding, Finding>();
   const dropped: Rejection[] = [];
   for (const claim of claims.toSorted((a, b) => compareSeverity(a.severity, b.severity))) {
     const standing = standingByPath.get(claim.path) ?? [];
@@ -48,26 +46,20 @@ function mergeRepeats(claims: Finding[], others: readonly Finding[]): Omit<Gated
     if (original) {
       const name = original.source === 'model' ? 'another finding' : `the ${original.rule} finding`;
       dropped.push(rejectionOf(claim, `it duplicates ${name} on line ${original.line}`));
-      outcomes.set(original, absorb(outcomes.get(original) ?? original, claim));
+      const kept = outcomes.get(original);
+      if (kept && !kept.sameAs && claim.sameAs) outcomes.set(original, { ...kept, sameAs: claim.sameAs });
     } else {
       outcomes.set(claim, claim);
       standingByPath.set(claim.path, [...standing, claim]);
     }
   }
-  const surviving = (findings: readonly Finding[]) => findings.flatMap((finding) => outcomes.get(finding) ?? []);
-  return { findings: surviving(claims), others: surviving(others), dropped };
+  return { findings: claims.flatMap((claim) => outcomes.get(claim) ?? []), dropped };
 }
 
 function canAbsorb(other: Finding, claim: Finding): boolean {
   // A team's rubric is reported under its own name.
   if (isRubric(claim) || isRubric(other)) return claim.rule === other.rule;
   return blocks(other.severity) || compareSeverity(other.severity, claim.severity) <= 0;
-}
-
-function absorb(original: Finding, claim: Finding): Finding {
-  const severity = compareSeverity(claim.severity, original.severity) < 0 ? claim.severity : original.severity;
-  const sameAs = original.source === 'model' ? (original.sameAs ?? claim.sameAs) : undefined;
-  return { ...original, severity, ...(sameAs && { sameAs }) };
 }
 
 function isRubric({ rule }: Finding): boolean {

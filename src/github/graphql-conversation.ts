@@ -64,11 +64,12 @@ const threadFields = z.object({
   isResolved: z.boolean(),
   resolvedBy: accountOrGhost,
   viewerCanResolve: z.boolean().nullish(),
+  viewerCanUnresolve: z.boolean().nullish(),
   comments: comments.page,
 });
 const threads = list(
   'reviewThreads',
-  `id path line originalLine isResolved resolvedBy { login } viewerCanResolve ${comments.select()}`,
+  `id path line originalLine isResolved resolvedBy { login } viewerCanResolve viewerCanUnresolve ${comments.select()}`,
   threadFields,
 );
 
@@ -193,7 +194,7 @@ async function completeThread(
     path: thread.path,
     line: thread.line ?? thread.originalLine ?? null,
     resolvedBy: thread.isResolved ? thread.resolvedBy : null,
-    canResolve: thread.viewerCanResolve ?? false,
+    canResolve: Boolean(thread.viewerCanResolve || thread.viewerCanUnresolve),
     comments: await allItems(thread.comments, readAfter),
   };
 }

@@ -9,7 +9,7 @@ import { type Brief, readChange } from '../model/pass.js';
 import { loadPolicy, type Policy, settingsDigest } from '../model/policy.js';
 import type { ModelSession } from '../model/session.js';
 import { verifyBlockers } from '../model/verify.js';
-import { redact, redactFile } from '../secrets/redact.js';
+import { redact, redactFiles } from '../secrets/redact.js';
 import type { Verdict } from '../state/state.js';
 import { patchDigest } from '../track/code-map.js';
 import { locate } from '../track/locate.js';
@@ -45,7 +45,7 @@ export async function assignFiles(run: Run, session: ModelSession): Promise<Assi
   const findings = earlierRecords(run, run.history);
   const cited = findings.flatMap((record) => (record.status === 'open' && record.evidence) || []);
   const [files, policy, evidence] = await Promise.all([
-    Promise.all(reviewed.map((file) => redactFile(file, run.knownSecrets))),
+    redactFiles(reviewed, run.knownSecrets),
     loadPolicy(
       run.change.trusted,
       config,
@@ -226,7 +226,7 @@ async function readEvidence({ change, knownSecrets }: Run, paths: readonly strin
   const evidence = new Map<string, string>();
   if (paths.length === 0 || !change.after) return evidence;
   for (const [path, text] of await change.after.read(unique(paths), LIMITS.addedBytesPerFile)) {
-    evidence.set(path, await redact(text, knownSecrets));
+    evidence.set(path, await redact(text, knownSecrets, path));
   }
   return evidence;
 }

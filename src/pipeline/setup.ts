@@ -2,10 +2,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type ConfigRequest, type LoadedConfig, loadConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
+import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
 import { digest } from '../core/text.js';
 import type { ModelSession } from '../model/session.js';
 import { RULES } from '../rules/registry.js';
+import { secretValues } from '../secrets/redact.js';
 import type { Spending } from '../state/state.js';
 
 /** How to reach the model. It comes from inputs, flags and the environment, never from the config file. */
@@ -24,6 +26,11 @@ export function secretsOf({ env, apiKey }: ModelAccess, token?: string): string[
   const values = [token, apiKey, env.OPENAI_API_KEY, env.ANTHROPIC_API_KEY, env.GITHUB_TOKEN, env.GH_TOKEN];
   // A keyless server is given a word such as "none" or "ollama", which must not vanish from the code.
   return values.filter((value): value is string => value !== undefined && value.length >= 12);
+}
+
+/** `known`, and the secrets in the change: elsewhere a password stands without the name that gives it away. */
+export async function secretsAround(change: Change, known: readonly string[]): Promise<string[]> {
+  return [...known, ...(await secretValues(change.files))];
 }
 
 export async function openSession(

@@ -40,7 +40,7 @@ export function listenTo(target: Target): () => Promise<Snapshot> {
     }
     const writers = new Set([...access.keys()].filter((login) => access.get(login)));
     const directives = readDirectives(conversation, recalled, writers, target.trigger);
-    return snapshotOf(conversation, recalled, reviewer, await redactNotes(directives, target.knownSecrets));
+    return snapshotOf(conversation, recalled, reviewer, directives);
   };
 }
 
@@ -68,11 +68,12 @@ function snapshotOf(
 }
 
 /** People explain a dismissed secret by quoting it, and the reviewer repeats their notes. */
-async function redactNotes(directives: Directives, known: string[]): Promise<Directives> {
-  const { dismissals, override } = directives;
-  return {
-    ...directives,
+export async function redactNotes(history: History, known: string[]): Promise<History> {
+  const { dismissals, override } = history.directives;
+  const directives = {
+    ...history.directives,
     dismissals: await Promise.all(dismissals.map(async (one) => ({ ...one, note: await redact(one.note, known) }))),
     override: override && { ...override, reason: await redact(override.reason, known) },
   };
+  return { ...history, directives };
 }

@@ -2,7 +2,7 @@ import type { Order } from '../commands/directives.js';
 import { inertLine, inertMarkdown } from '../markdown/inert.js';
 import { reportRecord } from '../pipeline/report.js';
 import type { History, ReviewRequest } from '../pipeline/request.js';
-import { redactFile } from '../secrets/redact.js';
+import { redactFiles } from '../secrets/redact.js';
 import { selectFiles } from '../select/select.js';
 
 /** The replies to the `ask` commands that have none yet, by the command's key. */
@@ -26,7 +26,10 @@ async function answer(order: Order, request: ReviewRequest, history: History): P
   const outcome = await answerQuestion(session, {
     question: order.text,
     finding: record && reportRecord(record, history.explanations.get(record.id)),
-    files: await Promise.all(reviewed.map(({ file }) => redactFile(file, knownSecrets))),
+    files: await redactFiles(
+      reviewed.map(({ file }) => file),
+      knownSecrets,
+    ),
     after: change.after,
     replies: (record && history.directives.replies.get(record.id)) ?? [],
   });

@@ -10,12 +10,12 @@ import { type Tally, tallyMemory } from '../memory/tally.js';
 import { unreviewedReport } from '../pipeline/report.js';
 import type { ReviewRequest } from '../pipeline/request.js';
 import { reviewChange } from '../pipeline/review.js';
-import { cacheDirFor, connectModel, loadSettings } from '../pipeline/setup.js';
+import { cacheDirFor, connectModel, loadSettings, secretsAround } from '../pipeline/setup.js';
 import { viewOf } from '../publish/plan.js';
 import type { PullRequestView } from '../render/summary.js';
 import { deliver } from './deliver.js';
 import { type Job, repositoryUrl } from './job.js';
-import { listenTo, type Snapshot } from './listen.js';
+import { listenTo, redactNotes, type Snapshot } from './listen.js';
 import { keyWithheld, modelBarred } from './model-policy.js';
 import { openPullRequest } from './open.js';
 import { answerQuestions } from './questions.js';
@@ -60,9 +60,11 @@ async function requestFor(
   change: Change,
   settings: LoadedConfig,
 ): Promise<ReviewRequest> {
-  const { github, access, knownSecrets, sarif } = job;
+  const { github, access, sarif } = job;
+  const knownSecrets = await secretsAround(change, job.knownSecrets);
   const { config } = settings;
-  const { history, conversation } = snapshot;
+  const { conversation } = snapshot;
+  const history = await redactNotes(snapshot.history, knownSecrets);
   const { pullRequest } = conversation;
   const spent = history.directives.fullPass ? undefined : history.state.spent;
   const [session, memory] = await Promise.all([
@@ -98,7 +100,7 @@ async function recallTeamMemory(job: Job, viewer: string, config: Config): Promi
 }
 
 async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapshot, listen: () => Promise<Snapshot>) {
-  const { change } = request;
+  const { change, knownSecrets } = request;
   const { config } = request.settings;
   const isCurrent = ({ conversation }: Snapshot) => conversation.pullRequest.headSha === change.head;
   const publishes = !config.logOnly && Boolean(job.token) && isCurrent(first);
@@ -107,7 +109,7 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
   let latest = first;
   const refreshHistory = async () => {
     if (publishes) latest = await listen();
-    return (isCurrent(latest) ? latest : first).history;
+    return redactNotes((isCurrent(latest) ? latest : first).history, knownSecrets);
   };
   const { report, state, changeDigest } = await reviewChange({ ...request, refreshHistory });
 
@@ -131,7 +133,7 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
   }
   try {
     const orders = handledOrders(request, first, latest);
-    return { ...result, report: await deliver(job, { draft, viewer, answers, orders, listen }) };
+    return { ...result, report: await deliver({ ...job, knownSecrets }, { draft, viewer, answers, orders, listen }) };
   } catch (error) {
     if (!isGitHubError(error, 'forbidden')) throw error;
     return { ...result, readOnly: error };

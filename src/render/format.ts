@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../core/change.js';
 import type { Report } from '../core/report.js';
-import { redactFile } from '../secrets/redact.js';
+import { redactFiles } from '../secrets/redact.js';
 import { escapeSignals, renderJson } from './json.js';
 import { renderText } from './text.js';
 
@@ -28,8 +28,8 @@ export async function renderReport(
       return escapeSignals((await import('./sarif.js')).renderSarif(report));
     case 'text': {
       const paths = new Set(report.findings.map(({ path }) => path));
-      const framed = files.filter(({ path }) => paths.has(path)).map((file) => redactFile(file, knownSecrets));
-      return renderText(report, await Promise.all(framed), { colour });
+      const framed = files.filter(({ path }) => paths.has(path));
+      return renderText(report, await redactFiles(framed, knownSecrets), { colour });
     }
   }
 }
