@@ -18,9 +18,9 @@ commit() {
   isolated git -c user.name=example -c user.email=example@example.com commit --quiet --message "$1"
 }
 
-# The branches that the event names, in a repository that also holds the Action.
-mkdir "$scratch/shop"
-cd "$scratch/shop"
+# The branches that the event names, in a repository that also holds the Action. It stands in for the git server too.
+mkdir -p "$scratch/example/shop.git"
+cd "$scratch/example/shop.git"
 cp -R "$project/action.yml" "$here/fixtures/src" .
 cp -R "${AI_REVIEW_DIST:-$project/dist}" dist
 isolated git init --quiet --initial-branch=main
@@ -32,4 +32,4 @@ commit 'Filter orders by status and show where each parcel is'
 isolated act pull_request --workflows "$here/workflow.yml" --eventpath "$here/fixtures/event.json" \
   --platform ubuntu-latest=-self-hosted --action-offline-mode --container-daemon-socket - \
   --no-cache-server --cache-server-addr 127.0.0.1 --artifact-server-addr 127.0.0.1 \
-  --secret GITHUB_TOKEN= --env GITHUB_REPOSITORY=example/shop
+  --secret GITHUB_TOKEN= --env GITHUB_REPOSITORY=example/shop --env GITHUB_SERVER_URL="file://$scratch"

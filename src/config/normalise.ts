@@ -34,7 +34,8 @@ export class Normaliser {
   constructor(private readonly root: z.ZodType) {}
 
   normalise(value: unknown, written: Written = { offset: 0 }): unknown {
-    return this.visit(this.root, value ?? {}, { path: [], written, keyOffset: written.offset });
+    const nothing = this.root instanceof z.ZodArray ? [] : {};
+    return this.visit(this.root, value ?? nothing, { path: [], written, keyOffset: written.offset });
   }
 
   /** Where the setting at `path` was written; for a missing one, where its parent was. */
