@@ -57,7 +57,7 @@ export function dollarsFor({ config }: Contender, usage: { inputTokens: number; 
 
 function withModel(base: Config, typed: string): Config {
   // Other colons are part of the name, as in Ollama's qwen3:8b.
-  const provider = PROVIDERS.find((name) => typed === name || typed.startsWith(`${name}:`));
+  const provider = PROVIDERS.find((name) => `${typed.toLowerCase()}:`.startsWith(`${name}:`));
   if (!provider && base.provider === 'none') {
     throw new UserError(`No provider is named for the model "${typed}". Write it as PROVIDER:NAME, or add --provider.`);
   }
