@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { secretsOf } from '../pipeline/setup.js';
 import { describeError } from '../render/failure.js';
+import { addEvalCommand } from './eval.js';
 import { EXIT, processIo } from './io.js';
 import { addProjectCommands } from './project-commands.js';
 import { addPullRequestCommands } from './pull-request-commands.js';
@@ -18,6 +19,7 @@ const program = new Command('ai-review')
 addReviewCommands(program, io);
 addPullRequestCommands(program, io);
 addProjectCommands(program, io);
+addEvalCommand(program, io);
 
 try {
   await program.parseAsync();

@@ -37,14 +37,9 @@ export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl): stri
   const command = group.length > 1 ? '/ai-review dismiss <reason>' : dismissCommand(lead.id);
   const footer = [
     codeSpan(lead.rule),
-    `\`${lead.id}\``,
-    lead.blocking && `blocks the merge; if it is wrong, reply \`${command}\``,
+    lead.blocking ? `blocks the merge; if it is wrong, reply \`${command}\`` : `\`${lead.id}\``,
   ];
-  return paragraphs(
-    `${severityLabel(lead.severity)} · ${title}`,
-    text,
-    `<sub>${footer.filter(Boolean).join(' · ')}</sub>`,
-  );
+  return paragraphs(`${severityLabel(lead.severity)} · ${title}`, text, `<sub>${footer.join(' · ')}</sub>`);
 }
 
 function occurrence(finding: ReportedFinding, lead: ReportedFinding): string {
