@@ -3,9 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
 import type { Environment } from '../core/fetch.js';
+import type { Format } from '../core/report.js';
 import type { Result } from '../pull-request/run.js';
 import { annotationsOf } from '../render/annotations.js';
-import { type Format, renderReport } from '../render/format.js';
+import { renderReport } from '../render/format.js';
 import { renderSummary } from '../render/summary.js';
 
 /** GitHub shows no more of a job's annotations. The log and the job summary list every finding. */

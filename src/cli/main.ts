@@ -1,8 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { secretsOf } from '../pipeline/setup.js';
-import { describeError } from '../render/failure.js';
 import { addEvalCommand } from './eval.js';
 import { EXIT, processIo } from './io.js';
 import { addProjectCommands } from './project-commands.js';
@@ -25,6 +23,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   // Commander has printed its own message, or the help that was asked for.
-  if (!(error instanceof CommanderError)) io.warn(await describeError(error, secretsOf(io)));
+  if (!(error instanceof CommanderError)) await (await import('./review.js')).printError(error, io);
   io.exitWith(error instanceof CommanderError && error.exitCode === 0 ? EXIT.pass : EXIT.error);
 }

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { readNamedFile } from '../core/files.js';
+import { FORMATS, type Format } from '../core/report.js';
 import type { ModelAccess } from '../pipeline/setup.js';
-import { FORMATS, type Format } from '../render/format.js';
 import type { Io } from './io.js';
 
 export interface SettingsOptions {

@@ -1,23 +1,11 @@
 import { type Command, Option } from 'commander';
 import { openDiffChange } from '../change/diff-file.js';
 import { type LocalChange, openLocalChange } from '../change/local.js';
-import { openWorkingTree } from '../change/working-tree.js';
-import type { Config } from '../config/schema.js';
-import type { ChangedFile } from '../core/change.js';
 import { readNamedFile } from '../core/files.js';
-import type { Report } from '../core/report.js';
-import { outcomeOf } from '../decide/outcome.js';
-import type { ReviewRequest } from '../pipeline/request.js';
-import { reviewChange } from '../pipeline/review.js';
-import { cacheDirFor, connectModel, loadSettings, openSession, secretsAround, secretsOf } from '../pipeline/setup.js';
-import { type Format, renderReport } from '../render/format.js';
-import { EXIT, type Io } from './io.js';
+import type { Io } from './io.js';
 import {
   addCommand,
-  configSource,
-  modelAccess,
   type ResultOptions,
-  readSarifFiles,
   type SettingsOptions,
   withResultOptions,
   withSettingsOptions,
@@ -42,12 +30,7 @@ export function addReviewCommands(program: Command, io: Io): void {
     'review --diff change.patch --provider anthropic',
   );
   withResultOptions(withChangeOptions(review)).action((options: ChangeOptions & ResultOptions) =>
-    withRequest(options, io, async (request) => {
-      const { config } = request.settings;
-      const session = await connectModel(config, modelAccess(options, io), request.knownSecrets);
-      const { report } = await reviewChange({ ...request, session });
-      await printResult({ report, config, files: request.change.files }, options.format, io);
-    }),
+    withChange('review', options, io),
   );
 
   const context = addCommand(
@@ -56,13 +39,8 @@ export function addReviewCommands(program: Command, io: Io): void {
     'print what a review would send to the model, and its size, sending nothing',
     'context --base main --mode context',
   );
-  withSettingsOptions(withChangeOptions(context)).action((options: ChangeOptions) =>
-    withRequest(options, io, async (request) => {
-      const { previewReview } = await import('../pipeline/preview.js');
-      const knownSecrets = await secretsAround(request.change, secretsOf(io));
-      const session = await openSession(request.settings.config, modelAccess(options, io), knownSecrets);
-      io.print(await previewReview({ ...request, knownSecrets }, session));
-    }),
+  withSettingsOptions(withChangeOptions(context)).action((options: ChangeOptions & ResultOptions) =>
+    withChange('preview', options, io),
   );
 }
 
@@ -76,31 +54,14 @@ function withChangeOptions(command: Command): Command {
     .addOption(diff.conflicts(['base', 'head', 'staged', 'workingTree']));
 }
 
-async function withRequest(
-  options: ChangeOptions & Partial<ResultOptions>,
+async function withChange(
+  handler: 'review' | 'preview',
+  options: ChangeOptions & ResultOptions,
   io: Io,
-  use: (request: ReviewRequest) => Promise<void>,
 ): Promise<void> {
-  const [source, logs] = await Promise.all([configSource(options, io), readSarifFiles(options, io)]);
-  const change = await openChange(options, io);
-  try {
-    const settings = await loadSettings({ ...source, trusted: change.trusted, change });
-    // It takes a process to find the root, and a plain review has no use for it.
-    const needsRoot = logs.length > 0 || settings.config.review.mode !== 'diff';
-    const root = needsRoot ? (await openWorkingTree(io)).root : io.cwd;
-    const repeatsText = logs.length > 0 || settings.config.provider !== 'none';
-    await use({
-      change,
-      settings,
-      title: change.title,
-      description: change.description,
-      sarif: { logs, root },
-      cacheDir: cacheDirFor(io.env, root),
-      knownSecrets: repeatsText ? await secretsAround(change, secretsOf(io)) : secretsOf(io),
-    });
-  } finally {
-    await change.close();
-  }
+  // The engine loads while git works.
+  const [change, handlers] = await Promise.all([openChange(options, io), import('./review.js')]);
+  await handlers[handler](change, options, io).finally(change.close);
 }
 
 async function openChange({ diff, base, head, staged, workingTree }: ChangeOptions, io: Io): Promise<LocalChange> {
@@ -109,17 +70,4 @@ async function openChange({ diff, base, head, staged, workingTree }: ChangeOptio
   const file =
     diff === '-' ? { name: 'standard input', bytes: await io.stdin() } : await readNamedFile(cwd, diff, 'diff');
   return { ...(await openDiffChange({ cwd, env, ...file })), title: '', description: '' };
-}
-
-export async function printResult(
-  { report, config, files }: { report: Report; config: Config; files: readonly ChangedFile[] },
-  format: Format,
-  io: Io,
-): Promise<void> {
-  io.print(await renderReport(report, format, { files, knownSecrets: secretsOf(io), colour: io.colour }));
-  const outcome = outcomeOf(report, config);
-  if (outcome === 'uncovered') {
-    io.warn(`Coverage is ${report.coverage}. ${report.gaps.join(' ')} To accept that, pass --fail-on-coverage never.`);
-  }
-  io.exitWith(EXIT[outcome]);
 }

@@ -68,5 +68,5 @@ export function readCommands(conversation: Conversation): Command[] {
       const parsed = post.editedByOther ? undefined : parseCommand(post.body);
       return parsed ? [{ ...parsed, key: digest([post.id, post.body], 10), post, thread }] : [];
     })
-    .sort((a, b) => a.post.createdAt.localeCompare(b.post.createdAt));
+    .sort((a, b) => Date.parse(a.post.createdAt) - Date.parse(b.post.createdAt));
 }

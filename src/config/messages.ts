@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { truncate } from '../core/text.js';
 import type { SettingPath } from './normalise.js';
 import { unwrap } from './schema.js';
@@ -16,7 +17,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 };
 
 export function settingName(path: SettingPath): string {
-  return z.core.toDotPath([...path]) || 'the file';
+  return toDotPath([...path]) || 'the file';
 }
 
 export function quoted(name: string): string {

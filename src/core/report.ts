@@ -5,6 +5,9 @@ export type Decision = 'APPROVE' | 'COMMENT' | 'REQUEST_CHANGES';
 export type Lane = 'auto' | 'review' | 'block';
 export type Coverage = 'complete' | 'partial' | 'failed';
 
+export const FORMATS = ['text', 'json', 'markdown', 'sarif'] as const;
+export type Format = (typeof FORMATS)[number];
+
 export const STATUSES = ['open', 'fixed', 'dismissed'] as const;
 export type Status = (typeof STATUSES)[number];
 

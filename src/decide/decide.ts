@@ -39,11 +39,10 @@ export function decide(facts: Facts): Ruling {
   if (facts.records.some(isBlocking))
     return { decision: 'REQUEST_CHANGES', lane: 'block', withheld: [], soleObstacles: [] };
 
-  const needsPeople = [...sensitiveFiles(facts), ...hiddenCode(facts)];
-  const lane = needsPeople.length === 0 && isRoutine(facts) ? 'auto' : 'review';
+  const lane = isRoutine(facts) && needsPeople(facts).length === 0 ? 'auto' : 'review';
   if (!config.autoApprove.enabled) return { decision: 'COMMENT', lane, withheld: [], soleObstacles: [] };
 
-  const obstacles = [...circumstances(facts), ...needsPeople];
+  const obstacles = [...circumstances(facts), ...needsPeople(facts)];
   const withheld = [...objections(verdicts, config), ...obstacles];
   return {
     decision: withheld.length === 0 ? 'APPROVE' : 'COMMENT',
@@ -88,6 +87,10 @@ function circumstances({ coverage, verdicts, pullRequest, overridden, otherBlock
     pullRequest?.isFork && 'The pull request comes from a fork',
     otherBlockStands && 'Another review under the same login requests changes, and an approval would replace it',
   );
+}
+
+function needsPeople(facts: Facts): string[] {
+  return [...sensitiveFiles(facts), ...hiddenCode(facts)];
 }
 
 function pathsOf(files: readonly ChangedFile[]): string[] {

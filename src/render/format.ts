@@ -1,11 +1,8 @@
 import type { ChangedFile } from '../core/change.js';
-import type { Report } from '../core/report.js';
+import type { Format, Report } from '../core/report.js';
 import { redactFiles } from '../secrets/redact.js';
 import { escapeSignals, renderJson } from './json.js';
 import { renderText } from './text.js';
-
-export const FORMATS = ['text', 'json', 'markdown', 'sarif'] as const;
-export type Format = (typeof FORMATS)[number];
 
 interface Display {
   /** The change, for code frames. */

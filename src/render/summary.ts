@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
-import { count } from '../core/text.js';
+import { count, withThousands } from '../core/text.js';
 import { inertLine, inertMarkdown } from '../markdown/inert.js';
 import { codeSpan } from '../markdown/plain.js';
 import { type BlobUrl, collapsed, paragraphs, placeLink } from './finding.js';
@@ -107,7 +107,7 @@ function silenced(report: Report, view: PullRequestView | undefined, limit: numb
 
 function overview({ files, model }: Report, limit: number) {
   if (files.length === 0) return [];
-  const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + file[side], 0).toLocaleString('en-US');
+  const total = (side: 'added' | 'removed') => withThousands(files.reduce((sum, file) => sum + file[side], 0));
   const risky = files.flatMap((file) => file.risks.map((risk) => ({ risk, path: file.path })));
   const risks = [...groupBy(risky, ({ risk }) => risk)].map(
     ([risk, group]) => `${risk} (${pathList(group, Math.min(limit, MAX_FILES_PER_RISK))})`,

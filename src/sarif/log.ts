@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { UserError } from '../core/errors.js';
 import { decodeText } from '../core/text.js';
 
@@ -66,7 +67,7 @@ export function readRuns(name: string, bytes: Uint8Array): Run[] {
 
   const runs = z.array(run).safeParse(outline.runs ?? []);
   if (runs.success) return runs.data;
-  const place = z.core.toDotPath(['runs', ...(runs.error.issues[0]?.path ?? [])]);
+  const place = toDotPath(['runs', ...(runs.error.issues[0]?.path ?? [])]);
   throw refuse(`is not valid SARIF: ${place} is missing or has the wrong type`);
 }
 

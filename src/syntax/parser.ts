@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import type { Node, Parser } from 'web-tree-sitter';
 import type { Grammar } from './languages.js';
 
@@ -8,6 +9,7 @@ import type { Grammar } from './languages.js';
 declare const BUNDLED: true | undefined;
 
 const PARSE_TIMEOUT_MS = 10_000;
+const OPTIMISE_AFTER_BYTES_RUN = 500_000_000;
 
 function wasmPath(specifier: string): string {
   return typeof BUNDLED === 'undefined'
@@ -16,6 +18,8 @@ function wasmPath(specifier: string): string {
 }
 
 async function loadRuntime() {
+  // V8 would optimise the parser in the background for even one file, and the process cannot exit until it has.
+  setFlagsFromString(`--wasm-tiering-budget=${OPTIMISE_AFTER_BYTES_RUN}`);
   const runtime = await import('web-tree-sitter');
   await runtime.Parser.init({ locateFile: () => wasmPath('web-tree-sitter/web-tree-sitter.wasm') });
   return runtime;
