@@ -10,7 +10,8 @@ async function verdict(extension, before, after, caller) {
 }
 
 test('a finding sits on the new parameter and says what each call lacks', async () => {
-  const signature = (extra) => `// Sums\nexport function total(\n  items: Item[],\n${extra}) {}\nconst own = total([]);\n`;
+  const signature = (extra) =>
+    `// Sums\nexport function total(\n  items: Item[],\n${extra}) {}\nconst own = total([]);\n`;
   const base = { 'm.ts': signature(''), 'u.ts': "import { total } from './m';\ntotal([]);\ntotal(...all);\n" };
   const [finding] = (await surround(base, { 'm.ts': signature('  tax: number,\n') })).breakage;
   expect(finding).toMatchObject({ severity: 'major', path: 'm.ts', line: 4, side: 'RIGHT' });
@@ -32,7 +33,9 @@ test('a call is followed through re-exports under other names', async () => {
     'all.ts': "export * from './index';\n",
     'u.ts': "import { g as h } from './all';\nh(1);\n",
   };
-  expect(await breakage(base, { 'm.ts': 'export default function f(a: A, b: B) {}\n' })).toEqual(['major broken-call m.ts:1 → u.ts:2']);
+  expect(await breakage(base, { 'm.ts': 'export default function f(a: A, b: B) {}\n' })).toEqual([
+    'major broken-call m.ts:1 → u.ts:2',
+  ]);
 });
 
 const f = (list) => `export function f(${list}) {}`;
@@ -49,20 +52,87 @@ test.each([
   ['a rest parameter', f('a, b'), f('this: X, ...all'), callF, undefined],
   ['a void parameter', f('a, b'), f('a, b, c: void'), callF, undefined],
   ['a callback that returns void', f('a, b'), f('a, b, c: () => void'), callF, 'major'],
-  ['an overload that still fits', f('a, b'), `export function f(a, b);\nexport function f(a, b, c);\n${f('a, b, c')}`, callF, undefined],
+  [
+    'an overload that still fits',
+    f('a, b'),
+    `export function f(a, b);\nexport function f(a, b, c);\n${f('a, b, c')}`,
+    callF,
+    undefined,
+  ],
   ['a declared type', 'export const f: F = (a, b) => 1;', 'export const f: F = (a) => 1;', callF, undefined],
   ['a shadowing parameter', f('a'), f('a, b'), "import { f } from './m'; const g = ({ f }) => f(1);", undefined],
   ['a constructor', cart(''), cart('constructor(a) {}'), `${importCart} new Cart();`, 'major'],
-  ['a call of super', cart('constructor() {}'), cart('constructor(a) {}'), `${importCart} class B extends Cart { constructor() { super(); } }`, 'major'],
+  [
+    'a call of super',
+    cart('constructor() {}'),
+    cart('constructor(a) {}'),
+    `${importCart} class B extends Cart { constructor() { super(); } }`,
+    'major',
+  ],
+  [
+    'a type parameter that may be void',
+    'export class Cart<T> { add(a?: T) {} }',
+    'export class Cart<T> { add(a: T) {} }',
+    `${importCart} new Cart().add();`,
+    undefined,
+  ],
   ['a static method', cart('static of() {}'), cart('static of(a) {}'), `${importCart} Cart.of();`, 'major'],
-  ['a method of a new instance', cart('add() {}'), cart('add(a) {}'), `${importCart} const c = new Cart(); c.add();`, 'major'],
-  ['a method of a typed parameter', cart('add() {}'), cart('add(a) {}'), `${importCart} const g = (c: Cart) => c.add();`, 'major'],
-  ['a method of a typed field', cart('add() {}'), cart('add(a) {}'), `${importCart} class B { constructor(private c: Cart) {} m() { this.c.add(); } }`, 'major'],
-  ['an inherited method', cart('add() {}'), cart('add(a) {}'), `${importCart} class B extends Cart { m() { this.add(); } }`, 'major'],
-  ['an overridden method', cart('add() {}'), cart('add(a) {}'), `${importCart} class B extends Cart { add() {} m() { this.add(); } }`, undefined],
-  ['a distinctive method of an unknown value', cart('addItem() {}'), cart('addItem(a) {}'), 'load().addItem();', 'minor'],
-  ['a common method of an unknown value', cart('add() {}'), cart('add(a) {}'), `${importCart} load().add();`, undefined],
-  ['a method that another class has too', cart('addItem() {}'), cart('addItem(a) {}'), 'class List {\n  addItem() {}\n}\nload().addItem();', undefined],
+  [
+    'a method of a new instance',
+    cart('add() {}'),
+    cart('add(a) {}'),
+    `${importCart} const c = new Cart(); c.add();`,
+    'major',
+  ],
+  [
+    'a method of a typed parameter',
+    cart('add() {}'),
+    cart('add(a) {}'),
+    `${importCart} const g = (c: Cart) => c.add();`,
+    'major',
+  ],
+  [
+    'a method of a typed field',
+    cart('add() {}'),
+    cart('add(a) {}'),
+    `${importCart} class B { constructor(private c: Cart) {} m() { this.c.add(); } }`,
+    'major',
+  ],
+  [
+    'an inherited method',
+    cart('add() {}'),
+    cart('add(a) {}'),
+    `${importCart} class B extends Cart { m() { this.add(); } }`,
+    'major',
+  ],
+  [
+    'an overridden method',
+    cart('add() {}'),
+    cart('add(a) {}'),
+    `${importCart} class B extends Cart { add() {} m() { this.add(); } }`,
+    undefined,
+  ],
+  [
+    'a distinctive method of an unknown value',
+    cart('addItem() {}'),
+    cart('addItem(a) {}'),
+    'load().addItem();',
+    'minor',
+  ],
+  [
+    'a common method of an unknown value',
+    cart('add() {}'),
+    cart('add(a) {}'),
+    `${importCart} load().add();`,
+    undefined,
+  ],
+  [
+    'a method that another class has too',
+    cart('addItem() {}'),
+    cart('addItem(a) {}'),
+    'class List {\n  addItem() {}\n}\nload().addItem();',
+    undefined,
+  ],
 ])('TypeScript: %s', async (_, before, after, caller, expected) => {
   expect(await verdict('ts', before, after, caller)).toBe(expected);
 });
@@ -74,6 +144,11 @@ test.each([
   ['a parameter with a fallback', 'function (a, options) { options = options || {}; return options.rate; }', undefined],
   ['a parameter that is checked', "function (a, done) { if (typeof done === 'function') done(); }", undefined],
   ['a removed parameter', '() => 1', undefined],
+  [
+    'a parameter documented as optional',
+    'f;\n/** @param {Options=} options */\nfunction f(a, options) { pass(options); }',
+    undefined,
+  ],
 ])('JavaScript: %s', async (_, after, expected) => {
   const caller = "const price = require('./m'); price(1);";
   expect(await verdict('js', 'module.exports = (a) => a;', `module.exports = ${after};`, caller)).toBe(expected);
@@ -92,16 +167,70 @@ test.each([
   ['a value given twice', def('a, b'), def('b, a=0'), call('1, b=2'), 'major'],
   ['keywords that are still taken', def('a, b=0'), def('a, **rest'), call('1, b=2'), undefined],
   ['a decorated function', `@retry\n${def('a')}`, `@retry\n${def('a, b')}`, call('1'), 'minor'],
-  ['a decorator that supplies an argument', `@inject\n${def('db, a')}`, `@inject\n${def('db, log, a')}`, call('1'), undefined],
-  ['a call that is meant to fail', def('a'), def('a, b'), 'import m\nwith pytest.raises(TypeError):\n    m.f(1)', undefined],
-  ['a constructor', klass('def __init__(self): ...'), klass('def __init__(self, a): ...'), 'from m import Cart\nCart()', 'major'],
-  ['a call of super', klass('def __init__(self): ...'), klass('def __init__(self, a): ...'), 'import m\nclass B(m.Cart):\n    def __init__(self):\n        super().__init__()', 'major'],
+  [
+    'a decorator that supplies an argument',
+    `@inject\n${def('db, a')}`,
+    `@inject\n${def('db, log, a')}`,
+    call('1'),
+    undefined,
+  ],
+  [
+    'a call that is meant to fail',
+    def('a'),
+    def('a, b'),
+    'import m\nwith pytest.raises(TypeError):\n    m.f(1)',
+    undefined,
+  ],
+  [
+    'a constructor',
+    klass('def __init__(self): ...'),
+    klass('def __init__(self, a): ...'),
+    'from m import Cart\nCart()',
+    'major',
+  ],
+  [
+    'a call of super',
+    klass('def __init__(self): ...'),
+    klass('def __init__(self, a): ...'),
+    'import m\nclass B(m.Cart):\n    def __init__(self):\n        super().__init__()',
+    'major',
+  ],
   ['a dataclass field', dataclass('a: int'), dataclass('a: int\n    b: int'), 'from m import Cart\nCart(1)', 'major'],
-  ['a dataclass field with a default', dataclass('a: int'), dataclass('a: int\n    b: list = field(default_factory=list)'), 'from m import Cart\nCart(1)', undefined],
-  ['a method', klass('def add(self): ...'), klass('def add(self, a): ...'), 'from m import Cart\ncart = Cart()\ncart.add()', 'major'],
-  ['a class method', klass('@classmethod\n    def of(cls): ...'), klass('@classmethod\n    def of(cls, a): ...'), 'from m import Cart\nCart.of()', 'major'],
-  ['an unbound method', klass('def add(self, a): ...'), klass('def add(self): ...'), 'from m import Cart\nCart.add(cart)', undefined],
-  ['a variable that is assigned twice', klass('def add(self): ...'), klass('def add(self, a): ...'), 'from m import Cart\nc = Cart()\nc = set()\nc.add()', undefined],
+  [
+    'a dataclass field with a default',
+    dataclass('a: int'),
+    dataclass('a: int\n    b: list = field(default_factory=list)'),
+    'from m import Cart\nCart(1)',
+    undefined,
+  ],
+  [
+    'a method',
+    klass('def add(self): ...'),
+    klass('def add(self, a): ...'),
+    'from m import Cart\ncart = Cart()\ncart.add()',
+    'major',
+  ],
+  [
+    'a class method',
+    klass('@classmethod\n    def of(cls): ...'),
+    klass('@classmethod\n    def of(cls, a): ...'),
+    'from m import Cart\nCart.of()',
+    'major',
+  ],
+  [
+    'an unbound method',
+    klass('def add(self, a): ...'),
+    klass('def add(self): ...'),
+    'from m import Cart\nCart.add(cart)',
+    undefined,
+  ],
+  [
+    'a variable that is assigned twice',
+    klass('def add(self): ...'),
+    klass('def add(self, a): ...'),
+    'from m import Cart\nc = Cart()\nc = set()\nc.add()',
+    undefined,
+  ],
 ])('Python: %s', async (_, before, after, caller, expected) => {
   expect(await verdict('py', before, after, caller)).toBe(expected);
 });

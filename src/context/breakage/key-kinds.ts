@@ -105,6 +105,7 @@ const ACCESS = /(?:\.|\[\s*['"`]|\(\s*(?:[\w.]+, ?)?['"`]|['"`][\w.]+\.)$/;
 function definesConfigKey(site: KeySite): boolean {
   if (!KEY_START.test(lineBefore(site)) || !KEY_END.test(site.after)) return false;
   if (!site.isCode) return DATA_FILE.test(site.path) && !NOT_OWN_CONFIG.test(site.path) && !isEnvFile(site.path);
+  if (/schema/i.test(site.path)) return false;
   const enclosing = enclosingLines(site);
   const [parent] = enclosing;
   if (parent !== undefined && !HOLDS_KEYS.test(parent)) return false;
@@ -133,7 +134,7 @@ export const CONFIG_KEY: KeyKind = {
     if (others.some((site) => parentOf(site) === parent)) return [];
     const isSetInCode = (site: KeySite) =>
       CONFIG_WORD.test(lineBefore(site)) && /^(?:['"`]\])?\s?=[^=]/.test(site.after);
-    if (sites.some(isSetInCode)) return [];
+    if (sites.some((site) => isSetInCode(site) || /\bget $|@property\s+def $/.test(site.before))) return [];
 
     const stem = posix.basename(removed.path).split('.', 1).join('');
     return sites.filter((site) => {

@@ -82,5 +82,5 @@ export function enclosingLines(site: KeySite): string[] {
 /** The name of the object, section or class that holds a key. */
 export function parentOf(site: KeySite): string | undefined {
   const [line = ''] = enclosingLines(site);
-  return /([\w-]+)['"]?\]?\s?[:=]?\s?\{?\s*$/.exec(line)?.[1];
+  return /([\w-]+)['"]?\]?\s?[:=]?\s?\{?\s*$/.exec(line.replace(/: [^=:]+ =/, ' ='))?.[1];
 }

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { ancestorsOf, field, isFunction, lineOf, operandsOf } from '../../syntax/nodes.js';
+import { ancestorsOf, field, isFunction, lineOf, operandsOf, statementOf } from '../../syntax/nodes.js';
 import { offsetsOf } from '../index/tokens.js';
 import {
   aliasOf,
@@ -92,11 +92,8 @@ function callableOf(node: Node, isTyped: boolean): Callable {
     if (pattern.type === 'rest_pattern') hasRest = true;
     if (pattern.type === 'rest_pattern' || pattern.type === 'this') continue;
     const name = pattern.type === 'identifier' ? pattern.text : '';
-    const isOptional =
-      /^(optional_parameter|assignment_pattern)$/.test(declared.type) ||
-      field(declared, 'value') !== undefined ||
-      /\bvoid\s*(\||$)/.test(field(declared, 'type')?.text.replace(/=>.*/s, '') ?? '');
-    const need = isOptional ? 'optional' : isTyped || !name ? 'required' : needInBody(name, node);
+    const isOptional = /^(optional_parameter|assignment_pattern)$/.test(declared.type) || field(declared, 'value');
+    const need = isOptional ? 'optional' : isTyped ? needByType(declared, node) : needInBody(name, node);
     parameters.push({ name, need, passing: 'position' });
   }
   return {
@@ -108,10 +105,31 @@ function callableOf(node: Node, isTyped: boolean): Callable {
   };
 }
 
+/** TypeScript lets a call leave out a parameter of type `void`, which a type parameter may stand for. */
+function needByType(parameter: Node, owner: Node): Parameter['need'] {
+  const type = operandsOf(field(parameter, 'type'))[0];
+  if (/^(union|predefined)_type$/.test(type?.type ?? '') && /(^|\| ?)void\b/.test(type?.text ?? '')) return 'optional';
+  if (type?.type !== 'type_identifier') return 'required';
+  const declaredBy = (node: Node | null | undefined) =>
+    operandsOf(field(node, 'type_parameters')).find((each) => field(each, 'name')?.text === type.text);
+  return declaredBy(owner.parent?.parent) || declaredBy(owner)?.text.includes('void') ? 'optional' : 'required';
+}
+
+/** JSDoc marks it as `[name]`, `{Type=}` or `{Type | undefined}`. */
+function isDocumentedAsOptional(name: string, owner: Node): boolean {
+  const statement = owner.type === 'method_definition' ? owner : statementOf(owner);
+  const comment = statement.previousNamedSibling;
+  const tags = comment?.type === 'comment' ? comment.text.split('@param') : [];
+  return tags.some((tag) =>
+    [`[${name}]`, `[${name}=`, `=} ${name}`, `undefined} ${name}`].some((form) => tag.includes(form)),
+  );
+}
+
 /** A JavaScript parameter is required when the body always computes with it and never checks that it was given. */
 function needInBody(name: string, owner: Node): Parameter['need'] {
+  if (name === '') return 'required';
   const body = field(owner, 'body');
-  if (!body) return 'unclear';
+  if (!body || isDocumentedAsOptional(name, owner)) return 'optional';
   const { text } = body;
   const offsets = [...offsetsOf(name, text)].filter((at) => text[at - 1] !== '.').slice(0, MAX_MENTIONS);
   if (/\barguments\b/.test(text) || offsets.some((at) => isTested(text, at, at + name.length))) return 'optional';

@@ -1,6 +1,14 @@
 import { isPython } from '../index/paths.js';
 import { mentions } from '../index/tokens.js';
-import { type Binding, type Definition, INSTANCE, implicitConstructor, type Module, type Reference, WHOLE } from './module.js';
+import {
+  type Binding,
+  type Definition,
+  INSTANCE,
+  implicitConstructor,
+  type Module,
+  type Reference,
+  WHOLE,
+} from './module.js';
 import type { Program } from './program.js';
 import { isPackageInit } from './python-resolver.js';
 
@@ -148,7 +156,8 @@ export class Trace {
     if (target.kind !== 'missing') return target;
     // Only a re-export passes on that a name is missing. One from a file that is not committed may be generated.
     const { specifier, names } = binding;
-    if (specifier === undefined) return names.length === 1 ? target : UNKNOWN;
+    // A Python assignment binds its name whatever its value, which may be a built-in, as in `str = str`.
+    if (specifier === undefined) return names.length === 1 && !isPython(path) ? target : UNKNOWN;
     return (await this.#program.resolver()).resolve(path, specifier) && !names.includes(INSTANCE) ? target : UNKNOWN;
   }
 
