@@ -155,6 +155,12 @@ describe('caps', () => {
     });
   });
 
+  test('thousands of files do not inflate what each call is expected to cost', async () => {
+    const files = Array.from({ length: 3000 }, (_, n) => makeFile(`f${n}.js`, ['+a();']));
+    const pass = await model.review({ budget: { maxTokensPerPr: 4000 } }, { files });
+    expect(pass.covered.length).toBeGreaterThan(50);
+  });
+
   test('files come before excerpts', async () => {
     const surroundings = makeSurroundings({
       mode: { asked: 'context', used: 'context', reason: null },

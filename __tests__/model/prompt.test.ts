@@ -68,6 +68,11 @@ test('no credential goes out, wherever it was written', async () => {
   expect(lastPrompt()).not.toContain(TOKEN);
 });
 
+test('a placeholder key that is a plain word stays in the code', async () => {
+  await model.review({}, { title: 'Support ollama' }, { apiKey: 'ollama' });
+  expect(lastPrompt()).toContain('Support ollama');
+});
+
 test('no credential comes back, and a fix that held one is withdrawn', async () => {
   const finding = {
     ...claim,

@@ -229,6 +229,12 @@ describe('adapting', () => {
     expect((await model.review()).readings).toHaveLength(1);
   });
 
+  test('an error that only mentions `store` does not make the request stored', async () => {
+    model.server.script = () => httpError(400, { message: 'Items are not persisted when `store` is set to false.' });
+    await model.review({ provider: 'openai' });
+    expect(model.server.requests.map(({ body }) => body.store)).toEqual([false]);
+  });
+
   test('a complaint that adapting does not cure ends', async () => {
     model.server.script = () => httpError(400, { message: 'response_format is unknown' });
     expect((await model.review()).readings).toEqual([]);
@@ -347,6 +353,20 @@ describe('keys and endpoints', () => {
     expect(modelsCalled()).toEqual(['main', 'main']);
     expect(other.requests.map((request) => request.headers.authorization)).toEqual(['Bearer its-own']);
     expect(JSON.stringify(other.requests)).not.toContain(KEY);
+  });
+
+  test('an https endpoint is reached through HTTPS_PROXY', async () => {
+    const tunnels = new Set();
+    const proxy = createServer().on('connect', (request, socket) => {
+      tunnels.add(request.url);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    });
+    await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve));
+    const env = { HTTPS_PROXY: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` };
+    const { advice } = await model.review({}, {}, { env, baseUrl: model.server.url.replace('http', 'https') });
+    proxy.close();
+    expect(tunnels).toEqual(new Set([new URL(model.server.url).host]));
+    expect(advice).toEqual([expect.stringMatching(/could not be reached.*403/)]);
   });
 
   test.each(PROVIDERS)('%s goes through a proxy, unless NO_PROXY says otherwise', async (provider) => {

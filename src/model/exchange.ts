@@ -71,8 +71,8 @@ async function throwServerError(run: Run, model: Model, received: Received, sent
 
 async function failure(run: Run, model: Model, kind: FailureKind, said: string): Promise<RequestFailure> {
   const { apiKey } = model.endpoint;
-  // The general redaction passes over very short values, which would match all over the code.
-  const keyless = apiKey ? said.replaceAll(apiKey, '***') : said;
+  // The general redaction passes over keys that are plain words, which would match all over the code.
+  const keyless = apiKey.length > 3 ? said.replaceAll(apiKey, '***') : said;
   const safe = (await run.redact(keyless.slice(0, 20_000))).replace(/\s+/g, ' ').trim();
   return new RequestFailure(kind, safe ? `${model.name}: ${truncate(safe, 240)}` : model.name);
 }

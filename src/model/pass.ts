@@ -41,6 +41,7 @@ type Outcome =
 export async function readChange(run: Run, brief: Brief): Promise<ModelPass> {
   const files = brief.files.map(wholeFile);
   const [primary] = run.models;
+  if (files.length === 0) return summarise(brief, []);
   if (primary?.dead && run.models.every((model) => model.dead)) {
     return summarise(brief, [{ paths: pathsOf(files), decisive: primary.dead, failures: [primary.dead] }]);
   }

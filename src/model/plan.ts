@@ -4,7 +4,7 @@ import type { Brief } from './brief.js';
 import { type Cost, mostTokens, SMALLEST_ANSWER, sizeOf, sum } from './budget.js';
 import type { ModelFailure } from './failure.js';
 import { bytesOf, type Piece } from './pieces.js';
-import { renderExcerpt } from './prompt/code.js';
+import { renderDiff, renderExcerpt } from './prompt/code.js';
 import { reviewTask } from './prompt/review.js';
 import type { Run } from './run.js';
 import { openingRequest } from './task.js';
@@ -28,7 +28,7 @@ export interface Plan {
 export async function planBatches(run: Run, brief: Brief, files: readonly Piece[]): Promise<Plan> {
   const { budget } = run;
   const withoutCode = files.map((piece) => ({ ...piece, file: { ...piece.file, hunks: [] } }));
-  const headings = sizeOf(withoutCode.map(({ file }) => `### ${file.path} ()`));
+  const headings = sizeOf(renderDiff(withoutCode).join('\n'));
   const overhead = sizeOf(openingRequest(await reviewTask(run, brief, withoutCode))) - headings + ENVELOPE_BYTES;
   const left = budget.roomAfter({ input: 0, output: 0 });
   const answer = Math.round(Math.min(2000, Math.max(SMALLEST_ANSWER, left / 20)));

@@ -11,9 +11,9 @@ import { type Access, type Model, resolveModels } from './models.js';
 import type { Run } from './run.js';
 import { createSender } from './wire/sdk.js';
 
-const DEFAULT_TIMEOUT_SECONDS = 300;
-/** A run may last as long as this many requests that each use all their time. */
-const TIMEOUTS_PER_RUN = 4;
+/** Within what Node's own fetch will wait for, so that the usual run loads no other. */
+const DEFAULT_TIMEOUT_SECONDS = 290;
+const RUN_MS = 20 * 60_000;
 
 export interface SessionOptions extends Access {
   config: Config;
@@ -34,14 +34,16 @@ export interface ModelSession extends Run {
 export function openModelSession(options: SessionOptions): ModelSession {
   const { config, env } = options;
   const models = resolveModels(config, options);
-  const secrets = [...options.knownSecrets, ...models.map((model) => model.endpoint.apiKey)].filter(Boolean);
+  // A keyless server is given a word such as "ollama", which must not vanish from the code.
+  const keys = models.map((model) => model.endpoint.apiKey).filter((key) => !/^[a-z]{0,11}$/i.test(key));
+  const secrets = [...options.knownSecrets, ...keys];
   const timeoutMs = models.length > 0 ? requestTimeoutMs(env) : 0;
   const run: Run = {
     config,
     models,
     budget: new Budget(config.budget, options.spent),
     delimiter: `data-${randomBytes(8).toString('hex')}`,
-    deadline: Date.now() + TIMEOUTS_PER_RUN * timeoutMs,
+    deadline: Date.now() + Math.max(RUN_MS, 4 * timeoutMs),
     send: createSender(env, timeoutMs),
     redact: async (text, path) => text && redact(text, secrets, path),
     progress: options.progress ?? (() => {}),

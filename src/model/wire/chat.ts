@@ -53,10 +53,9 @@ export const chat: Protocol<ChatCompletionCreateParamsNonStreaming> = {
   write({ system, turns, format, tools, mayCallTools, maxTokens }, model, quirks) {
     const body: ChatCompletionCreateParamsNonStreaming = {
       model,
-      messages: [
-        { role: quirks.has('no-system-role') ? 'user' : 'system', content: system },
-        ...turns.flatMap(chatMessages),
-      ],
+      messages: quirks.has('no-system-role')
+        ? withInstructions(system, turns).flatMap(chatMessages)
+        : [{ role: 'system', content: system }, ...turns.flatMap(chatMessages)],
       // Ollama silently ignores the newer name, while a server that insists on it says so.
       [quirks.has('no-max-tokens') ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
     };
@@ -92,6 +91,13 @@ export const chat: Protocol<ChatCompletionCreateParamsNonStreaming> = {
     };
   },
 };
+
+/** In the first message and not before it, since a template without a system role wants the others to alternate. */
+function withInstructions(system: string, turns: readonly Turn[]): Turn[] {
+  return turns.map((turn, index) =>
+    index === 0 && turn.role === 'user' ? { ...turn, text: `${system}\n\n${turn.text}` } : turn,
+  );
+}
 
 function chatMessages(turn: Turn): ChatCompletionMessageParam[] {
   if (turn.role !== 'tools') return [{ role: turn.role, content: turn.text }];

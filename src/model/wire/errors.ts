@@ -57,7 +57,7 @@ const FILTERED = /content.(filter|policy|management)|moderation|flagged|invalid_
 const NO_MODEL = /model_not_found|(invalid|unknown|no such|not a valid) model|model.{0,80}(not found|does not exist)/;
 
 export function classify({ status, clues }: ServerError): FailureKind {
-  if (status === 401) return 'key';
+  if (status === 401 || /invalid.api.key|api key not valid/.test(clues)) return 'key';
   if (status === 402 || NO_CREDIT.test(clues)) return 'quota';
   // A request above the per-minute allowance is a 429 that no wait will cure.
   if (status === 429) return /request too large/.test(clues) ? 'too-long' : 'rate-limit';
@@ -69,28 +69,34 @@ export function classify({ status, clues }: ServerError): FailureKind {
   return 'rejected';
 }
 
-/** What a message names, the text that shows in a request which has it, and the quirk that does without it. */
-const OBJECTIONS: [RegExp, string, Quirk][] = [
-  [/tool.choice/, '"tool_choice":', 'no-tool-choice'],
-  [/\btools?\b|function.call|tool.(use|call|choice)/, '"tools":', 'no-tools'],
-  [
-    /response.format|json.(schema|mode)|output_config|text\.format|structured.output|grammar|schema/,
-    '"json_schema"',
-    'no-format',
-  ],
-  [
-    /use .?max_completion_tokens|(unsupported|unknown|unrecognized)\D{0,40}max_tokens|max_tokens.{0,20}(not supported|unsupported)/,
-    '"max_tokens":',
-    'no-max-tokens',
-  ],
-  [/\bstore\b/, '"store":', 'no-store'],
-  [/cache_control/, '"cache_control":', 'no-cache-control'],
-  [
-    /system.{0,20}(role|message|not supported)|support .?system|developer instruction/,
-    '"role":"system"',
-    'no-system-role',
-  ],
+/** For each quirk: how an error asks for it, and what shows that the request had the thing objected to. */
+const OBJECTIONS: { quirk: Quirk; said: RegExp; sent: string }[] = [
+  { quirk: 'no-tool-choice', said: /tool.choice/, sent: '"tool_choice":' },
+  {
+    quirk: 'no-format',
+    said: /response.format|json.mode|output_config|text\.format|structured.output|grammar|schema/,
+    sent: '"json_schema"',
+  },
+  { quirk: 'no-tools', said: /\btools?\b|function.call|tool.(use|call|choice)/, sent: '"tools":' },
+  {
+    quirk: 'no-max-tokens',
+    said: new RegExp(`use .?max_completion_tokens|${unknown('max_tokens')}`),
+    sent: '"max_tokens":',
+  },
+  { quirk: 'no-store', said: new RegExp(unknown('store')), sent: '"store":' },
+  { quirk: 'no-cache-control', said: /cache_control/, sent: '"cache_control":' },
+  {
+    quirk: 'no-system-role',
+    said: /system.{0,20}(role|message|not supported)|support .?system|developer instruction|roles must alternate/,
+    sent: '"role":"system"',
+  },
 ];
+
+/** A pattern for a parameter being refused as such, whatever its value. */
+function unknown(parameter: string): string {
+  const refusal = '(unsupported|unknown|unrecognized|not supported|not permitted)';
+  return `${refusal}\\D{0,40}\\b${parameter}\\b|\\b${parameter}\\b\\D{0,40}${refusal}`;
+}
 
 /** The quirks that could cure this error, most likely first. */
 export function curesFor(error: ServerError, sentBody: object): Quirk[] {
@@ -98,9 +104,9 @@ export function curesFor(error: ServerError, sentBody: object): Quirk[] {
   // llama.cpp answers 500, and OpenRouter 404, for a feature that the model lacks.
   const objects = [400, 422].includes(status) || (status !== 429 && /support|requires|couldn't be met/.test(clues));
   if (!objects || ['key', 'quota', 'refused'].includes(classify(error))) return [];
-  const sent = JSON.stringify(sentBody);
-  const named = OBJECTIONS.filter(([pattern, mark]) => pattern.test(clues) && sent.includes(mark));
-  const cures = classify(error) === 'too-long' ? [] : named.map(([, , quirk]) => quirk);
+  const request = JSON.stringify(sentBody);
+  const named = OBJECTIONS.filter(({ said, sent }) => said.test(clues) && request.includes(sent));
+  const cures = classify(error) === 'too-long' ? [] : named.map(({ quirk }) => quirk);
   return asksForShorterAnswer(clues) ? [...cures, 'short-answers', 'shortest-answers'] : cures;
 }
 
