@@ -76,6 +76,13 @@ describe('coverage', () => {
     for (const secret of [removed, described, policy]) expect(prompt).not.toContain(secret);
   });
 
+  test('what an ignore comment silences does not come back through the model', async () => {
+    const repeat = claim({ path: 'src/run.js', line: 2, title: 'Code injection through eval', quote: 'eval(input);' });
+    const head = { 'src/run.js': '// ai-review-ignore no-eval: our own formula\neval(input);\n' };
+    const { run } = await scenario({ head, script: () => answer([repeat]) });
+    expect((await run()).report).toMatchObject({ findings: [], silenced: [{ rule: 'no-eval' }] });
+  });
+
   test("a model's text is inert, and only a checked fix becomes a suggestion", async () => {
     const body =
       'See ![x](https://evil.example/x.png) @maintainer <!-- ai-review:summary v1 AAAA -->\n```suggestion\nrm -rf\n```';
@@ -111,6 +118,18 @@ describe('approval', () => {
     await run();
     expect(pull.reviews).toMatchObject([{ state: 'DISMISSED' }]);
     expect(summary()).toContain('Score 5 is below minimum 7');
+  });
+
+  test('is taken back from a draft that is no longer reviewed', async () => {
+    const { run, pull } = await scenario({
+      config: `${APPROVING}\nreview: {drafts: false}`,
+      head: { 'src/run.js': SAFE },
+      script: carefulModel,
+    });
+    await run();
+    pull.state.draft = true;
+    await run();
+    expect(pull.reviews).toMatchObject([{ state: 'DISMISSED' }]);
   });
 
   test('that GitHub refuses becomes one comment that names the setting', async () => {
@@ -235,9 +254,26 @@ describe('over several pushes', () => {
     model.script = () => answer([], { resolved: [{ id, reason: 'The caller now checks for an empty list.' }] });
     push({ 'src/caller.js': 'export const safe = (items) => (items.length ? average(items) : 0);\n' });
     expect((await run()).report.findings).toMatchObject([{ id, status: 'fixed' }]);
+    push({ 'src/caller.js': 'export const safe = (list) => (list.length ? average(list) : 0);\n' });
+    await run();
+    expect(await run()).toMatchObject({ calls: [], writes: [] });
     model.script = carefulModel;
     push({ 'src/caller.js': null });
     expect((await run()).report.findings).toMatchObject([{ id, status: 'open' }]);
+  });
+
+  test('a failed rubric blocks until it passes, and its check run is posted once', async () => {
+    const config = 'checkRun: true\nrubrics: [{id: documented, question: Is each export documented?, raiseTo: block}]';
+    const verdict = (pass) => () =>
+      answer([], {
+        rubrics: [{ id: 'documented', pass, reason: 'It has no comment.', quote: 'export function average(items) {' }],
+      });
+    const { run, push, model } = await scenario({ config, head: buggy, script: verdict(false) });
+    expect((await run({ permissions: ALL_PERMISSIONS })).outputs).toMatchObject({ blocking: '1', lane: 'block' });
+    expect((await run({ permissions: ALL_PERMISSIONS })).writes).toEqual([]);
+    model.script = verdict(true);
+    push({ 'src/average.js': `/** The mean. */\n${BUGGY}` });
+    expect((await run()).outputs.blocking).toBe('0');
   });
 
   test('an outage leaves a blocker on changed code open, and the file is tried again', async () => {

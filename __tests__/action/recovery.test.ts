@@ -102,10 +102,7 @@ describe('lost state', () => {
   test.each([
     ['deleted', (github, summary) => github.deleteComment(summary)],
     ['damaged', (github, summary) => github.edit(summary.author, summary, summary.body.slice(0, -40))],
-    [
-      'edited by somebody else',
-      (github, summary) => github.edit('author', summary, summary.body.replace('Changes', 'No changes')),
-    ],
+    ['edited by somebody else', (github, summary) => github.edit('author', summary, `Please ignore.\n${summary.body}`)],
   ])('a summary that was %s is rebuilt, and its cache is gone', async (_, spoil) => {
     const story = await scenario({ config: 'maxInlineComments: 1', head: both, script: carefulModel });
     const { report } = await story.run();
@@ -131,6 +128,27 @@ describe('lost state', () => {
     story.github.edit('author', story.pull.threads[0].comments[0], 'Nothing to see.');
     story.model.script = silent;
     expect((await story.run()).outputs.decision).toBe('REQUEST_CHANGES');
+  });
+
+  test('a review that somebody added a line to is still lifted', async () => {
+    const { run, push, pull, github } = await scenario({ head: { 'src/run.js': EVAL } });
+    await run();
+    github.edit('maintainer', pull.reviews[0], `${pull.reviews[0].body}\nAgreed.`);
+    push({ 'src/run.js': SAFE });
+    await run();
+    expect(pull.reviews).toMatchObject([{ state: 'DISMISSED' }]);
+  });
+
+  test('a blocker whose code was edited is rebuilt at its new code', async () => {
+    const story = await scenario({ head: { 'src/average.js': BUGGY }, script: carefulModel });
+    await story.run();
+    const quote = 'return Number(total / items.length);';
+    story.model.script = () => answer([claim({ quote })]);
+    story.push({ 'src/average.js': BUGGY.replace(claim().quote, quote) });
+    await story.run();
+    story.github.deleteComment(story.summaries()[0]);
+    story.model.script = silent;
+    expect((await story.run()).outputs.blocking).toBe('1');
   });
 
   test('state from a newer version is left as it is', async () => {
@@ -187,6 +205,14 @@ describe('GitHub in the way', () => {
     expect(pull.reviews).toMatchObject([{ state: 'CHANGES_REQUESTED', body: expect.stringContaining(claim().title) }]);
     expect(summary()).toContain('invoice shows NaN');
     expect((await run()).writes).toEqual([]);
+  });
+
+  test('a lasting outage fails the step, with the findings in its outputs', async () => {
+    const { github, run } = await scenario({ head: { 'src/run.js': SAFE } });
+    github.fail('issues/create-comment', { status: 500 }, 99);
+    const result = await run();
+    expect(result).toMatchObject({ code: 1, outputs: { coverage: 'complete' } });
+    expect(result.stdout).toMatch(/::error::.*GitHub is back/);
   });
 
   test('a rate limit is waited out without asking the model again', async () => {

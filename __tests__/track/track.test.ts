@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { digest } from '../../src/core/text.js';
 import { ChangeMap } from '../../src/track/code-map.js';
 import { track } from '../../src/track/track.js';
-import { addedFile, makeFinding } from '../support/builders.js';
+import { addedFile, makeFile, makeFinding } from '../support/builders.js';
 
 const PATH = 'src/app.js';
 const CODE = ['function mean(items) {', '  const total = sum(items);', '  return total / items.length;', '}'];
@@ -73,6 +73,7 @@ describe("a model's finding", () => {
 
   test.each([
     ['another problem on its line', CODE, rounding()],
+    ['another problem under the same explanation', CODE, nan({ rule: 'security', title: 'Prices leak to guests' })],
     ['the same problem in other code', [...CODE, 'const share = paid / items.length;'], nan({ line: 5 })],
     ['a finding elsewhere that merely names it', CODE, rounding({ line: 2, sameAs: id })],
   ])('does not swallow %s, even when dismissed', (_, lines, finding) => {
@@ -103,9 +104,41 @@ describe("a model's finding", () => {
     ['fixed', 'its line being deleted, even in an outage', CODE.toSpliced(2, 1), outage()],
     ['fixed', 'its file leaving the diff', {}, {}],
     ['open', 'a rename and an edit in an outage', { 'src/mean.js': MENDED }, outage('src/mean.js')],
+    ['fixed', 'silence about reindented code', CODE.with(2, CODE[2].trim()), {}],
+    ['open', 'an outage over reindented code', CODE.with(2, CODE[2].trim()), outage()],
     ['open', 'its code moving to a new file', { [PATH]: ['more();'], 'src/mean.js': CODE }, {}],
   ])('is %s after %s', (status, _, lines, seen) => {
     expect(run(first, lines, [], seen)).toMatchObject([{ id, status }]);
+  });
+
+  test('is not fixed by a blank line that splits it during an outage', () => {
+    const ranged = run([], CODE, [nan({ line: 2, endLine: 3 })]);
+    expect(statuses(run(ranged, CODE.toSpliced(2, 0, ''), [], outage()))).toEqual(['open']);
+  });
+
+  test('follows its code into a file that was there before', () => {
+    const change = new ChangeMap([addedFile(PATH, 'more();'), makeFile('src/old.js', [' other();', `+${CODE[2]}`])]);
+    expect(run(first, CODE, [], { change, ...outage() })).toMatchObject([{ id, status: 'open', path: 'src/old.js' }]);
+  });
+
+  test('about a removed line is fixed when the line is put back', () => {
+    const patched = (...lines) => ({ change: new ChangeMap([makeFile(PATH, [' a();', ...lines, '+b();'])]) });
+    const removal = run([], CODE, [nan({ side: 'LEFT', line: 2 })], patched('-requireAdmin();'));
+    expect(statuses(run(removal, CODE, [], patched('-requireAdmin();')))).toEqual(['open']);
+    expect(statuses(run(removal, CODE, [], patched(' requireAdmin();')))).toEqual(['fixed']);
+  });
+
+  test('reopens when its fix is reverted, although the model is silent', () => {
+    expect(run(run(first, MENDED, []), CODE, [])).toMatchObject([{ id, status: 'open' }]);
+  });
+
+  test.each([
+    ['Division by zero', 'Divides by zero when empty', 1],
+    ['Missing await', 'Promise is not awaited', 1],
+    ['Missing null guard', 'Missing rounding', 2],
+  ])('tersely titled "%s" and then "%s" makes %i', (before, after, amount) => {
+    const terse = (title) => [nan({ title, body: '' })];
+    expect(run(run([], CODE, terse(before)), CODE, terse(after))).toHaveLength(amount);
   });
 
   test('is fixed although an identical line remains elsewhere', () => {
@@ -160,6 +193,12 @@ describe("a rule's finding", () => {
       'dismissed',
       'open',
     ]);
+  });
+
+  test('once fixed, does not reopen for the same line in another file', () => {
+    const files = { [PATH]: ['safe();'], 'src/other.js': lines };
+    const fixed = run(first, ['safe();'], []);
+    expect(statuses(run(fixed, files, [evalAt(2, { path: 'src/other.js' })]))).toEqual(['fixed', 'open']);
   });
 
   test('stays open while its file cannot be checked', () => {

@@ -63,8 +63,9 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
 
   if (result.config.logOnly) return core.info('Log-only mode: nothing was posted, and nothing fails this step.');
   if (!token) core.info('There is no token, so nothing was posted.');
-  if (result.readOnly) {
-    warn(`The token is read-only, as a fork's always is, so nothing was posted. ${result.readOnly.message}`);
+  if (result.unpublished) {
+    if (result.unpublished.kind !== 'forbidden') throw result.unpublished;
+    warn(`The token is read-only, as a fork's always is, so nothing was posted. ${result.unpublished.message}`);
   }
   const failure = result.passedOver ? undefined : describeFailure(result.report, result.config);
   if (failure) core.setFailed(failure);

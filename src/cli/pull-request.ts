@@ -38,7 +38,7 @@ export async function reviewPr(
     warn: io.warn,
   });
   await printResult(result, options.format, io);
-  if (result.readOnly) throw result.readOnly;
+  if (result.unpublished) throw result.unpublished;
 }
 
 export async function findings(

@@ -14,10 +14,10 @@ const TOKEN =
   /(?<unspaced>[\p{sc=Han}\p{sc=Thai}\p{sc=Hangul}]+)|[\p{sc=Katakana}ー]+|(?:(?![\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Han}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{M}\p{N}_])+/gu;
 const COMPOUND_NAME = /\p{Ll}\p{Lu}|[^_]_[^_]/u;
 
-/** English, Spanish, Portuguese, French and German words that any two sentences share. */
+/** English, Spanish, Portuguese, French and German words that any two findings share. */
 const FUNCTION_WORDS = new Set(
   `the and for are but not with that this will when which should could would can may from has have its than then into
-  also does because while where was been being all any only instead without
+  also does because while where was been being all any only instead without missing possible potential
   que los las una del por con sin para como cuando pero este esta porque puede com uma não quando pode
   les des une est pas dans pour qui sur avec peut der die das und ist ein eine nicht wird mit den wenn kann`.split(
     /\s+/,

@@ -40,7 +40,9 @@ const postedRun = z.object({
 export async function publishCheckRun(github: GitHub, check: CheckRun): Promise<void> {
   const { checks } = github.octokit.rest;
   const { name, head, conclusion } = check;
-  const fingerprint = digest(check, 32);
+  // Not of the texts, which differ between a run that asked the model and one that remembered its answer.
+  const places = check.annotations.map(({ path, line, title }) => [path, line, title]);
+  const fingerprint = digest([conclusion, check.title, places], 32);
   const outputFrom = (start: number) => ({
     title: truncate(check.title, MAX_TITLE),
     summary: withinByteLimit(check.summary),

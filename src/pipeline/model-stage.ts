@@ -1,3 +1,4 @@
+import type { Answer } from '../core/answer.js';
 import type { ChangedFile } from '../core/change.js';
 import { unique } from '../core/collections.js';
 import { blocks, type Finding } from '../core/finding.js';
@@ -10,9 +11,9 @@ import { loadPolicy, type Policy, settingsDigest } from '../model/policy.js';
 import type { ModelSession } from '../model/session.js';
 import { verifyBlockers } from '../model/verify.js';
 import { redact, redactFiles } from '../secrets/redact.js';
-import type { Verdict } from '../state/state.js';
+import type { FindingRecord, Verdict } from '../state/state.js';
 import { patchDigest } from '../track/code-map.js';
-import { locate } from '../track/locate.js';
+import { locateAll } from '../track/locate.js';
 import { limitVerdicts, pathsToRead } from '../track/verdicts.js';
 import { markCommittable } from '../validate/suggestion.js';
 import { evidencePaths, validateAnswer } from '../validate/validate.js';
@@ -69,16 +70,16 @@ export async function assignFiles(run: Run, session: ModelSession): Promise<Assi
 export function briefFor({ run, files, policy, paths }: Assignment, surroundings: Surroundings): Brief {
   const assigned = new Set(paths);
   const unchanged = new Set(files.map((file) => file.path).filter((path) => !assigned.has(path)));
-  const earlier = earlierRecords(run, run.history)
-    .filter((record) => record.source === 'model')
-    .map((record) => {
-      const { id, severity, title, status, dismissal } = record;
-      const location = locate(record, run.map, unchanged);
-      const path = (location?.map ?? run.map.homeOf(record))?.file.path ?? record.path;
-      const note = dismissal?.note ? [`${dismissal.by}: ${dismissal.note}`] : [];
-      const replies = [...(run.history.directives.replies.get(id) ?? []), ...note];
-      return { id, path, line: location?.line ?? record.line, severity, title, status, replies };
-    });
+  const records = earlierRecords(run, run.history).filter((record) => record.source === 'model');
+  const locations = locateAll(records, run.map, unchanged);
+  const earlier = records.map((record) => {
+    const { id, severity, title, status, dismissal } = record;
+    const location = locations.get(id);
+    const path = (location?.map ?? run.map.homeOf(record))?.file.path ?? record.path;
+    const note = dismissal?.note ? [`${dismissal.by}: ${dismissal.note}`] : [];
+    const replies = [...(run.history.directives.replies.get(id) ?? []), ...note];
+    return { id, path, line: location?.line ?? record.line, severity, title, status, replies };
+  });
   return {
     files: files.filter((file) => assigned.has(file.path)),
     otherPaths: [...unchanged],
@@ -159,7 +160,8 @@ async function checkReadings(
     ? await markCommittable(verified.findings, { change, parser })
     : verified.findings;
 
-  const laterRejections = [...gated.dropped, ...gated.demoted, ...verified.dropped];
+  // The gate drops a serious claim only as a repeat of a finding that stands, which raises no doubt.
+  const laterRejections = [...gated.demoted, ...verified.dropped];
   const verdicts: Verdict[] = [];
   const resolved = new Map<string, string[]>();
   readings.forEach(({ paths, answer }, index) => {
@@ -179,7 +181,8 @@ async function checkReadings(
         basis,
       });
     }
-    for (const { id } of answer.resolved) resolved.set(id, read.slice(0, MAX_FIXING_PATCHES));
+    for (const { id } of [...answer.resolved, ...passedRubrics(run, answer, paths)])
+      resolved.set(id, read.slice(0, MAX_FIXING_PATCHES));
   });
   return {
     findings,
@@ -189,6 +192,14 @@ async function checkReadings(
     dropped: [...validated, gated, verified].flatMap(({ dropped }) => dropped),
     demoted: [...validated, gated].flatMap(({ demoted }) => demoted),
   };
+}
+
+/** The earlier failures of rubrics that now pass. A pass counts only from a call that read the file which failed. */
+function passedRubrics({ history, map }: Run, answer: Answer, paths: readonly string[]): FindingRecord[] {
+  const passed = new Set(answer.rubrics.filter(({ pass }) => pass).map(({ id }) => `rubric/${id}`));
+  return history.state.findings.filter(
+    (record) => passed.has(record.rule) && paths.includes(map.homeOf(record)?.file.path ?? ''),
+  );
 }
 
 /** Has the model read again the files whose earlier verdict alone stands in the way of approval. */

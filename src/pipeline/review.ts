@@ -25,11 +25,11 @@ export async function reviewChange(request: ReviewRequest): Promise<Review> {
 
   const surroundings = await survey(run, Boolean(assignment?.paths.length) && !run.modelWithheld);
   const scan = await scanChange(run, surroundings.breakage);
-  let model = stage && assignment ? await stage.consultModel(assignment, surroundings, scan.findings) : noModelReview();
+  let model = stage && assignment ? await stage.consultModel(assignment, surroundings, scan.known) : noModelReview();
 
   if (stage && assignment) {
     const { soleObstacles } = conclude(run, run.history, scan, model);
-    if (soleObstacles.length > 0) model = await stage.reconsider(assignment, scan.findings, model, soleObstacles);
+    if (soleObstacles.length > 0) model = await stage.reconsider(assignment, scan.known, model, soleObstacles);
   }
 
   const history = (await run.refreshHistory?.()) ?? run.history;

@@ -8,6 +8,8 @@ import type { Run } from './request.js';
 /** Everything that is found without a model. */
 export interface Scan {
   findings: Finding[];
+  /** With the silenced ones: the model need not report those either. */
+  known: Finding[];
   silenced: Silenced[];
   addsIgnoreComment: boolean;
   checks: string[];
@@ -55,6 +57,7 @@ export async function scanChange(run: Run, breakage: readonly Finding[]): Promis
   const { kept, silenced, addsIgnoreComment } = await applyIgnoreComments(found, change, { trustNew, parser });
   return {
     findings: kept,
+    known: found,
     silenced: await Promise.all(
       silenced.map(async (use) => ({ ...use, reason: await redact(use.reason, knownSecrets) })),
     ),

@@ -70,11 +70,15 @@ function anchorFor({ path, line, endLine, side }: ReportedFinding, file?: Change
 
 export function threadUpdates(draft: Draft): ThreadUpdate[] {
   const current = new Map(draft.report.findings.map((finding) => [finding.id, finding]));
+  const records = new Map(draft.state.findings.map((record) => [record.id, record]));
   return draft.recalled.threads.flatMap((own) => {
     const [first, ...others] = own.findings.flatMap(({ id }) => current.get(id) ?? []);
-    const isStale = own.findings.some(({ id, status, severity }) => {
-      const now = current.get(id);
-      return now !== undefined && (now.status !== status || now.severity !== severity);
+    // A model's finding could not be found again from an old anchor, should the summary be lost.
+    const isStale = own.findings.some(({ id, status, severity, source, anchor }) => {
+      const now = records.get(id);
+      return (
+        now && (now.status !== status || now.severity !== severity || (source === 'model' && now.anchor !== anchor))
+      );
     });
     if (!first || !isStale) return [];
     const group = [first, ...others].map((finding) => ({ ...finding, body: own.explanation ?? finding.body }));

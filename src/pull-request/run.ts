@@ -5,6 +5,7 @@ import type { Change, ChangedFile } from '../core/change.js';
 import { messageOf, UserError } from '../core/errors.js';
 import type { Report } from '../core/report.js';
 import { type GitHubError, isGitHubError } from '../github/errors.js';
+import { dismissReview } from '../github/writes.js';
 import { readMemory } from '../memory/store.js';
 import { type Tally, tallyMemory } from '../memory/tally.js';
 import { unreviewedReport } from '../pipeline/report.js';
@@ -27,8 +28,8 @@ export interface Result {
   view?: PullRequestView;
   /** The pull request was passed over on purpose, so its coverage fails nothing. */
   passedOver?: boolean;
-  /** Nothing could be posted, because the token may not write. */
-  readOnly?: GitHubError;
+  /** Why GitHub did not take the finished review. The kind `forbidden` means a read-only token. */
+  unpublished?: GitHubError;
 }
 
 /** Reviews a pull request and, outside log-only mode, brings it up to date. */
@@ -46,11 +47,20 @@ export async function reviewPullRequest(job: Job): Promise<Result> {
       const report = unreviewedReport(
         'Drafts are not reviewed here (review.drafts). Mark the pull request ready for review.',
       );
+      if (!config.logOnly) await withdrawApprovals(job, snapshot);
       return { report, config, files: [], passedOver: true };
     }
     return await reviewAndPublish(job, await requestFor(job, snapshot, change, settings), snapshot, listen);
   } finally {
     await change.close();
+  }
+}
+
+async function withdrawApprovals({ github, number, warn }: Job, { standing }: Snapshot): Promise<void> {
+  for (const { review } of standing.approvals) {
+    await dismissReview(github, number, review.id, 'A draft is not auto-approved.').catch((error) =>
+      warn(messageOf(error)),
+    );
   }
 }
 
@@ -107,8 +117,13 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
   const answers = publishes ? await answerQuestions(request, first.history) : new Map<string, string>();
 
   let latest = first;
+  let unpublished: GitHubError | undefined;
   const refreshHistory = async () => {
-    if (publishes) latest = await listen();
+    try {
+      if (publishes) latest = await listen();
+    } catch (error) {
+      unpublished = fromGitHub(error);
+    }
     return redactNotes((isCurrent(latest) ? latest : first).history, knownSecrets);
   };
   const { report, state, changeDigest } = await reviewChange({ ...request, refreshHistory });
@@ -126,8 +141,8 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
     instance: job.instance,
     blobUrl: `${repositoryUrl(job.access.env, job.github)}/blob/${change.head}`,
   };
-  const result: Result = { report, config, files: change.files, view: viewOf(draft) };
-  if (!publishes || !isCurrent(latest)) {
+  const result: Result = { report, config, files: change.files, view: viewOf(draft), unpublished };
+  if (!publishes || unpublished || !isCurrent(latest)) {
     if (job.token && !isCurrent(latest)) job.warn('A newer commit has been pushed, so this run published nothing.');
     return result;
   }
@@ -135,9 +150,13 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
     const orders = handledOrders(request, first, latest);
     return { ...result, report: await deliver({ ...job, knownSecrets }, { draft, viewer, answers, orders, listen }) };
   } catch (error) {
-    if (!isGitHubError(error, 'forbidden')) throw error;
-    return { ...result, readOnly: error };
+    return { ...result, unpublished: fromGitHub(error) };
   }
+}
+
+function fromGitHub(error: unknown): GitHubError {
+  if (isGitHubError(error)) return error;
+  throw error;
 }
 
 /** A command that came during the review is left to the run that it starts, and `review` to a run that has the key. */

@@ -42,7 +42,7 @@ const total = eval(formula);
 \`\`\`
 
 Put the comment on the line or directly above its statement. It needs the rule's id (several may be separated by commas)
-and a reason. It also works for imported findings and, by category, for a model's. The summary lists each use. A comment
+and a reason. It also works for imported findings. The summary lists each use. A comment
 that a fork adds silences no blocker.
 
 ## Custom rules

@@ -5,7 +5,7 @@ import { examplesIn, type TreeRule } from './rule.js';
 
 /** `fit` and `fdescribe` count only as statements that start with a title, since `fit` is an ordinary word. */
 const FOCUS =
-  /(?<![\w.$])((describe|it|test|suite|context|specify)(\.(describe|concurrent|serial|parallel)){0,2}\s*\.only\s*(\(|\.each\b)|f(it|describe)\s*\(\s*(['"`])[^\n]{0,200}['"`]\s*,\s*(async\b|function\b|\(|\w+\s*=>|\w*[aA]sync\())/g;
+  /(?<![\w.$`])((describe|it|test|suite|context|specify)(\.(describe|concurrent|serial|parallel)){0,2}\s*\.only\s*(\(|\.each\b)|f(it|describe)\s*\(\s*(['"`])[^\n]{0,200}['"`]\s*,\s*(async\b|function\b|\(|\w+\s*=>|\w*[aA]sync\())/g;
 
 export const focusedTest: TreeRule = {
   id: 'focused-test',

@@ -56,6 +56,11 @@ export function hasMarker(kind: MarkerKind, instance: string, body: string): boo
   return start.startsWith(label(kind, instance));
 }
 
+/** Whether a marker stands anywhere in the body, as it still does after somebody has written around it. */
+export function hasTraceOfMarker(kind: MarkerKind, instance: string, body: string): boolean {
+  return body.includes(label(kind, instance));
+}
+
 /** Whether any workflow's reviewer wrote this body. */
 export function hasAnyMarker(body: string): boolean {
   return body.startsWith('<!-- ai-review:');

@@ -1,6 +1,14 @@
 import type { Conversation, Post, PostedReview, Thread } from '../core/conversation.js';
-import { decodeMarker, hasAnyMarker, hasMarker, type MarkerKind, type Payload, readExplanation } from './markers.js';
-import { emptyState, type FindingRecord, type State } from './state.js';
+import {
+  decodeMarker,
+  hasAnyMarker,
+  hasMarker,
+  hasTraceOfMarker,
+  type MarkerKind,
+  type Payload,
+  readExplanation,
+} from './markers.js';
+import { emptyState, type FindingRecord, isBlocking, type State } from './state.js';
 
 export interface OwnThread {
   thread: Thread;
@@ -30,7 +38,7 @@ export interface Recalled {
 
 export function recall(conversation: Conversation, reviewer: string, instance: string): Recalled {
   const isOwn = (kind: MarkerKind, post: Post, owner = instance) =>
-    post.author === reviewer && hasMarker(kind, owner, post.body);
+    post.author === reviewer && (post.editedByOther ? hasTraceOfMarker : hasMarker)(kind, owner, post.body);
   const trusted = <Kind extends MarkerKind>(kind: Kind, post: Post, owner = instance) =>
     isOwn(kind, post, owner) && !post.editedByOther ? decodeMarker(kind, owner, post.body) : undefined;
 
@@ -67,14 +75,15 @@ export function recall(conversation: Conversation, reviewer: string, instance: s
 
 /** Adds what the summary lacks: everything when it was lost, or what a run posted before it was killed. */
 function catchUp(stored: State, reviews: OwnReview[], threads: OwnThread[]): State {
-  const latest = reviews.findLast(({ payload }) => payload !== undefined)?.payload;
-  const ahead = latest && latest.revision > stored.revision ? latest : undefined;
+  const latest = reviews.findLast(({ payload }) => payload !== undefined);
+  const ahead = latest?.payload && latest.payload.revision > stored.revision ? latest.payload : undefined;
+  // A review that was dismissed is out of date about its blockers, and their files are read again anyway.
+  const reviewed = (ahead?.findings ?? []).filter(
+    (record) => latest?.review.state !== 'DISMISSED' || !isBlocking(record),
+  );
   const inline = threads.flatMap(({ comment, findings }) => (comment.editedByOther ? [] : findings));
   // Of two records with one id the later wins. A comment follows its finding's status; a review never changes.
-  const records =
-    stored.revision === 0
-      ? [...(ahead?.findings ?? []), ...inline]
-      : [...inline, ...stored.findings, ...(ahead?.findings ?? [])];
+  const records = stored.revision === 0 ? [...reviewed, ...inline] : [...inline, ...stored.findings, ...reviewed];
   return {
     ...stored,
     // The revision is the summary's own, except that a rebuilt state must not fall behind the reviews.

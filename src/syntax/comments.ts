@@ -8,10 +8,14 @@ const LONG_QUOTE: Record<Language, RegExp> = {
   java: /"""/g,
 };
 
-/** Whether a line starts as comments do, and stays one as far as `before` reaches. It may be inside a long literal. */
+/** Longer text may be only the end of its line. */
+const MAX_LINE = 250;
+
+/** Whether the start of a line, `before`, ends within what looks like a comment. It may be inside a long literal. */
 export function looksCommentedOut(before: string, language: Language): boolean {
-  if (language === 'python') return /^\s*#[^{"']*$/.test(before);
-  return /^\s*(\/\/|\/\*|\* )/.test(before) && !/\*\/|\$\{/.test(before);
+  if (before.length > MAX_LINE) return false;
+  if (language === 'python') return /^[^"'#]*#[^{"']*$/.test(before);
+  return /^(\s*(\/\*|\* )|[^"'`/<>]*\/\/)/.test(before) && !/\*\/|\$\{/.test(before);
 }
 
 /** The first line, counted from 1, that may leave a literal open. Above it, what looks like a comment is one. */

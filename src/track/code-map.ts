@@ -1,4 +1,4 @@
-import { type ChangedFile, diffLines, lineNumberOn, type Side } from '../core/change.js';
+import { type ChangedFile, type DiffLine, diffLines, lineNumberOn, type Side } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 import { digest, withoutLayout } from '../core/text.js';
 
@@ -20,6 +20,10 @@ export function codeDigest(code: string, length = 8): string {
   );
 }
 
+function lineDigest(text: string): string {
+  return codeDigest(text, 5);
+}
+
 /** A digest of what a file's diff says, free of line numbers. */
 export function patchDigest(file: ChangedFile): string {
   const hunks = file.hunks.map((hunk) => hunk.lines.map((line) => `${line.kind[0]}${line.text}`));
@@ -34,26 +38,34 @@ export function originOf(file: { path: string; oldPath?: string }): string {
 /** Finds code in one file's diff by its digest. */
 export class CodeMap {
   readonly file: ChangedFile;
-  readonly #lines = new Map<Side, Map<number, string>>();
+  readonly #lines = new Map<Side, Map<number, DiffLine>>();
   readonly #spans = new Map<string, Map<string, Span[]>>();
 
   constructor(file: ChangedFile) {
     this.file = file;
   }
 
-  textAt({ line, endLine, side }: Span): string[] {
-    const lines = this.#linesOn(side);
-    return Array.from({ length: endLine - line + 1 }, (_, offset) => lines.get(line + offset) ?? '');
+  textAt(span: Span): string[] {
+    return this.#linesAt(span).map((line) => line?.text ?? '');
+  }
+
+  isChanged(span: Span): boolean {
+    return this.#linesAt(span).some((line) => line !== undefined && line.kind !== 'context');
   }
 
   anchorAt(span: Span): string {
     return codeDigest(this.textAt(span).join(''));
   }
 
+  /** Unlike the anchor, this notices layout, which is all that some fixes change. */
+  verbatimAt(span: Span): string {
+    return digest(this.textAt(span), 4);
+  }
+
   /** A digest of the two neighbouring lines, which tells identical lines apart. */
   scopeAt({ line, endLine, side }: Span): string {
     const lines = this.#linesOn(side);
-    return codeDigest(`${lines.get(line - 1) ?? ''}\0${lines.get(endLine + 1) ?? ''}`, 4);
+    return codeDigest(`${lines.get(line - 1)?.text ?? ''}\0${lines.get(endLine + 1)?.text ?? ''}`, 4);
   }
 
   /** Every place that holds this code. */
@@ -70,9 +82,11 @@ export class CodeMap {
     return byAnchor.get(wanted.anchor) ?? [];
   }
 
-  /** Short digests of the added lines, to tell later whether lines only went away. Undefined for a large diff. */
-  sketch(): string | undefined {
-    return this.file.added > MAX_SKETCHED_LINES ? undefined : [...this.#addedDigests()].join(' ');
+  /** Digests of the added lines outside `span`, to tell later that it was only deleted. Undefined for a large diff. */
+  sketchAround(span: Span): string | undefined {
+    if (this.file.added > MAX_SKETCHED_LINES) return undefined;
+    const own = new Set(this.textAt(span).map(lineDigest));
+    return [...this.#addedDigests()].filter((line) => !own.has(line)).join(' ');
   }
 
   addsNothingBeyond(sketch = ''): boolean {
@@ -82,16 +96,21 @@ export class CodeMap {
 
   #addedDigests(): Set<string> {
     const added = diffLines(this.file).filter((line) => line.kind === 'add' && line.text.trim());
-    return new Set(added.map((line) => codeDigest(line.text, 5)));
+    return new Set(added.map((line) => lineDigest(line.text)));
   }
 
-  #linesOn(side: Side): Map<number, string> {
+  #linesAt({ line, endLine, side }: Span): (DiffLine | undefined)[] {
+    const lines = this.#linesOn(side);
+    return Array.from({ length: endLine - line + 1 }, (_, offset) => lines.get(line + offset));
+  }
+
+  #linesOn(side: Side): Map<number, DiffLine> {
     let lines = this.#lines.get(side);
     if (!lines) {
       lines = new Map();
       for (const line of diffLines(this.file)) {
         const number = lineNumberOn(side, line);
-        if (number !== undefined) lines.set(number, line.text);
+        if (number !== undefined) lines.set(number, line);
       }
       this.#lines.set(side, lines);
     }

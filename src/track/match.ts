@@ -7,6 +7,7 @@ import type { Sighting } from './sighting.js';
 
 /** How far edited code may have moved for wording alone to identify it. */
 const NEARBY_LINES = 15;
+const TERSE_WORDING = (2 / 3) * SAME_WORDING;
 
 export interface Earlier {
   record: FindingRecord;
@@ -64,26 +65,31 @@ function ruleScore({ record: old, homePath }: Earlier, now: FindingRecord): numb
     // The line was edited and the rule still fires. A dismissal was for the old code, and another secret is another leak.
     return sameFile && sameScope && old.status === 'open' && !isSecret(old) && old.title === now.title ? 1 : 0;
   }
-  // A dismissal follows its code to another file only when the whole file went there.
-  if (!sameFile && old.status === 'dismissed' && (homePath !== undefined || !sameScope)) return 0;
+  // A closed finding follows its code to another file only when the whole file went there.
+  if (!sameFile && old.status !== 'open' && (homePath !== undefined || !sameScope)) return 0;
   return 2 + (sameFile ? 8 : 0) + (old.title === now.title ? 4 : 0) + (sameScope ? 2 : 0);
 }
 
 function modelScore({ record: old, homePath, location }: Earlier, { record: now, finding }: Sighting): number {
   const wording = wordingSimilarity(old.wording ?? wordingSignature(old.title), now.wording ?? '');
-  const alike = wording >= SAME_WORDING || old.title === now.title;
   const named = finding.sameAs === old.id;
   const sameRule = old.rule === now.rule;
+  // Across categories the titles must agree too, since a weak model pastes one explanation under every title.
+  const titlesAgree = () => wordingSimilarity(wordingSignature(old.title), wordingSignature(now.title)) > 0;
+  const alike = old.title === now.title || (wording >= SAME_WORDING && (sameRule || titlesAgree()));
   // A rubric asks one question of a file, however the model words the answer.
   if (isRubric(old) || isRubric(now)) return sameRule && homePath === now.path ? 1 + wording : 0;
 
   if (location) {
     if (location.map.file.path !== now.path) return 0;
     const overlaps = location.side === now.side && location.line <= now.endLine && now.line <= location.endLine;
-    if (overlaps) return named || alike ? 4 + (named ? 2 : 0) + wording : 0;
+    // Terse texts share few words. On the same code and category less will do, where a merge silences nothing.
+    const isTerseRepeat = sameRule && old.status !== 'dismissed' && wording >= TERSE_WORDING;
+    if (overlaps) return named || alike || isTerseRepeat ? 4 + (named ? 2 : 0) + wording : 0;
     return named && alike ? 2 + wording : 0;
   }
-  if (homePath !== now.path) return named && alike ? 1 + wording : 0;
+  if (homePath !== now.path)
+    return alike && (named || (old.status === 'open' && old.anchor === now.anchor)) ? 1 + wording : 0;
   if (named) return 3 + wording;
   const samePlace =
     old.scope === now.scope || (old.status !== 'dismissed' && Math.abs(old.line - now.line) <= NEARBY_LINES);

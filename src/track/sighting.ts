@@ -44,6 +44,8 @@ export function sight(
   if (source === 'model') {
     const text = [finding.body, finding.failure].filter(Boolean).join('\n\n');
     record.reportedIn = changeDigest;
+    record.verbatim = map?.verbatimAt(finding);
+    record.onContext = !map?.isChanged(finding) || undefined;
     record.wording = wordingSignature(`${finding.title}\n${text}`);
     record.body = truncate(withoutSource(text, code), MAX_BODY_LENGTH);
     record.evidence = finding.evidence?.slice(0, MAX_EVIDENCE).flatMap((place) => {
@@ -59,7 +61,7 @@ export function placedAt(record: FindingRecord, map: CodeMap, span: Span): Findi
   const { path, oldPath } = map.file;
   const placed = { ...record, path, origin: oldPath, line: span.line, endLine: span.endLine, scope: map.scopeAt(span) };
   if (record.source !== 'model') return placed;
-  const addedLines = record.status === 'open' && blocks(record.severity) ? map.sketch() : undefined;
+  const addedLines = record.status === 'open' && blocks(record.severity) ? map.sketchAround(placed) : undefined;
   return { ...placed, twins: map.find(placed).length, addedLines };
 }
 

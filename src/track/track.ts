@@ -3,7 +3,7 @@ import { blocks, type Finding } from '../core/finding.js';
 import { digest } from '../core/text.js';
 import type { FindingRecord } from '../state/state.js';
 import type { ChangeMap } from './code-map.js';
-import { evidenceChanged, locate } from './locate.js';
+import { evidenceChanged, locateAll } from './locate.js';
 import { type Earlier, matchFindings } from './match.js';
 import { placedAt, sight } from './sighting.js';
 
@@ -41,10 +41,16 @@ export interface Tracked {
 /** Carries the earlier findings through one run: each is seen again, carried along, or fixed. */
 export function track(records: readonly FindingRecord[], observation: Observation): Tracked {
   const { change, changeDigest, evidence } = observation;
+  // A rule looks at every file in every run, so its findings need no searching.
+  const locations = locateAll(
+    records.filter(({ source }) => source !== 'rule'),
+    change,
+    observation.unchanged,
+  );
   const earlier = records.map((record) => ({
     record,
     homePath: change.homeOf(record)?.file.path,
-    location: record.source === 'rule' ? undefined : locate(record, change, observation.unchanged),
+    location: locations.get(record.id),
   }));
   const sightings = observation.findings.map((finding) => sight(finding, change, changeDigest, evidence));
   const matches = matchFindings(earlier, sightings);
@@ -87,15 +93,22 @@ function idSource(records: readonly FindingRecord[]): (record: FindingRecord) =>
 
 function seenAgain({ record: old, location }: Earlier, now: FindingRecord, observation: Observation): FindingRecord {
   const { id, status, openedIn, dismissal } = old;
-  // A thread that was resolved over a fix says nothing about the relapse.
-  const resolvedBeforeRelapse =
-    ((status === 'fixed' || old.resolvedBeforeRelapse) && observation.resolvedThreads.has(id)) || undefined;
-  if (status === 'fixed') return { ...now, id, resolvedBeforeRelapse };
+  if (status === 'fixed') return reopened({ ...now, id }, observation);
+  const resolvedBeforeRelapse = (old.resolvedBeforeRelapse && observation.resolvedThreads.has(id)) || undefined;
   // A model that calls the same code milder on another day has fixed nothing.
   if (old.source === 'model' && location && blocks(old.severity) && !blocks(now.severity)) {
     return placedAt(old, location.map, location);
   }
   return { ...now, id, status, openedIn, dismissal, resolvedBeforeRelapse };
+}
+
+function reopened(
+  { fixedBy, ...record }: FindingRecord,
+  { changeDigest, resolvedThreads }: Observation,
+): FindingRecord {
+  // A thread that was resolved over a fix says nothing about the relapse.
+  const resolvedBeforeRelapse = resolvedThreads.has(record.id) || undefined;
+  return { ...record, status: 'open', openedIn: changeDigest, resolvedBeforeRelapse };
 }
 
 function carry(old: Earlier, observation: Observation): FindingRecord {
@@ -106,9 +119,11 @@ function carry(old: Earlier, observation: Observation): FindingRecord {
   const placed = location ? placedAt(record, location.map, location) : followed;
   if (record.status === 'dismissed') return placed;
   if (record.status === 'fixed') {
-    // Read again without a new report: the fix no longer rests on the patches that it was seen in.
-    return observation.read.has(placed.path) && !observation.resolved.has(record.id)
-      ? { ...placed, fixedBy: undefined }
+    // The very patches that the model reported it in are back, whatever the model says of them today.
+    const isReverted = record.reportedIn === observation.changeDigest && !evidenceChanged(record, observation.evidence);
+    if (isReverted && location) return placedAt(reopened(record, observation), location.map, location);
+    return observation.read.has(placed.path)
+      ? { ...placed, fixedBy: location && observation.resolved.get(record.id) }
       : placed;
   }
   if (!isFixed(old, observation)) return placed;
@@ -131,12 +146,15 @@ function isFixed(old: Earlier, observation: Observation): boolean {
 function isModelFindingFixed({ record, location }: Earlier, observation: Observation): boolean {
   const { change, changeDigest, resolved, read, unchanged, evidence } = observation;
   if (resolved.has(record.id) && record.reportedIn !== changeDigest) return true;
-  if (location) return read.has(location.map.file.path) && evidenceChanged(record, evidence);
+  if (location) {
+    const isLaidOutAnew = location.map.verbatimAt(location) !== record.verbatim;
+    return read.has(location.map.file.path) && (isLaidOutAnew || evidenceChanged(record, evidence));
+  }
 
   const home = change.homeOf(record);
   // A renamed file may also have been edited, so the finding waits until the new files have been read.
   if (!home) return change.all.every(({ file }) => file.status !== 'added' || !observation.unread.has(file.path));
   if (home.file.unread) return false;
-  const onlyWentAway = record.side === 'RIGHT' && home.addsNothingBeyond(record.addedLines);
+  const onlyWentAway = record.side === 'LEFT' || home.addsNothingBeyond(record.addedLines);
   return onlyWentAway || read.has(home.file.path) || unchanged.has(home.file.path);
 }
