@@ -48,3 +48,31 @@ export function recording(tree) {
   };
   return { reads, tree: { list: () => tree.list(), read } };
 }
+
+/** A parser that notes each text that it is given. */
+export function countingParser() {
+  const texts: string[] = [];
+  const withTree = (grammar, text, use) => {
+    texts.push(text);
+    return parser.withTree(grammar, text, use);
+  };
+  return { texts, parser: { withTree } };
+}
+
+/** Calls deep mode's tools by name. An error result starts with `error: `. */
+export function callerOf({ tools }) {
+  return async (name: string, input: unknown) => {
+    const { text, isError } = await tools.find((tool) => tool.name === name).run(input);
+    return isError ? `error: ${text}` : text;
+  };
+}
+
+export async function toolsOver(files: Files, options = {}) {
+  return callerOf(await surround(files, { 'touched.txt': 'A change.\n' }, { mode: 'deep', ...options }));
+}
+
+export const repeated = (amount: number, line: (index: number) => string) =>
+  Array.from({ length: amount }, (_, index) => `${line(index)}\n`).join('');
+
+export const manyFiles = (amount: number, file: (index: number) => [string, string]) =>
+  Object.fromEntries(Array.from({ length: amount }, (_, index) => file(index)));

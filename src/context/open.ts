@@ -21,26 +21,28 @@ export interface SurroundingsOptions {
   embed?: Embedder;
 }
 
-/** What context and deep modes can see beyond the diff. `notes` say what fell short, for the reader. */
-export async function openSurroundings(options: SurroundingsOptions): Promise<Surroundings & { notes: string[] }> {
+/** What context and deep modes can see beyond the diff. */
+export async function openSurroundings(options: SurroundingsOptions): Promise<Surroundings> {
   const { change, files, config, parser, cacheDir, forModel, embed } = options;
   const asked = config.review.mode;
   const { before, after } = change;
   if (asked === 'diff' || !before || !after) {
     const reason = asked === 'diff' ? null : 'a diff file comes without the code around it';
-    return { mode: { asked, used: 'diff', reason }, breakage: [], excerptsFor: async () => [], tools: [], notes: [] };
+    return { mode: { asked, used: 'diff', reason }, breakage: [], excerptsFor: async () => [], tools: [] };
   }
 
   const view = await openView({ ...change, before, after }, { config, parser, cacheDir });
   const breakage = toFindings(await findBreaks(view, files), config);
   const deep = asked === 'deep' && forModel ? await openTools(view.repository, config, embed) : undefined;
-  const notes = deep?.notes ?? [];
-  if (view.repository.head.isOutOfBounds) notes.push(`Not every file was searched for uses: ${TOO_BIG}.`);
   return {
     mode: { asked, used: deep?.obstacle ? 'context' : asked, reason: deep?.obstacle ?? null },
     breakage,
     excerptsFor: (paths) => gatherExcerpts(paths, { view, breakage, budget: config.context, parser }),
     tools: deep?.tools ?? [],
-    notes,
+    // Gathering excerpts may be what reaches the bounds.
+    get notes() {
+      const partly = view.repository.head.isOutOfBounds ? [`Not every file was searched for uses: ${TOO_BIG}.`] : [];
+      return [...(deep?.notes ?? []), ...partly];
+    },
   };
 }

@@ -41,6 +41,7 @@ export async function refreshIndex({ tree, embed, progress, ...options }: Refres
 
   const warnings: string[] = [];
   if (head.isOutOfBounds) warnings.push(`The index is incomplete: ${TOO_BIG}.`);
+  if (config.index.embeddingModel && !embed) warnings.push('Nothing was embedded: no provider is named.');
   if (failure) warnings.push(`Some chunks have no embedding yet: ${failure}`);
   return { files: (await repository.entries()).size, parsed, embedded, warnings };
 }

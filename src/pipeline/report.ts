@@ -1,7 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import { compareSeverity, isSecret } from '../core/finding.js';
 import { type Report, type ReportedFile, type ReportedFinding, STATUSES, type Usage } from '../core/report.js';
-import type { ModeUsed } from '../core/surroundings.js';
+import type { Surroundings } from '../core/surroundings.js';
 import { worstOf } from '../decide/decide.js';
 import { type FindingRecord, isBlocking } from '../state/state.js';
 import type { Conclusion } from './conclude.js';
@@ -16,11 +16,11 @@ interface Results {
   history: History;
   scan: Scan;
   model: ModelReview;
-  mode: ModeUsed;
+  surroundings: Surroundings;
   conclusion: Conclusion;
 }
 
-export function buildReport(run: Run, { history, scan, model, mode, conclusion }: Results): Report {
+export function buildReport(run: Run, { history, scan, model, surroundings, conclusion }: Results): Report {
   const { decision, lane, coverage, gaps, withheld, state } = conclusion;
   const files = reportFiles(run, scan, model);
   const findings = conclusion.records.map((record) => {
@@ -43,7 +43,7 @@ export function buildReport(run: Run, { history, scan, model, mode, conclusion }
     muted: [...groupBy(conclusion.muted, ({ rule }) => rule)].map(([rule, muted]) => ({ rule, count: muted.length })),
     files,
     checks: [...scan.checks, ...scan.tools],
-    mode: model.mode ?? mode,
+    mode: model.mode ?? surroundings.mode,
     usage: run.session ? { ...run.session.usage } : NO_USAGE,
     model: state.model
       ? {
@@ -56,7 +56,7 @@ export function buildReport(run: Run, { history, scan, model, mode, conclusion }
     gaps,
     withheld,
     override: history.directives.override ?? null,
-    notes: [...(run.change.notes ?? []), ...scan.notes, ...model.notes],
+    notes: [...(run.change.notes ?? []), ...(surroundings.notes ?? []), ...scan.notes, ...model.notes],
   };
 }
 

@@ -34,7 +34,7 @@ export async function reviewChange(request: ReviewRequest): Promise<Review> {
 
   const history = (await run.refreshHistory?.()) ?? run.history;
   const conclusion = conclude(run, history, scan, model);
-  const report = buildReport(run, { history, scan, model, mode: surroundings.mode, conclusion });
+  const report = buildReport(run, { history, scan, model, surroundings, conclusion });
   return { report, state: conclusion.state, changeDigest: run.changeDigest };
 }
 

@@ -26,6 +26,8 @@ interface PackedFile {
 export class Packer {
   readonly #head: Revision;
   readonly #budget: Config['context'];
+  readonly #opened = new Map<string, PackedFile>();
+  /** The opened files that have a line shown. */
   readonly #files = new Map<string, PackedFile>();
   readonly #order: Passage[] = [];
   #bytes = 0;
@@ -44,11 +46,7 @@ export class Packer {
   async add(passage: Passage): Promise<boolean> {
     const { path, why } = passage;
     if (!this.#files.has(path) && this.#files.size >= this.#budget.maxFiles) return false;
-    const file = this.#files.get(path) ?? {
-      lines: await shownLines((await this.#head.text(path)) ?? ''),
-      shown: new Map(),
-      bytes: 0,
-    };
+    const file = this.#opened.get(path) ?? (await this.#open(path));
 
     const fresh: number[] = [];
     let bytes = 0;
@@ -90,5 +88,11 @@ export class Packer {
         startLine,
         text: lines.join('\n'),
       }));
+  }
+
+  async #open(path: string): Promise<PackedFile> {
+    const file = { lines: await shownLines(path, await this.#head.text(path)), shown: new Map(), bytes: 0 };
+    this.#opened.set(path, file);
+    return file;
   }
 }

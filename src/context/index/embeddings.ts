@@ -34,14 +34,19 @@ export async function embedChunks(
   embed: Embedder,
   { maxTokens = Infinity, progress }: { maxTokens?: number; progress?: (line: string) => void },
 ): Promise<{ embedded: number; failure?: string }> {
-  const pending = await pendingFiles(repository);
-  const texts = pending.flatMap((file) => file.texts);
-  const tokens = texts.reduce((sum, text) => sum + text.length, 0) / CHARACTERS_PER_TOKEN;
+  const entries = [...(await repository.entries())].filter(
+    ([path, entry]) => !entry.vectors && entry.chunks.length > 0 && (grammarFor(path) || isProse(path)),
+  );
+  const sources = await repository.head.read(entries.map(([path]) => path));
+  const tokens = [...sources.values()].reduce((sum, text) => sum + text.length, 0) / CHARACTERS_PER_TOKEN;
   if (tokens > maxTokens) {
-    const failure = `embedding ${count(texts.length, 'chunk')} would take too much of this review's budget; run ai-review index`;
+    const failure = `embedding ${count(entries.length, 'file')} would take too much of this review's budget; run ai-review index`;
     return { embedded: 0, failure };
   }
 
+  const pending: { entry: Entry; texts: string[] }[] = [];
+  for (const [path, entry] of entries) pending.push({ entry, texts: await chunkTexts(path, entry, sources.get(path)) });
+  const texts = pending.flatMap((file) => file.texts);
   const vectors: Uint8Array<ArrayBuffer>[] = [];
   let failure: string | undefined;
   try {
@@ -65,19 +70,10 @@ export async function embedChunks(
   return { embedded, failure };
 }
 
-async function pendingFiles(repository: Repository): Promise<{ entry: Entry; texts: string[] }[]> {
-  const entries = [...(await repository.entries())].filter(
-    ([path, entry]) => !entry.vectors && entry.chunks.length > 0 && (grammarFor(path) || isProse(path)),
-  );
-  const sources = await repository.head.read(entries.map(([path]) => path));
-  const pending = [];
-  for (const [path, entry] of entries) {
-    const lines = await shownLines(sources.get(path) ?? '');
-    const texts = entry.chunks.map(([first, last]) => {
-      const text = [path, ...lines.slice(first - 1, last)].join('\n');
-      return text.length > MAX_CHUNK_CHARACTERS ? text.slice(0, text.lastIndexOf('\n', MAX_CHUNK_CHARACTERS)) : text;
-    });
-    pending.push({ entry, texts });
-  }
-  return pending;
+async function chunkTexts(path: string, { chunks }: Entry, source: string | undefined): Promise<string[]> {
+  const lines = await shownLines(path, source);
+  return chunks.map(([first, last]) => {
+    const text = [path, ...lines.slice(first - 1, last)].join('\n');
+    return text.length > MAX_CHUNK_CHARACTERS ? text.slice(0, text.lastIndexOf('\n', MAX_CHUNK_CHARACTERS)) : text;
+  });
 }

@@ -9,6 +9,9 @@ const MB = 1024 * 1024;
 export const BOUNDS = { files: 20_000, bytes: 200 * MB, fileBytes: MB } as const;
 export const TOO_BIG = 'the repository has over 20,000 files or 200 MB of text; narrow it with skip';
 const FILES_PER_READ = 5000;
+/** Files above this size are read a few at a time, so that no read can take much more memory than the bounds allow. */
+const SMALL_FILE_BYTES = 32 * 1024;
+const LARGE_FILES_PER_READ = 100;
 /** Each read may be a network fetch. After this many, one more reads all that is left. */
 const MAX_SEPARATE_READS = 10;
 
@@ -83,18 +86,38 @@ export class Revision {
     if (siblingTexts) for (const path of shared) this.#texts.set(path, siblingTexts.get(path));
     if (!paths.some((path) => this.#isUnread(path))) return;
 
-    const wanted = ++this.#reads > MAX_SEPARATE_READS ? [...paths, ...this.searched] : paths;
-    const unread = unique(wanted).filter((path) => this.#isUnread(path));
-    for (let start = 0; start < unread.length; start += FILES_PER_READ) {
-      if (this.#bytes > BOUNDS.bytes && unread.length > FILES_PER_READ / 10) return;
-      const batch = unread.slice(start, start + FILES_PER_READ);
-      const texts = await this.#tree.read(batch, BOUNDS.fileBytes);
-      for (const path of batch) {
-        const text = texts.get(path);
-        const isBinary = !grammarFor(path) && text?.includes('\0');
-        this.#texts.set(path, isBinary ? undefined : text);
-        if (!isBinary) this.#bytes += text?.length ?? 0;
+    await this.#readInBounds(paths);
+    if (++this.#reads === MAX_SEPARATE_READS) await this.#readInBounds(this.searched);
+  }
+
+  async #readInBounds(paths: readonly string[]): Promise<void> {
+    const unread = unique(paths).filter((path) => this.#isUnread(path));
+    if (unread.length === 0) return;
+    // A few named files are read even past the bounds: the change itself must be seen.
+    if (unread.length <= LARGE_FILES_PER_READ) return this.#readWhole(unread);
+    for (const batch of inBatches(unread, FILES_PER_READ)) {
+      if (this.#bytes > BOUNDS.bytes) return;
+      const small = await this.#tree.read(batch, SMALL_FILE_BYTES);
+      for (const [path, text] of small) this.#keep(path, text);
+      const large = batch.filter((path) => !small.has(path));
+      for (const few of inBatches(large, LARGE_FILES_PER_READ)) {
+        if (this.#bytes <= BOUNDS.bytes) await this.#readWhole(few);
       }
     }
   }
+
+  async #readWhole(paths: readonly string[]): Promise<void> {
+    const texts = await this.#tree.read(paths, BOUNDS.fileBytes);
+    for (const path of paths) this.#keep(path, texts.get(path));
+  }
+
+  #keep(path: string, text: string | undefined): void {
+    const isBinary = !grammarFor(path) && text?.includes('\0');
+    this.#texts.set(path, isBinary ? undefined : text);
+    if (!isBinary) this.#bytes += text?.length ?? 0;
+  }
+}
+
+function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

@@ -2,13 +2,32 @@ import { redact } from '../../secrets/redact.js';
 import { linesOf } from './tokens.js';
 
 const MAX_LINE_LENGTH = 400;
+/** A secret's name may stand a line or two above its value. */
+const MARGIN_LINES = 2;
+/** Far enough for any secret that starts in the part of a line that is shown. */
+const EXAMINED_LINE_LENGTH = 10_000;
+const MAY_HOLD_KEY = /PRIVATE KEY|Private-Lines:/;
+
+/** The lines from `first` to `last`, counted from 1. */
+export type ShowLines = (first: number, last: number) => Promise<string[]>;
 
 /**
- * A file's lines, safe to show in part. What goes to a model is redacted later, but a secret that has lost its
- * start or its end would no longer be recognised there.
+ * Shows parts of a file with its secrets masked. What goes to a model is redacted again later, but by then a secret
+ * may have lost what gives it away: its start, the name above it, the start of its line, or the file's format.
  */
-export async function shownLines(text: string): Promise<string[]> {
-  return linesOf(text.includes('PRIVATE KEY') ? await redact(text) : text).map(shortened);
+export async function openForShowing(path: string, text = ''): Promise<{ length: number; show: ShowLines }> {
+  const lines = linesOf(MAY_HOLD_KEY.test(text) ? await redact(text, [], path) : text);
+  const show: ShowLines = async (first, last) => {
+    const start = Math.max(1, first - MARGIN_LINES);
+    const window = lines.slice(start - 1, last).map((line) => line.slice(0, EXAMINED_LINE_LENGTH));
+    const masked = (await redact(window.join('\n'), [], path)).split('\n');
+    return masked.slice(first - start, window.length).map(shortened);
+  };
+  return { length: lines.length, show };
+}
+
+export async function shownLines(path: string, text = '', first = 1, last = Infinity): Promise<string[]> {
+  return (await openForShowing(path, text)).show(first, last);
 }
 
 function shortened(line: string): string {

@@ -3,7 +3,7 @@ import { count } from '../../core/text.js';
 import { symbolsAround } from '../index/outline.js';
 import { isProse, isTest } from '../index/paths.js';
 import type { Repository } from '../index/repository.js';
-import { shownLines } from '../index/shown.js';
+import { openForShowing } from '../index/shown.js';
 import { mentionsOf } from '../index/tokens.js';
 import { defineTool, fitting, query } from './tool.js';
 
@@ -31,10 +31,10 @@ export function findCallersTool(repository: Repository, maxBytes: number): Tool 
       const allowed = Math.max(3, Math.ceil((2 * MAX_LINES) / files.length));
       for (const { line } of mentionsOf(token, text)) if (lines.add(line).size > allowed) break;
       isCut ||= lines.size > allowed;
-      const shown = await shownLines(text);
+      const { show } = await openForShowing(path, text);
       const outline = await repository.outline(path);
       for (const [turn, line] of [...lines].entries()) {
-        const code = shown[line - 1] ?? '';
+        const [code = ''] = await show(line, line);
         const within = symbolsAround(outline, line).findLast((around) => around.line < line)?.name;
         rows.push({
           text: `${path}:${line}${within ? ` (in ${within})` : ''}: ${code.trim()}`,

@@ -2,10 +2,12 @@ import { posix } from 'node:path';
 import type { Tool } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import type { Revision } from '../index/revision.js';
-import { shownLines } from '../index/shown.js';
+import { openForShowing } from '../index/shown.js';
 import { defineTool, fitting, numbered, optionalCount, query, ToolError } from './tool.js';
 
 const MAX_SUGGESTIONS = 20;
+/** An empty line with its number. */
+const LEAST_BYTES_A_LINE = 4;
 
 export function readFileTool(head: Revision, maxBytes: number): Tool {
   const shape = {
@@ -15,15 +17,16 @@ export function readFileTool(head: Revision, maxBytes: number): Tool {
   };
   const description = 'Reads a file as it is after the change, with line numbers. A long file comes in parts.';
   return defineTool('read_file', description, shape, async ({ path, start, end }) => {
-    const lines = await shownLines(await textOf(head, path));
+    const { length, show } = await openForShowing(path, await textOf(head, path));
     const first = start || 1;
-    const last = Math.min(end || Infinity, lines.length);
-    if (lines.length === 0) return 'The file is empty.';
-    if (first > lines.length) throw new ToolError(`The file has only ${count(lines.length, 'line')}.`);
+    const last = Math.min(end || Infinity, length);
+    if (length === 0) return 'The file is empty.';
+    if (first > length) throw new ToolError(`The file has only ${count(length, 'line')}.`);
     if (first > last) throw new ToolError('end is before start.');
-    const shown = fitting(numbered(lines.slice(first - 1, last), first), maxBytes);
+    const lines = await show(first, Math.min(last, first + Math.ceil(maxBytes / LEAST_BYTES_A_LINE)));
+    const shown = fitting(numbered(lines, first), maxBytes);
     const next = first + shown.length;
-    const rest = next <= last ? [`(Cut at line ${next - 1} of ${lines.length}. Ask again with start ${next}.)`] : [];
+    const rest = next <= last ? [`(Cut at line ${next - 1} of ${length}. Ask again with start ${next}.)`] : [];
     return [...shown, ...rest].join('\n');
   });
 }

@@ -45,10 +45,9 @@ export function searchSymbolsTool(head: Revision, entries: ReadonlyMap<string, E
 
     const results = [];
     for (const { row } of matches.sort((a, b) => b.score - a.score).slice(0, MAX_RESULTS)) {
-      const declaration = (await shownLines((await head.text(row.path)) ?? ''))[row.symbol.line - 1] ?? '';
-      results.push(
-        `${row.path}:${row.symbol.line}-${row.symbol.endLine} ${labelOf(row.symbol)}: ${declaration.trim()}`,
-      );
+      const { path, symbol } = row;
+      const [declaration = ''] = await shownLines(path, await head.text(path), symbol.line, symbol.line);
+      results.push(`${path}:${symbol.line}-${symbol.endLine} ${labelOf(symbol)}: ${declaration.trim()}`);
     }
     const shown = fitting(results, maxBytes);
     return [

@@ -38,7 +38,7 @@ export function semanticSearchTool(
       embed && nearest.length === 0 ? ['Embedding the query failed, so this is ranked by keywords.'] : [];
     for (const { path, chunk } of ranked) {
       const [first, last] = chunk;
-      const lines = (await shownLines((await head.text(path)) ?? '')).slice(first - 1, last);
+      const lines = await shownLines(path, await head.text(path), first, last);
       passages.push(
         [`${path}:${first}-${last}`, ...fitting(numbered(lines, first), maxBytes / ranked.length)].join('\n'),
       );
