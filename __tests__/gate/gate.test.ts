@@ -19,6 +19,11 @@ describe('noise', () => {
     expect(gateFindings([minor(title)], [])).toMatchObject({ findings: [], dropped: [{ title, reason }] });
   });
 
+  test('praise does not block, whatever severity it is given', () => {
+    const praise = minor('Great job on this refactor!', { severity: 'major', failure: 'Nothing goes wrong here.' });
+    expect(gateFindings([praise], [])).toMatchObject({ findings: [], dropped: [{ reason: 'it is praise' }] });
+  });
+
   test.each([
     minor('Consider awaiting `save` before the redirect'),
     minor('Ensure the lock is released when the write fails'),

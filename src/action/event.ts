@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseCommand } from '../commands/parse.js';
 import type { PullRequest } from '../core/conversation.js';
+import { GHOST } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 
 const side = z.object({
@@ -83,7 +84,7 @@ function describe(
     baseSha: base?.sha ?? '',
     title: pull.title ?? '',
     description: pull.body ?? '',
-    author: pull.user?.login ?? 'ghost',
+    author: pull.user?.login ?? GHOST,
     isOpen: pull.state !== 'closed',
     isDraft: pull.draft ?? false,
     isFork: head?.repo === null || (headRepository !== undefined && headRepository !== baseRepository),

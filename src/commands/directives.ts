@@ -1,5 +1,6 @@
 import { unique } from '../core/collections.js';
 import type { Conversation, Post } from '../core/conversation.js';
+import { GHOST } from '../core/conversation.js';
 import { hasAnyMarker } from '../state/markers.js';
 import type { OwnThread, Recalled } from '../state/recall.js';
 import { type Command, parseCommand, readCommands } from './parse.js';
@@ -54,7 +55,7 @@ export function speakers(conversation: Conversation, recalled: Recalled): string
     ...readCommands(conversation).map((command) => command.post.author),
     ...recalled.threads.flatMap((own) => [resolver(own), ...plainReplies(own).map((post) => post.author)]),
   ];
-  return unique(logins.filter((login): login is string => login !== undefined && login !== 'ghost'));
+  return unique(logins.filter((login): login is string => login !== undefined && login !== GHOST));
 }
 
 /** `trigger` is the id of the comment that started this run, if one did. */

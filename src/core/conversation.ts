@@ -1,3 +1,9 @@
+/** The login of a deleted account. */
+export const GHOST = 'ghost';
+
+/** GitHub refuses a longer comment, review or issue. Markers count. */
+export const MAX_BODY_LENGTH = 65_536;
+
 export interface PullRequest {
   number: number;
   title: string;
@@ -54,4 +60,8 @@ export interface Conversation {
   comments: Post[];
   reviews: PostedReview[];
   threads: Thread[];
+}
+
+export function isBot(login: string): boolean {
+  return login.endsWith('[bot]');
 }

@@ -64,6 +64,15 @@ export function isSecret(finding: Pick<Finding, 'rule' | 'source'>): boolean {
   return finding.source === 'rule' && finding.rule.startsWith('secret');
 }
 
+export function isRubric({ rule }: Pick<Finding, 'rule'>): boolean {
+  return familyOf(rule) === 'rubric';
+}
+
+/** The rule behind an id with variants: `secret` for `secret/github`. */
+export function familyOf(rule: string): string {
+  return rule.replace(/\/.*/s, '');
+}
+
 export function rejectionOf({ path, line, title, severity }: Omit<Rejection, 'reason'>, reason: string): Rejection {
   return { path, line, title, severity, reason };
 }

@@ -29,3 +29,25 @@ export function withThousands(amount: number): string {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${withThousands(amount)} ${amount === 1 ? noun : plural}`;
 }
+
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The start of a text within a size, in whole characters. */
+export function firstBytes(text: string, maxBytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(maxBytes)).read);
+}
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import { blocks, compareSeverity, type Finding, type Rejection, rejectionOf } from '../core/finding.js';
+import { blocks, compareSeverity, type Finding, isRubric, type Rejection, rejectionOf } from '../core/finding.js';
 import { whyNoise } from './noise.js';
 import { isRepeat } from './repeats.js';
 
@@ -10,21 +10,16 @@ interface Gated {
   demoted: Rejection[];
 }
 
-/**
- * Decides which of the model's validated findings are worth posting, beside the `others` from rules and SARIF. A blocker
- * that reaches the gate has shown its grounds, and is never dropped for its wording.
- */
+/** Decides which of the model's validated findings are worth posting, beside the `others` from rules and SARIF. */
 export function gateFindings(claims: readonly Finding[], others: readonly Finding[]): Gated {
   const dropped: Rejection[] = [];
   const demoted: Rejection[] = [];
   const worthwhile: Finding[] = [];
   for (const claim of claims) {
-    const isStyle = claim.rule === 'style';
-    const isExempt = isRubric(claim) || (blocks(claim.severity) && !isStyle);
-    const noise = isExempt ? undefined : whyNoise(claim);
+    const noise = isRubric(claim) ? undefined : whyNoise(claim);
     if (noise) {
       dropped.push(rejectionOf(claim, noise));
-    } else if (isStyle && claim.severity !== 'info') {
+    } else if (claim.rule === 'style' && claim.severity !== 'info') {
       demoted.push(rejectionOf(claim, 'style never blocks and is never inline'));
       worthwhile.push({ ...claim, severity: 'info' });
     } else {
@@ -60,8 +55,4 @@ function canAbsorb(other: Finding, claim: Finding): boolean {
   // A team's rubric is reported under its own name.
   if (isRubric(claim) || isRubric(other)) return claim.rule === other.rule;
   return blocks(other.severity) || compareSeverity(other.severity, claim.severity) <= 0;
-}
-
-function isRubric({ rule }: Finding): boolean {
-  return rule.startsWith('rubric/');
 }

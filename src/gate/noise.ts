@@ -1,4 +1,4 @@
-import type { Finding } from '../core/finding.js';
+import { blocks, type Finding } from '../core/finding.js';
 
 /*
  * Wording says little about whether a finding is true, so these patterns only recognise remarks that claim no defect
@@ -30,11 +30,13 @@ const CHORES: readonly { reason: string; asks: RegExp }[] = [
 ];
 
 /** Why a finding is not worth a reader's time, or undefined when it may be. */
-export function whyNoise({ rule, title, body, failure }: Finding): string | undefined {
+export function whyNoise({ rule, severity, title, body, failure }: Finding): string | undefined {
   const text = `${title}\n${body}`;
   // What a finding is about comes first; a request for tests at the end of a bug report is only its advice.
   const opening = `${title}\n${body.split(/(?<=[.!?])\s|\n/, 1)[0]}`;
   if (PRAISE.test(title) && !RESERVATION.test(text)) return 'it is praise';
+  // A blocker that comes this far has shown its grounds.
+  if (blocks(severity) && rule !== 'style') return undefined;
   if (NAMES_HARM.test(`${text}\n${failure ?? ''}`)) return undefined;
   if (ADVICE.test(title) && !failure && !NAMES_CODE.test(text)) return 'it is generic advice';
   if (rule === 'security' || rule === 'performance') return undefined;

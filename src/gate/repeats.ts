@@ -1,4 +1,5 @@
 import type { Finding } from '../core/finding.js';
+import { familyOf } from '../core/finding.js';
 import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../core/wording.js';
 
 const INJECTION = /in[jy]ec|インジェクション|注入|concat|arbitrar|code execution|untrusted/;
@@ -27,7 +28,7 @@ const SAME_WORDING_AS_RULE = 1.5 * SAME_WORDING;
 export function isRepeat(claim: Finding, other: Finding): boolean {
   if (claim.side !== other.side || claim.line > other.endLine || other.line > claim.endLine) return false;
   if (other.source === 'model') return similarity(claim, other) >= SAME_WORDING;
-  const subject = other.source === 'rule' ? RULE_SUBJECTS[other.rule.split('/')[0] ?? ''] : undefined;
+  const subject = other.source === 'rule' ? RULE_SUBJECTS[familyOf(other.rule)] : undefined;
   return subject?.test(claim.title) || similarity(claim, other) >= SAME_WORDING_AS_RULE;
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { digest, truncate } from '../core/text.js';
+import { digest, firstBytes, truncate } from '../core/text.js';
 import type { GitHub } from './client.js';
 import { ignoring } from './errors.js';
 import { call, FULL_PAGES, inRepository } from './request.js';
@@ -95,6 +95,5 @@ function toRestAnnotation({ path, line, endLine, level, title, message }: Annota
 
 function withinByteLimit(text: string): string {
   const roomForEllipsis = 3;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_TEXT_BYTES - roomForEllipsis));
-  return truncate(text, read);
+  return truncate(text, firstBytes(text, MAX_TEXT_BYTES - roomForEllipsis).length);
 }

@@ -54,12 +54,12 @@ export function readFailure(error: unknown): Failure | undefined {
   if (graphql) {
     const [first] = graphql.errors;
     const status = GRAPHQL_STATUS[first?.type ?? ''] ?? 422;
-    return { how: 'refused', status, detail: oneLine([first?.message ?? '']), headers: graphql.headers };
+    return { how: 'refused', status, detail: detailOf([first?.message ?? '']), headers: graphql.headers };
   }
 
   const response = restError.safeParse(error).data?.response;
   if (response) {
-    const detail = oneLine([response.data.message, ...response.data.errors]);
+    const detail = detailOf([response.data.message, ...response.data.errors]);
     return { how: 'refused', status: response.status, detail, headers: response.headers };
   }
 
@@ -69,10 +69,10 @@ export function readFailure(error: unknown): Failure | undefined {
   if (cause.name === 'SyntaxError') return GARBLED;
   const { code, message } = cause.cause;
   const how = PASSING_NETWORK_FAULTS.includes(code) ? 'cut-off' : 'unreachable';
-  return { how, detail: oneLine([message || code || 'no connection']) };
+  return { how, detail: detailOf([message || code || 'no connection']) };
 }
 
-function oneLine(parts: string[]): string {
+function detailOf(parts: string[]): string {
   const text = parts.filter(Boolean).join(': ');
   return truncate(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 300);
 }

@@ -1,3 +1,4 @@
+import { MAX_BODY_LENGTH } from '../core/conversation.js';
 import { digest, truncate } from '../core/text.js';
 import type { GitHub } from './client.js';
 import { ignoring, isGitHubError } from './errors.js';
@@ -21,7 +22,6 @@ export interface FixTaskIssue {
 }
 
 const MAX_TITLE = 256;
-const MAX_BODY = 65_536;
 
 /** Asking twice gives the same issue, whoever asked first and even if it was closed. */
 export async function ensureFixTask(github: GitHub, task: FixTask): Promise<FixTaskIssue> {
@@ -45,7 +45,7 @@ export async function ensureFixTask(github: GitHub, task: FixTask): Promise<FixT
 async function open(github: GitHub, search: IssueSearch, task: FixTask, assignee?: string) {
   const fields = {
     title: truncate(task.title, MAX_TITLE),
-    body: truncate(`${search.marker}\n\n${task.body}`, MAX_BODY),
+    body: truncate(`${search.marker}\n\n${task.body}`, MAX_BODY_LENGTH),
   };
   if (!assignee) return openIssue(github, search, fields);
   try {

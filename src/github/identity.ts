@@ -1,14 +1,10 @@
 import * as z from 'zod';
+import { GHOST, isBot } from '../core/conversation.js';
 import type { GitHub } from './client.js';
 import { GitHubError, ignoring } from './errors.js';
 import { call, graphql } from './request.js';
 
-export const ACTIONS_BOT = 'github-actions[bot]';
-export const GHOST = 'ghost';
-
-export function isBot(login: string): boolean {
-  return login.endsWith('[bot]');
-}
+const ACTIONS_BOT = 'github-actions[bot]';
 
 /** An account as either API gives it, read as its REST login. GraphQL leaves `[bot]` off everyone but the viewer. */
 export const account = z

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { isBot } from '../core/conversation.js';
 import type { GitHub } from './client.js';
 import { ignoring } from './errors.js';
-import { account, accountOrGhost, isBot } from './identity.js';
+import { account, accountOrGhost } from './identity.js';
 import { hasWriteAccess } from './repository.js';
 import { call, FULL_PAGES, inRepository } from './request.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { GHOST } from '../core/conversation.js';
 import type { GitHub } from './client.js';
 import { ignoring } from './errors.js';
-import { GHOST } from './identity.js';
 import { call, inRepository } from './request.js';
 
 const comparison = z.object({ merge_base_commit: z.object({ sha: z.string().regex(/^[0-9a-f]{40,64}$/) }) });

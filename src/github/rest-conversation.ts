@@ -57,7 +57,7 @@ export async function listConversation(github: GitHub, number: number): Promise<
   return { pullRequest, viewer, comments, reviews, threads };
 }
 
-export async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
+async function readPullRequest(github: GitHub, number: number): Promise<PullRequest> {
   const pull = await call(github, readingPullRequest(number), async () => {
     const { data } = await github.octokit.rest.pulls.get({ ...inRepository(github), pull_number: number });
     return pullRequest.parse(data);

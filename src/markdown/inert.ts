@@ -1,5 +1,5 @@
 import type { List, Nodes, Parents, Table } from 'mdast';
-import { truncate } from '../core/text.js';
+import { oneLine, truncate } from '../core/text.js';
 import { parseBlocks, parseLine } from './parse.js';
 import { codeBlock, terminalSafe, withoutSignals } from './plain.js';
 import { type Piece, writeProse } from './prose.js';
@@ -19,7 +19,7 @@ export function inertMarkdown(text: string, maxLength = 6000): string {
 
 /** Untrusted Markdown as one line of text and code spans, for a list item or bold text but not a table cell. */
 export function inertLine(text: string, maxLength = 300): string {
-  return fit(terminalSafe(text).replace(/\s+/g, ' ').trim(), maxLength, (source) => {
+  return fit(oneLine(terminalSafe(text)), maxLength, (source) => {
     const pieces = plainPieces(source) ?? piecesOf(parseLine(source), source);
     return writeProse(withoutEmphasis(pieces)).replaceAll('\n', ' ');
   });

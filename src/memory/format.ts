@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { count, digest } from '../core/text.js';
+import { count, digest, parseJson } from '../core/text.js';
 import { codeSpan } from '../markdown/plain.js';
 import { type MemoryEntry, memoryEntry } from './entry.js';
 
@@ -38,11 +38,7 @@ export function formatVersion(body: string): number | undefined {
 /** A damaged record is read as an empty one. */
 export function readRecord(body: string): MemoryRecord {
   const json = Buffer.from(MARKER.exec(body)?.[2] ?? '', 'base64').toString();
-  try {
-    return memoryRecord.parse(JSON.parse(json));
-  } catch {
-    return {};
-  }
+  return memoryRecord.safeParse(parseJson(json)).data ?? {};
 }
 
 function marker(record: MemoryRecord): string {

@@ -1,9 +1,9 @@
 import { unique } from '../core/collections.js';
+import { isBot } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
-import { truncate } from '../core/text.js';
+import { oneLine, truncate } from '../core/text.js';
 import type { GitHub } from '../github/client.js';
 import { readIssueComments } from '../github/conversation.js';
-import { isBot } from '../github/identity.js';
 import { findIssues, type Issue, type IssueSearch, isInsider, openIssue } from '../github/issues.js';
 import { hasWriteAccess } from '../github/repository.js';
 import { createComment, deleteComment } from '../github/writes.js';
@@ -104,7 +104,7 @@ export async function recordMemory(
   const issue = memory.issue ?? (await ensureIssue(github, viewer));
   const recorded: MemoryEntry[] = [];
   for (const entry of fresh) {
-    const note = (await redact(entry.note, knownSecrets)).replace(/\s+/g, ' ').trim();
+    const note = oneLine(await redact(entry.note, knownSecrets));
     const safe = { ...entry, note: truncate(note, MAX_NOTE) };
     await createComment(github, issue.number, await renderEntry(safe), 'issues');
     recorded.push(safe);

@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../core/change.js';
 import type { Finding } from '../core/finding.js';
-import { count, truncate } from '../core/text.js';
+import { count, paragraphs, truncate } from '../core/text.js';
 import { withoutThinking } from './answer/json.js';
 import { BATCH_BYTES } from './batches.js';
 import { mostTokens } from './budget.js';
@@ -9,7 +9,7 @@ import { splitPiece, wholeFile } from './pieces.js';
 import { DIFF_NOTATION, renderFile } from './prompt/code.js';
 import { type Code, codeInView, describeFinding } from './prompt/finding.js';
 import { renderReplies } from './prompt/review.js';
-import { FENCE_RULE, fence, languageRule, paragraphs, section } from './prompt/text.js';
+import { FENCE_RULE, fence, languageRule, section } from './prompt/text.js';
 import type { Run } from './run.js';
 
 /** Kept from the diff's share of the budget, for the instructions, the question and the answer. */

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { Embedder } from '../core/surroundings.js';
+import { firstBytes } from '../core/text.js';
 import { likelyTokens, mostTokens, sizeOf } from './budget.js';
 import { exchange } from './exchange.js';
 import { asFailure } from './failure.js';
 import { type Model, newModel } from './models.js';
-import { firstBytes } from './prompt/text.js';
 import { withRetries } from './retry.js';
 import type { Run } from './run.js';
 import { ifValid, tokenCount } from './wire/parts.js';

@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.js';
-import { truncate } from '../core/text.js';
+import { oneLine, truncate } from '../core/text.js';
 import { type Cost, likelyTokens, mostTokens, sizeOf } from './budget.js';
 import { type FailureKind, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
@@ -73,13 +73,17 @@ async function failure(run: Run, model: Model, kind: FailureKind, said: string):
   const { apiKey } = model.endpoint;
   // The general redaction passes over keys that are plain words, which would match all over the code.
   const keyless = apiKey.length > 3 ? said.replaceAll(apiKey, '***') : said;
-  const safe = (await run.redact(keyless.slice(0, 20_000))).replace(/\s+/g, ' ').trim();
+  const safe = oneLine(await run.redact(keyless.slice(0, 20_000)));
   return new RequestFailure(kind, safe ? `${model.name}: ${truncate(safe, 240)}` : model.name);
 }
 
 /** The SDK's "Connection error" wraps fetch's "fetch failed", which wraps what happened. */
 function rootCause(error: unknown): string {
   let root = error;
-  for (let depth = 0; depth < 5 && root instanceof Object && 'cause' in root && root.cause; depth++) root = root.cause;
+  for (let depth = 0; depth < 5 && hasCause(root); depth++) root = root.cause;
   return messageOf(root) || messageOf(error);
+}
+
+function hasCause(error: unknown): error is { cause: unknown } {
+  return typeof error === 'object' && error !== null && 'cause' in error && Boolean(error.cause);
 }

@@ -1,9 +1,10 @@
 import { messageOf } from '../core/errors.js';
 import type { Tool } from '../core/surroundings.js';
+import { firstBytes } from '../core/text.js';
 import { likelyTokens, mostTokens, SMALLEST_ANSWER, sizeOf } from './budget.js';
 import { callModel } from './call.js';
 import type { Model } from './models.js';
-import { fence, firstBytes } from './prompt/text.js';
+import { fence } from './prompt/text.js';
 import type { Retries } from './retry.js';
 import type { Run } from './run.js';
 import { openingRequest, type Task } from './task.js';

@@ -1,4 +1,4 @@
-import { count } from '../core/text.js';
+import { count, paragraphs } from '../core/text.js';
 import type { Brief } from './brief.js';
 import { likelyTokens, sizeOf } from './budget.js';
 import { canAffordTools } from './explore.js';
@@ -6,7 +6,6 @@ import { pathsOf, wholeFile } from './pieces.js';
 import { affordableExcerpts, planBatches } from './plan.js';
 import { renderPath } from './prompt/code.js';
 import { reviewTask } from './prompt/review.js';
-import { paragraphs } from './prompt/text.js';
 import type { Run } from './run.js';
 import { openingRequest } from './task.js';
 import type { Request } from './wire/protocol.js';

@@ -2,7 +2,7 @@ import type { Tool } from '../core/surroundings.js';
 import type { Format, Request } from './wire/protocol.js';
 
 /** Reasoning counts against it. Older models take no more, and Anthropic wants longer answers streamed. */
-export const FULL_ANSWER = 16_000;
+const FULL_ANSWER = 16_000;
 
 export interface Prompt {
   /** Trusted instructions, the most stable first, so that providers can cache them. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { unique } from '../core/collections.js';
+import { oneLine, paragraphs } from '../core/text.js';
 import { formatOf, listOf, numeric, readLast } from './answer/fields.js';
 import type { Brief } from './brief.js';
 import { mostTokens, SMALLEST_ANSWER, sizeOf } from './budget.js';
@@ -7,7 +8,7 @@ import { converse } from './converse.js';
 import type { Piece } from './pieces.js';
 import { renderPath } from './prompt/code.js';
 import { describePullRequest } from './prompt/review.js';
-import { FENCE_RULE, fence, oneLine, paragraphs, section } from './prompt/text.js';
+import { FENCE_RULE, fence, section } from './prompt/text.js';
 import { revive } from './retry.js';
 import type { Run } from './run.js';
 

@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { unique } from '../core/collections.js';
-import { blocks, type Finding, type Rejection } from '../core/finding.js';
-import { count, truncate } from '../core/text.js';
+import { blocks, type Finding, isRubric, type Rejection, rejectionOf } from '../core/finding.js';
+import { count, oneLine, paragraphs, truncate } from '../core/text.js';
 import { formatOf, listOf, numeric, readLast, text, yesOrNo } from './answer/fields.js';
 import { converse } from './converse.js';
 import { DIFF_NOTATION } from './prompt/code.js';
 import { type Code, codeInView, describeFinding } from './prompt/finding.js';
-import { FENCE_RULE, fence, languageRule, oneLine, paragraphs, section } from './prompt/text.js';
+import { FENCE_RULE, fence, languageRule, section } from './prompt/text.js';
 import type { Run } from './run.js';
 
 const CLAIMS_PER_CALL = 5;
@@ -31,9 +31,7 @@ export async function verifyBlockers(
   code: Code,
 ): Promise<{ findings: Finding[]; dropped: Rejection[]; notes: string[] }> {
   // A rubric is the team's own question, not a claim of a defect.
-  const claims = findings.filter(
-    ({ source, severity, rule }) => source === 'model' && blocks(severity) && !rule.startsWith('rubric/'),
-  );
+  const claims = findings.filter((claim) => claim.source === 'model' && blocks(claim.severity) && !isRubric(claim));
   const groups: Finding[][] = [];
   for (let start = 0; start < claims.length; start += CLAIMS_PER_CALL) {
     groups.push(claims.slice(start, start + CLAIMS_PER_CALL));
@@ -42,7 +40,7 @@ export async function verifyBlockers(
   const reasons = new Map(results.flatMap((result) => result.refuted));
   return {
     findings: findings.filter((finding) => !reasons.has(finding)),
-    dropped: [...reasons].map(([{ path, line, title, severity }, reason]) => ({ path, line, title, severity, reason })),
+    dropped: [...reasons].map(([claim, reason]) => rejectionOf(claim, reason)),
     notes: unique(results.flatMap((result) => result.note ?? [])),
   };
 }

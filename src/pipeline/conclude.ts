@@ -18,7 +18,7 @@ export interface Conclusion extends Tracked, Ruling {
   state: State;
 }
 
-export function dismissalPolicy({ settings, pullRequest }: ReviewRequest): DismissalPolicy {
+function dismissalPolicy({ settings, pullRequest }: ReviewRequest): DismissalPolicy {
   return { dismissBy: settings.config.dismissBy, author: pullRequest?.author };
 }
 

@@ -1,10 +1,11 @@
+import { MAX_BODY_LENGTH } from '../core/conversation.js';
 import type { Decision, Report } from '../core/report.js';
 import { digest } from '../core/text.js';
 import type { NewReview } from '../github/writes.js';
 import { renderReviewBody } from '../render/review-body.js';
 import { type PullRequestView, renderSummary } from '../render/summary.js';
 import { fitState } from '../state/fit.js';
-import { MAX_BODY_LENGTH, withMarker } from '../state/markers.js';
+import { withMarker } from '../state/markers.js';
 import { isBlocking, type State } from '../state/state.js';
 import type { Draft } from './draft.js';
 import { type NewThread, newThreads, type ThreadUpdate, threadedIds, threadUpdates, unannounced } from './threads.js';

@@ -1,9 +1,10 @@
+import { familyOf } from '../core/finding.js';
 import type { ReportedFinding } from '../core/report.js';
-import { truncate } from '../core/text.js';
+import { oneLine, paragraphs, truncate } from '../core/text.js';
 import { ensureFixTask, type FixTaskIssue } from '../github/fix-task.js';
 import { inertLine } from '../markdown/inert.js';
 import { codeSpan, terminalSafe } from '../markdown/plain.js';
-import { evidenceLinks, explanation, findingPlace, paragraphs, severityLabel } from '../render/finding.js';
+import { evidenceLinks, explanation, findingPlace, severityLabel } from '../render/finding.js';
 import { RULES } from '../rules/registry.js';
 import type { Target } from './listen.js';
 
@@ -18,7 +19,7 @@ interface FixRequest {
 export function openFixTask({ github, number }: Target, request: FixRequest): Promise<FixTaskIssue> {
   const { finding, blobUrl, viewer, assignee } = request;
   // A rule's text is not stored, since the rule can say it again.
-  const rule = RULES.find(({ id }) => finding.source === 'rule' && finding.rule.split('/')[0] === id);
+  const rule = RULES.find(({ id }) => finding.source === 'rule' && familyOf(finding.rule) === id);
   const body = paragraphs(
     `${severityLabel(finding.severity)} · ${inertLine(finding.title)}`,
     `${findingPlace(finding, blobUrl)} · ${codeSpan(finding.rule)} · finding \`${finding.id}\` of #${number}`,
@@ -27,6 +28,6 @@ export function openFixTask({ github, number }: Target, request: FixRequest): Pr
     `**Scope:** change ${codeSpan(finding.path)} only, and no more of it than this finding needs.`,
   );
   // GitHub shows a title as text, except that a mention in it still notifies.
-  const title = terminalSafe(`Fix ${finding.path}: ${finding.title}`).replace(/\s+/g, ' ').replaceAll('@', '＠');
+  const title = oneLine(terminalSafe(`Fix ${finding.path}: ${finding.title}`)).replaceAll('@', '＠');
   return ensureFixTask(github, { key: `${number}/${finding.id}`, title: truncate(title, 200), body, assignee, viewer });
 }

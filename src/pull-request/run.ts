@@ -1,25 +1,22 @@
 import type { Order } from '../commands/directives.js';
-import type { LoadedConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
-import type { Change, ChangedFile } from '../core/change.js';
-import { messageOf, UserError } from '../core/errors.js';
+import type { ChangedFile } from '../core/change.js';
+import { messageOf } from '../core/errors.js';
 import type { Report } from '../core/report.js';
 import { type GitHubError, isGitHubError } from '../github/errors.js';
 import { dismissReview } from '../github/writes.js';
-import { readMemory } from '../memory/store.js';
-import { type Tally, tallyMemory } from '../memory/tally.js';
 import { unreviewedReport } from '../pipeline/report.js';
 import type { ReviewRequest } from '../pipeline/request.js';
 import { reviewChange } from '../pipeline/review.js';
-import { cacheDirFor, connectModel, loadSettings, secretsAround } from '../pipeline/setup.js';
+import { loadSettings } from '../pipeline/setup.js';
 import { viewOf } from '../publish/plan.js';
 import type { PullRequestView } from '../render/summary.js';
 import { deliver } from './deliver.js';
 import { type Job, repositoryUrl } from './job.js';
 import { listenTo, redactNotes, type Snapshot } from './listen.js';
-import { keyWithheld, modelBarred } from './model-policy.js';
 import { openPullRequest } from './open.js';
 import { answerQuestions } from './questions.js';
+import { requestFor } from './request.js';
 
 export interface Result {
   report: Report;
@@ -61,51 +58,6 @@ async function withdrawApprovals({ github, number, warn }: Job, { standing }: Sn
     await dismissReview(github, number, review.id, 'A draft is not auto-approved.').catch((error) =>
       warn(messageOf(error)),
     );
-  }
-}
-
-async function requestFor(
-  job: Job,
-  snapshot: Snapshot,
-  change: Change,
-  settings: LoadedConfig,
-): Promise<ReviewRequest> {
-  const { github, access, sarif } = job;
-  const knownSecrets = await secretsAround(change, job.knownSecrets);
-  const { config } = settings;
-  const { conversation } = snapshot;
-  const history = await redactNotes(snapshot.history, knownSecrets);
-  const { pullRequest } = conversation;
-  const spent = history.directives.fullPass ? undefined : history.state.spent;
-  const [session, memory] = await Promise.all([
-    connectModel(config, access, knownSecrets, spent),
-    config.memory.enabled && job.token ? recallTeamMemory(job, conversation.viewer, config) : undefined,
-  ]);
-  return {
-    change,
-    settings,
-    session,
-    sarif,
-    knownSecrets,
-    pullRequest,
-    history,
-    memory,
-    title: pullRequest.title,
-    description: pullRequest.description,
-    modelWithheld:
-      modelBarred(job, snapshot, config, change.head) ?? (session?.missing ? keyWithheld(job, snapshot) : undefined),
-    cacheDir: cacheDirFor(access.env, `${github.owner}/${github.repo}`),
-  };
-}
-
-/** Memory only makes a review quieter, so a review goes on without it. */
-async function recallTeamMemory(job: Job, viewer: string, config: Config): Promise<Tally | undefined> {
-  try {
-    return tallyMemory((await readMemory(job.github, viewer)).entries, config);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    job.warn(`Team memory was not used. ${messageOf(error)}`);
-    return undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import type { ReportedFinding } from '../core/report.js';
-import { count } from '../core/text.js';
+import { count, paragraphs } from '../core/text.js';
 import { inertLine } from '../markdown/inert.js';
 import { codeSpan } from '../markdown/plain.js';
 import {
@@ -10,7 +10,6 @@ import {
   evidenceLinks,
   explanation,
   findingPlace,
-  paragraphs,
   severityLabel,
 } from './finding.js';
 

@@ -1,5 +1,6 @@
 import { isSecret, type Place, type Severity } from '../core/finding.js';
 import type { ReportedFinding } from '../core/report.js';
+import { paragraphs } from '../core/text.js';
 import { inertLine, inertMarkdown } from '../markdown/inert.js';
 import { codeBlock, codeSpan } from '../markdown/plain.js';
 
@@ -55,10 +56,6 @@ export function closingNote(finding: ReportedFinding): string {
   const { dismissal } = finding;
   if (dismissal) return `Dismissed by ${codeSpan(dismissal.by)}${dismissal.note && `: ${inertLine(dismissal.note)}`}`;
   return isSecret(finding) ? 'Fixed. Git history still holds the secret, so rotate it.' : 'Fixed';
-}
-
-export function paragraphs(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join('\n\n');
 }
 
 /** `label` is the product's own text. */

@@ -1,5 +1,5 @@
 import type { ReportedFinding } from '../core/report.js';
-import { count } from '../core/text.js';
+import { count, paragraphs } from '../core/text.js';
 import { inertLine } from '../markdown/inert.js';
 import { codeSpan } from '../markdown/plain.js';
 import { markExplanation } from '../state/markers.js';
@@ -10,7 +10,6 @@ import {
   dismissCommand,
   evidenceLinks,
   explanation,
-  paragraphs,
   severityLabel,
 } from './finding.js';
 import type { FindingGroup } from './finding-list.js';

@@ -1,6 +1,6 @@
 import type { Decision, Report, ReportedFinding } from '../core/report.js';
-import { count } from '../core/text.js';
-import { type BlobUrl, paragraphs } from './finding.js';
+import { count, paragraphs } from '../core/text.js';
+import type { BlobUrl } from './finding.js';
 import { findingList, withinLength } from './finding-list.js';
 
 export interface ReviewBody {

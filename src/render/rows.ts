@@ -1,4 +1,5 @@
 import type { ReportedFinding } from '../core/report.js';
+import { oneLine } from '../core/text.js';
 import { terminalSafe } from '../markdown/plain.js';
 
 export function renderFindingRows(findings: readonly ReportedFinding[]): string {
@@ -31,7 +32,7 @@ export function renderMemoryRows(entries: readonly MemoryRow[]): string {
 }
 
 function table(rows: string[][]): string {
-  const cells = rows.map((row) => row.map((cell) => terminalSafe(cell).replace(/\s+/g, ' ')));
+  const cells = rows.map((row) => row.map((cell) => oneLine(terminalSafe(cell))));
   const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
   return cells
     .map((row) =>

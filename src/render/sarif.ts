@@ -1,5 +1,5 @@
 import { unique } from '../core/collections.js';
-import { compareSeverity, type Severity } from '../core/finding.js';
+import { compareSeverity, familyOf, type Severity } from '../core/finding.js';
 import type { Report, ReportedFinding } from '../core/report.js';
 import { terminalSafe } from '../markdown/plain.js';
 import { RULES } from '../rules/registry.js';
@@ -32,7 +32,7 @@ export function renderSarif(report: Report): string {
 }
 
 function describeRule(id: string): object {
-  const doc = RULES.find((rule) => rule.id === id.split('/')[0]);
+  const doc = RULES.find((rule) => rule.id === familyOf(id));
   if (!doc) return { id, shortDescription: { text: id } };
   return {
     id,

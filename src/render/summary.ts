@@ -1,9 +1,9 @@
 import { groupBy } from '../core/collections.js';
 import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
-import { count, withThousands } from '../core/text.js';
+import { count, paragraphs, withThousands } from '../core/text.js';
 import { inertLine, inertMarkdown } from '../markdown/inert.js';
 import { codeSpan } from '../markdown/plain.js';
-import { type BlobUrl, collapsed, paragraphs, placeLink } from './finding.js';
+import { type BlobUrl, collapsed, placeLink } from './finding.js';
 import { bulletList, findingList, type ListStyle, withinLength } from './finding-list.js';
 import { footerParts } from './footer.js';
 

@@ -6,6 +6,7 @@ import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
 import { count } from '../core/text.js';
 import { terminalSafe } from '../markdown/plain.js';
 import { codeFrames, type FrameLine } from './code-frame.js';
+import { footerParts } from './footer.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -22,7 +23,7 @@ export function renderText(report: Report, files: readonly ChangedFile[], { colo
     [verdict(report, open, colours), ...prose(report.model?.summary ?? '')],
     ...findingBlocks(open, codeFrames(files, report.findings), colours),
     ...sections(report).map(([heading, lines]) => section(heading, lines, colours)),
-    [colours.dim(oneLine(footer(report)))],
+    [colours.dim(safeLine(footer(report)))],
   ].filter((lines) => lines.length > 0);
   return `${blocks.map((lines) => lines.join('\n')).join(blocks.length > 2 ? '\n\n' : '\n')}\n`;
 }
@@ -49,7 +50,7 @@ function findingBlocks(open: ReportedFinding[], frameOf: (finding: ReportedFindi
   return open.map((finding) => {
     const paint = colours[SEVERITY_COLOURS[finding.severity]];
     const where = `${place(finding)}${finding.side === 'LEFT' ? ' (removed code)' : ''}`;
-    const label = oneLine(`${finding.rule} [${finding.id}]`);
+    const label = safeLine(`${finding.rule} [${finding.id}]`);
     // A rule gives the same advice each time it fires.
     const body = explained.has(finding.body) ? '' : finding.body;
     explained.add(finding.body);
@@ -57,19 +58,19 @@ function findingBlocks(open: ReportedFinding[], frameOf: (finding: ReportedFindi
       ...frame(frameOf(finding), paint, colours),
       ...prose(body),
       ...prose(finding.failure ? `Failure: ${finding.failure}` : ''),
-      ...(finding.evidence ?? []).map((evidence) => `See ${oneLine(place(evidence))}`),
+      ...(finding.evidence ?? []).map((evidence) => `See ${safeLine(place(evidence))}`),
       ...(finding.fix ? ['Proposed fix:', ...indent(prose(finding.fix))] : []),
     ];
     // Our own word comes first, since a workflow command can only start a line.
-    const heading = `${paint(finding.severity)}  ${colours.bold(oneLine(where))}  ${colours.dim(label)}`;
-    return [heading, ...indent([colours.bold(oneLine(finding.title)), ...details])];
+    const heading = `${paint(finding.severity)}  ${colours.bold(safeLine(where))}  ${colours.dim(label)}`;
+    return [heading, ...indent([colours.bold(safeLine(finding.title)), ...details])];
   });
 }
 
 function frame(lines: FrameLine[], paint: (text: string) => string, { dim }: Colours): string[] {
   const width = String(lines.at(-1)?.number).length;
   return lines.map(({ number, text, marked }) => {
-    const row = oneLine(`${String(number).padStart(width)} | ${text}`);
+    const row = safeLine(`${String(number).padStart(width)} | ${text}`);
     return marked ? `${paint('>')} ${row}` : dim(`  ${row}`);
   });
 }
@@ -91,7 +92,7 @@ function sections(report: Report): [heading: string, lines: string[]][] {
 }
 
 function section(heading: string, lines: string[], { bold }: Colours): string[] {
-  return lines.length > 0 ? [bold(heading), ...indent(lines.map(oneLine))] : [];
+  return lines.length > 0 ? [bold(heading), ...indent(lines.map(safeLine))] : [];
 }
 
 function byReason(files: ReportedFile[], maxNamed: number): string[] {
@@ -108,16 +109,11 @@ function closedLine(finding: ReportedFinding): string {
   return `${place(finding)} ${finding.title} [${finding.id}], ${how}`;
 }
 
-function footer({ files, model, mode, usage, dropped, demoted }: Report): string {
-  const checked = files.filter((file) => !isSkipped(file));
-  const tokens = usage.inputTokens + usage.outputTokens;
+function footer(report: Report): string {
+  const { files, dropped, demoted } = report;
   return [
-    `${count(checked.length, 'file')} checked`,
-    model ? model.names.join(', ') : 'rules only, no model is configured',
-    (model || mode.asked !== 'diff') && `${mode.used} mode${mode.reason ? ` (${mode.reason})` : ''}`,
-    usage.calls > 0 && `${count(usage.calls, 'call')}, ${count(tokens, 'token')}`,
-    usage.toolCalls > 0 && `${count(usage.toolCalls, 'tool call')} (${count(usage.toolTokens, 'token')})`,
-    usage.calls > 0 && usage.dollars !== null && `$${usage.dollars.toFixed(4)}`,
+    `${count(files.filter((file) => !isSkipped(file)).length, 'file')} checked`,
+    ...footerParts(report),
     dropped.length > 0 && `${count(dropped.length, 'claim')} dropped`,
     demoted.length > 0 && `${count(demoted.length, 'claim')} demoted`,
   ]
@@ -133,7 +129,7 @@ function place({ path, line }: Place): string {
   return `${path}:${line}`;
 }
 
-function oneLine(text: string): string {
+function safeLine(text: string): string {
   return terminalSafe(text.replace(/[\r\n]+/g, ' '));
 }
 

@@ -7,9 +7,6 @@ import { recordSchema, spendingSchema, stateSchema } from './state.js';
 const FORMAT_VERSION = 1;
 const MAX_INFLATED_BYTES = 16 * 1024 * 1024;
 
-/** GitHub refuses a longer body. Markers count. */
-export const MAX_BODY_LENGTH = 65_536;
-
 const payloadSchemas = {
   summary: stateSchema,
   finding: z.object({ findings: z.array(recordSchema) }),

@@ -1,4 +1,5 @@
 import type { Conversation, Post, PostedReview, Thread } from '../core/conversation.js';
+import { isBot } from '../core/conversation.js';
 import {
   decodeMarker,
   hasAnyMarker,
@@ -94,8 +95,6 @@ function catchUp(stored: State, reviews: OwnReview[], threads: OwnThread[]): Sta
 
 /** Whose markers a person's token should read: the bot that wrote a summary, else the person's own. */
 export function findReviewer(conversation: Conversation, instance: string): string {
-  const summary = conversation.comments.find(
-    (post) => post.author.endsWith('[bot]') && hasMarker('summary', instance, post.body),
-  );
+  const summary = conversation.comments.find((post) => isBot(post.author) && hasMarker('summary', instance, post.body));
   return summary?.author ?? conversation.viewer;
 }

@@ -31,7 +31,7 @@ export function patchDigest(file: ChangedFile): string {
 }
 
 /** The file's path before the change, which a rename within the pull request leaves alone. */
-export function originOf(file: { path: string; oldPath?: string }): string {
+function originOf(file: { path: string; oldPath?: string }): string {
   return file.oldPath ?? file.path;
 }
 

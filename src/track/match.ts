@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import { blocks, isSecret } from '../core/finding.js';
+import { blocks, isRubric, isSecret } from '../core/finding.js';
 import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../core/wording.js';
 import type { FindingRecord } from '../state/state.js';
 import type { Location } from './locate.js';
@@ -94,8 +94,4 @@ function modelScore({ record: old, homePath, location }: Earlier, { record: now,
   const samePlace =
     old.scope === now.scope || (old.status !== 'dismissed' && Math.abs(old.line - now.line) <= NEARBY_LINES);
   return sameRule && alike && samePlace ? 1 + wording : 0;
-}
-
-function isRubric(record: FindingRecord): boolean {
-  return record.rule.startsWith('rubric/');
 }

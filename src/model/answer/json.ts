@@ -1,4 +1,4 @@
-import { parseJson } from '../wire/parts.js';
+import { parseJson } from '../../core/text.js';
 
 const TAG_NAMES = 'think|thinking|thought|reasoning';
 /** A tag in a code span is being talked about. */

@@ -3,11 +3,11 @@ import { type ChangedFile, lineNumberOn, type Tree } from '../../core/change.js'
 import { unique } from '../../core/collections.js';
 import type { Finding, Place } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
-import { truncate } from '../../core/text.js';
+import { firstBytes, truncate } from '../../core/text.js';
 import { splitPiece, wholeFile } from '../pieces.js';
 import type { Run } from '../run.js';
 import { renderExcerpt, renderFile, renderPath } from './code.js';
-import { firstBytes, section } from './text.js';
+import { section } from './text.js';
 
 const DIFF_BYTES = 12_000;
 const EXCERPT_BYTES = 6000;

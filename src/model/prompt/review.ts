@@ -1,7 +1,7 @@
 import type { Answer } from '../../core/answer.js';
 import { blocks, type Finding } from '../../core/finding.js';
 import type { Excerpt } from '../../core/surroundings.js';
-import { count, truncate } from '../../core/text.js';
+import { count, oneLine, paragraphs, truncate } from '../../core/text.js';
 import { REVIEW_FORMAT, readReview } from '../answer/review.js';
 import type { Brief, EarlierFinding } from '../brief.js';
 import { type Piece, pathsOf } from '../pieces.js';
@@ -10,7 +10,7 @@ import type { Task } from '../task.js';
 import { renderDiff, renderExcerpt, renderPath } from './code.js';
 import { REVIEWER_BRIEF } from './reviewer.js';
 import { teamInstructions } from './team.js';
-import { fence, oneLine, paragraphs, section } from './text.js';
+import { fence, section } from './text.js';
 
 const MOST = { titleLength: 300, descriptionLength: 4000, otherPaths: 30, leads: 20, earlier: 100, replies: 5 };
 

@@ -1,7 +1,8 @@
+import { firstBytes, paragraphs } from '../../core/text.js';
 import type { Brief } from '../brief.js';
 import { type PolicyFile, teamSettingsFor } from '../policy.js';
 import type { Run } from '../run.js';
-import { firstBytes, languageRule, paragraphs, section } from './text.js';
+import { languageRule, section } from './text.js';
 
 const POLICY_BYTES = 8192;
 

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { ChatCompletionCreateParamsNonStreaming, ChatCompletionMessageParam } from 'openai/resources/chat';
 import * as z from 'zod';
-import { ifValid, itemsOf, parseJson, tokenCount } from './parts.js';
+import { parseJson } from '../../core/text.js';
+import { ifValid, itemsOf, tokenCount } from './parts.js';
 import type { Protocol, Reply, Request, Turn } from './protocol.js';
 
 const textPart = z.object({ type: z.literal('text'), text: z.string() });

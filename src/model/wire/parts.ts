@@ -13,11 +13,3 @@ export function itemsOf<Schema extends z.ZodType>(schema: Schema, items: readonl
     return parsed.success ? [parsed.data] : [];
   });
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

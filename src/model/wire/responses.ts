@@ -1,6 +1,7 @@
 import type { ResponseCreateParamsNonStreaming, ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
-import { ifValid, itemsOf, parseJson, tokenCount } from './parts.js';
+import { parseJson } from '../../core/text.js';
+import { ifValid, itemsOf, tokenCount } from './parts.js';
 import type { Protocol, Turn } from './protocol.js';
 
 const replySchema = z.object({

@@ -1,5 +1,5 @@
 import { type Environment, proxyAwareFetch } from '../../core/fetch.js';
-import { parseJson } from './parts.js';
+import { parseJson } from '../../core/text.js';
 import type { Endpoint } from './protocol.js';
 
 /** What came back, whatever its status. The body is its JSON, or its text when it has none. */
