@@ -34,7 +34,7 @@ describe('noise', () => {
     minor('La última página se omite'),
     minor('最後のページが表示されません'),
     makeFinding({ title: 'Consider adding error handling', failure: 'A timeout loses the order' }),
-    makeFinding({ title: 'Great job on this refactor!', failure: 'A timeout loses the order' }),
+    makeFinding({ title: 'Add tests for the retry path', failure: 'A timeout loses the order' }),
     makeFinding({ rule: 'rubric/tests', severity: 'info', title: 'Rubric failed: Does it add tests?' }),
   ])('$title stays', (finding) => {
     expect(gateFindings([finding], [])).toEqual({ findings: [finding], dropped: [], demoted: [] });
