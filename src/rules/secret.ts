@@ -15,6 +15,7 @@ export const secret: RuleDoc = {
     "Providers' tokens, and generated passwords in the URL of a real host, are reported in every text file, " +
     'skipped ones included. Values that only a name such as `password` gives away, and JSON Web Tokens, are ' +
     'reported outside tests, examples and documentation; a private key in those places is listed as info. ' +
+    'In a Compose file or workflow that is not named for deployment, a password counts only if it looks generated. ' +
     "A finding's rule is `secret/KIND`, such as `secret/github` or `secret/password`, and it never shows the value.",
   advice:
     'Revoke the credential and issue a new one: deleting the line leaves it in the history. ' +
@@ -23,6 +24,7 @@ export const secret: RuleDoc = {
   examples: {
     fires: [
       { path: 'src/db.py', code: `password = "${MADE_UP}"` },
+      { path: 'compose.prod.yml', code: `environment:\n  POSTGRES_PASSWORD: ${MADE_UP}` },
       { path: '.env', code: `DATABASE_URL=postgres://app:${MADE_UP}@db.acme.io/shop` },
     ],
     silent: [
@@ -34,6 +36,7 @@ export const secret: RuleDoc = {
         'PASSWORD_FIELD = "user_password"',
       ),
       ...examplesIn('.env', 'DB_PASSWORD=${DB_PASSWORD}', 'SLACK_TOKEN=xoxb-your-bot-token'),
+      ...examplesIn('docker-compose.yml', `environment:\n  POSTGRES_PASSWORD: ${MADE_UP}`),
       ...examplesIn('tests/test_login.py', `password = "${MADE_UP}"`),
     ],
   },

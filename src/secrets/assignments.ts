@@ -23,23 +23,31 @@ const BEFORE_SETTING = /^\s*(?:export |ENV |- )?$/;
 const BETWEEN_STRINGS = /^[,;:.)+=&|?\]}]/;
 const LINE_REACH = 200;
 const NAME_REACH = 60;
+/** A name within this many other values is passed over, so that no character is weighed more often. */
+const MAX_NESTING = 3;
 
 /**
  * Values that only their name gives away: `password = "…"`, `API_KEY=…`, `<password>…</password>`.
  * `bareValues` says that in this format a value without quotes is text.
  */
 export function findAssignments(text: string, { bareValues }: { bareValues: boolean }): Match[] {
-  return Array.from(text.matchAll(ASSIGNMENT)).flatMap((match) => {
+  const matches: Match[] = [];
+  let openUntil: number[] = [];
+  for (const match of text.matchAll(ASSIGNMENT)) {
+    openUntil = openUntil.filter((end) => end > match.index);
+    if (openUntil.length >= MAX_NESTING) continue;
     const assignment = match.groups?.quoted ? readQuoted(match, text) : readBare(match, text, bareValues);
-    const weight = assignment && weighAssignment(assignment);
-    if (!weight) return [];
+    if (!assignment) continue;
     const start = match.index + match[0].length + (match.groups?.opener?.length ?? 0);
-    const label = assignment.isPassword
-      ? { kind: 'password', name: 'Password' }
-      : { kind: 'token', name: 'Key or token' };
+    const end = start + assignment.value.length;
+    openUntil.push(end);
+    const weight = weighAssignment(assignment);
+    if (!weight) continue;
     const confidence = DOC_COMMENT.test(lineBefore(match.index, text)) ? 'possible' : weight;
-    return [{ ...label, start, end: start + assignment.value.length, confidence }];
-  });
+    const [kind, name] = assignment.isPassword ? ['password', 'Password'] : ['token', 'Key or token'];
+    matches.push({ kind, name, start, end, confidence });
+  }
+  return matches;
 }
 
 function readQuoted(match: RegExpExecArray, text: string): Assignment | undefined {
@@ -47,7 +55,7 @@ function readQuoted(match: RegExpExecArray, text: string): Assignment | undefine
   const lead = lineBefore(match.index + match[0].length, text);
   const surelyOpens = lead.length < LINE_REACH && lead.split(quote).length % 2 === 1;
   if (!surelyOpens && BETWEEN_STRINGS.test(value)) return undefined;
-  return { ...readName(match, text), value, form: 'text' };
+  return assignmentOf(match, nameOf(match, text), value, 'text');
 }
 
 function readBare(match: RegExpExecArray, text: string, bareValues: boolean): Assignment | undefined {
@@ -56,25 +64,30 @@ function readBare(match: RegExpExecArray, text: string, bareValues: boolean): As
   const isElement = operator === '>' && text.startsWith('</', end);
   if (!isElement && ![':', '=', ' '].includes(operator)) return undefined;
 
-  const named = readName(match, text);
+  const name = nameOf(match, text);
   const line = lineBefore(match.index + (word?.length ?? 0), text);
-  const startsLine = BEFORE_SETTING.test(line.slice(0, -named.name.length));
-  const isVariable = /^[A-Z\d_]+$/.test(named.name) && match[0] === `${word}=`;
+  const startsLine = BEFORE_SETTING.test(line.slice(0, -name.length));
+  const isVariable = /^[A-Z\d_]+$/.test(name) && match[0] === `${word}=`;
   if (isElement || (startsLine && (bareValues || (isVariable && !/[,)]$/.test(bare))))) {
-    return { ...named, value: bare, form: 'text' };
+    return assignmentOf(match, name, bare, 'text');
   }
   const isWholeLine = startsLine && /^[\r\n]?$/.test(text.charAt(end)) && !/[,;]$/.test(bare);
   // In a connection string, a query or a call, the value ends where the next one starts.
   const value = isWholeLine ? bare : (bare.split(/[;,)\\]|&(?=\w+=|&)/, 1)[0] ?? '');
-  if (bareValues || isVariable) return { ...named, value, form: 'text' };
-  return { ...named, value, form: isWholeLine ? 'line' : 'expression' };
+  if (bareValues || isVariable) return assignmentOf(match, name, value, 'text');
+  return assignmentOf(match, name, value, isWholeLine ? 'line' : 'expression');
 }
 
-function readName(match: RegExpExecArray, text: string): Omit<Assignment, 'value' | 'form'> {
-  const { word = '', password, operator = '' } = match.groups ?? {};
-  const lead = text.slice(Math.max(match.index - NAME_REACH, 0), match.index);
-  const name = lead.replace(/^[\s\S]*[^\w$.-]/, '') + word;
-  return { name, operator, isPassword: password !== undefined };
+/** The whole name, of which the match has only the last word. */
+function nameOf(match: RegExpExecArray, text: string): string {
+  const limit = Math.max(match.index - NAME_REACH, 0);
+  let start = match.index;
+  while (start > limit && /[\w$.-]/.test(text.charAt(start - 1))) start--;
+  return text.slice(start, match.index) + (match.groups?.word ?? '');
+}
+
+function assignmentOf({ groups }: RegExpExecArray, name: string, value: string, form: Assignment['form']): Assignment {
+  return { name, operator: groups?.operator ?? '', isPassword: groups?.password !== undefined, value, form };
 }
 
 /** The line up to an offset, or the end of that where it is long. */

@@ -18,6 +18,14 @@ export function holdsExamples(path: string): boolean {
   return named || TEST_FOLDER.test(path) || PROSE_OR_TEMPLATE.test(path) || TRANSLATIONS.test(path);
 }
 
+/** Compose files and workflows start throwaway containers, whose passwords somebody made up on the spot. */
+export function startsContainers(path: string): boolean {
+  return (
+    /(?:^|\/)(?:(?:docker-)?compose[\w.-]*|\.github\/workflows\/[^/]+)\.ya?ml$/.test(path) &&
+    !/prod|deploy|stag/i.test(path)
+  );
+}
+
 const SETTINGS =
   /(?:^|[/.])(?:env|envrc|dockerfile)(?:\.(?![cm]?[jt]sx?$|py$|go$|rb$|rs$|java$|php$|d\.ts$)[\w.-]+)?$|\.(?:ya?ml|ini|cfg|cnf|conf|properties|sh|bash|zsh|txt|npmrc|pypirc|s3cfg)$|(?:^|\/)credentials$/i;
 

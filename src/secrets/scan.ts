@@ -2,7 +2,8 @@ import type { ChangedFile, Hunk } from '../core/change.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf } from './match.js';
-import { holdsExamples } from './paths.js';
+import { holdsExamples, startsContainers } from './paths.js';
+import { looksRandom } from './values.js';
 
 /** A credential that a change adds. It does not hold the value. */
 export interface AddedSecret {
@@ -32,6 +33,8 @@ async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
   const reportedLines = new Set<number>();
   for (const match of withoutExcused(matches)) {
     if (match.confidence === 'likely' && amongExamples) continue;
+    const isChosenPassword = match.kind === 'password' && !looksRandom(side.text.slice(match.start, match.end));
+    if (isChosenPassword && startsContainers(path)) continue;
     const added = partsOf(match)
       .map((part) => side.locate(part).line)
       .flatMap(({ kind, newLine }) => (kind === 'add' && newLine !== undefined ? newLine : []));
