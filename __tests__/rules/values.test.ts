@@ -21,10 +21,15 @@ test.each([
   ['a.ts', `const tests = [];\ntests.push(\`name = '\${name}'\`);\ndb.query('${FIND} ' + tests.join(' AND '))`],
   ['a.py', `cursor.execute("${FIND} a = '%(a)s'" % {"a": a})`],
   ['a.py', `session.execute(text("${FIND} a = {a}".format(a=a)))`],
-  ['a.py', `def find(key: int):\n    cursor.execute(\n        "${FIND} "\n        f"id = {key}"\n    )`],
+  ['a.py', `def find(key: str):\n    cursor.execute(\n        "${FIND} "\n        f"id = {key}"\n    )`],
   ['a.go', `const find = "${FIND} id = "\nfunc f(id string) { db.QueryRowContext(r.Context(), find+id) }`],
   ['a.go', `func f() { db.Query("${FIND} id = " + c.Param("id")) }`],
   ['A.java', `void f() { st.execute(String.format("${FIND} a = '%s'", request.getParameter("a"))); }`],
+  ['a.go', `func f() { db.Query("${FIND} a ORDER BY " + c.Query("by")) }`],
+  ['A.java', `void f(@RequestParam String by) { jdbc.query("${FIND} a ORDER BY " + by); }`],
+  ['a.ts', `const by = other.includes(req.query.by) ? req.query.by : 'id';\ndb.query('${FIND} a ORDER BY ' + by)`],
+  ['a.ts', `const tests = ['1'];\ntests[1] = \`name = '\${name}'\`;\ndb.query('${FIND} ' + tests.join(' AND '))`],
+  ['a.ts', "knex('users').orderByRaw(req.query.by)"],
   ['A.java', 'void f(String name) { em.createQuery("FROM User u WHERE u.name = " + name); }'],
 ])('a value reaches the query in %s: %s', async (path, code) => {
   expect(await reported(path, code)).toEqual(['sql-concat major']);

@@ -3,7 +3,8 @@ import { textFrom } from './matches.js';
 import { isTestOrExample, isTooling } from './paths.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
-const PRINTS_BY_DESIGN = /print|usage|help|show|display|report|dump|^log/i;
+const BREAKPOINT = /^(debugger|breakpoint|i?pdb)/;
+const PRINTS_BY_DESIGN = /print|usage|help|show|display|report|dump|^log|^main$/i;
 
 /** Nobody debugs with a blank line, with colours or to a chosen stream. */
 const IS_MEANT = /(log|print|[pP]rintln)\((''|"")?\)|\b(chalk|colors)\.|\bfile=/;
@@ -26,7 +27,9 @@ export const debugOutput: TreeRule = {
   },
   check(leaf, file, match) {
     const code = textFrom(file.text, match);
-    if (!isCode(leaf) || IS_MEANT.test(code) || PRINTS_BY_DESIGN.test(enclosingFunctionName(leaf))) return undefined;
+    if (!isCode(leaf)) return undefined;
+    if (BREAKPOINT.test(match.text)) return { lines: [match.line], code };
+    if (IS_MEANT.test(code) || PRINTS_BY_DESIGN.test(enclosingFunctionName(leaf))) return undefined;
     const isAskedFor = [...ancestorsOf(leaf)].some(
       (node) => node.type === 'if_statement' && /__main__|verbos|debug/i.test(field(node, 'condition')?.text ?? ''),
     );
@@ -35,7 +38,7 @@ export const debugOutput: TreeRule = {
   examples: {
     fires: [
       ...examplesIn('src/cart.js', "console.log('cart', cart);", 'debugger;'),
-      ...examplesIn('app/cart.py', 'print(cart)', 'breakpoint()'),
+      ...examplesIn('app/cart.py', 'print(cart)', 'def show(cart):\n    breakpoint()'),
       ...examplesIn('shop/cart.go', 'func add(item Item) {\n\tfmt.Println(item)\n}'),
       ...examplesIn('src/Cart.java', 'void add(Item item) { System.out.println(item); }'),
     ],
@@ -46,6 +49,7 @@ export const debugOutput: TreeRule = {
         "const hint = 'console.log(cart)';",
       ),
       ...examplesIn('src/status.js', "console.log();\nconsole.log(chalk.green('Done'));"),
+      ...examplesIn('shop/main.go', 'func main() {\n\tfmt.Println(total())\n}'),
       ...examplesIn('scripts/release.js', "console.log('Released');"),
       ...examplesIn(
         'app/cart.py',

@@ -7,7 +7,7 @@ import { hitOn, isUserInput, isValidated, originText, VALIDATED } from './values
 
 const EVALUATORS = {
   javascript:
-    /^((window|globalThis|global|self)\.)?(eval|Function|setTimeout|setInterval)$|^vm\.runIn(New|This)?Context$/,
+    /^((window|globalThis|global|self)\.)?(eval|Function|setTimeout|setInterval)$|^vm\.(runIn(New|This)?Context|Script|compileFunction)$/,
   python: /^(builtins\.)?(eval|exec)$/,
 };
 
@@ -20,7 +20,11 @@ const LOADS_CODE =
 function codeArguments(call: Call, file: SourceFile): Node[] {
   const { language } = file;
   if (language === 'java') {
-    const isEngine = /engine/i.test(call.receiver?.text ?? '') || /\bScriptEngine\b/.test(file.text);
+    const receiver = call.receiver?.text ?? '';
+    const isEngine =
+      call.name === 'eval'
+        ? /engine/i.test(receiver) || /\bScriptEngine\b/.test(file.text)
+        : /shell/i.test(receiver) && file.text.includes('GroovyShell');
     return call.receiver && isEngine ? call.args.slice(0, 1) : [];
   }
   if (language === 'go' || !EVALUATORS[language].test(file.qualifiedName(call))) return [];
@@ -38,9 +42,10 @@ export const noEval: TreeRule = {
   relaxedInTests: true,
   reach: 12,
   candidates: {
-    javascript: /\b((eval(\)|\?\.)?|Function|runIn(New|This)?Context)\s*\((?![)?])|set(Timeout|Interval)\(\s*['"`])/g,
+    javascript:
+      /\b((eval(\)|\?\.)?|Function|runIn(New|This)?Context|Script|compileFunction)\s*\((?![)?])|set(Timeout|Interval)\(\s*['"`])/g,
     python: /\b(eval|exec)\s*\((?!\))/g,
-    java: /\beval\s*\(/g,
+    java: /\beval(uate)?\s*\(/g,
   },
   check(leaf, file) {
     const call = callNamedBy(leaf);
@@ -49,13 +54,13 @@ export const noEval: TreeRule = {
     const values = parts.filter(isValue);
     if (values.length === 0) return undefined;
 
-    if (values.every((value) => isValidated(value, file))) return hitOn(leaf, values, parts, VALIDATED);
+    if (values.every((value) => isValidated(value, file))) return hitOn(leaf, file, values, parts, VALIDATED);
 
-    const hasOwnScope = call.name.startsWith('runIn') || (call.name === 'exec' && call.args.length > 1);
+    const hasOwnScope = file.qualifiedName(call).startsWith('vm.') || (call.name === 'exec' && call.args.length > 1);
     const readsSource = values.every((value) => /\bcompile\(|\.read(_text|FileSync)?\(/.test(originText(value)));
     const isGenerated = outline(parts, '').trim().length > GENERATED_CODE_LENGTH;
     const isLoader = (hasOwnScope || readsSource || isGenerated) && !values.some((value) => isUserInput(value, file));
-    return hitOn(leaf, values, parts, isLoader ? LOADS_CODE : undefined);
+    return hitOn(leaf, file, values, parts, isLoader ? LOADS_CODE : undefined);
   },
   examples: {
     fires: [
@@ -67,6 +72,7 @@ export const noEval: TreeRule = {
         '(0, eval)(code);',
         'setTimeout(`open(${id})`, 100);',
         'vm.runInNewContext(req.body.script, {});',
+        'new vm.Script(req.body.script).runInThisContext();',
       ),
       ...examplesIn('app/calc.py', 'def total(formula):\n    return eval(formula)', 'exec(request.form["code"], {})'),
       ...examplesIn('src/Calc.java', 'class Calc { Object run(String formula) { return engine.eval(formula); } }'),

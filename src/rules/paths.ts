@@ -19,5 +19,8 @@ export const isTestOrExample = (path: string): boolean => isTest(path) || isFixt
 /** Programs that people run in a terminal. */
 export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_FILE.test(path);
 
+/** Chores that a developer starts, with a developer's input. */
+export const isChore = (path: string): boolean => /^(scripts?|hack)\//.test(path);
+
 /** Code that only the project's own developers run. */
 export const isUnshipped = (path: string): boolean => isTestOrExample(path) || BUILD_FILE.test(path);

@@ -41,11 +41,13 @@ export interface Hit {
   code: string;
   /** A sentence on why this occurrence is one step less severe than its rule. */
   doubt?: string;
+  /** A request or a user visibly supplies the value. */
+  isExposed?: boolean;
 }
 
 interface FileRule extends RuleDoc {
   appliesTo?(path: string): boolean;
-  /** In tests, examples and build files the rule only informs. */
+  /** In tests, examples and build files the rule only informs, and in chore scripts it does not block. */
   relaxedInTests?: boolean;
 }
 

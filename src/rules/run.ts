@@ -11,7 +11,7 @@ import { findConfigFault, invalidConfig, isConfigFile } from './invalid-config.j
 import { findMoves, removals, unformatted } from './moved.js';
 import { findMovedSecrets } from './moved-credentials.js';
 import { readFiles } from './passages.js';
-import { isUnshipped } from './paths.js';
+import { isChore, isUnshipped } from './paths.js';
 import { RULES, SCANNING_RULES } from './registry.js';
 import type { RuleDoc, ScanningRule } from './rule.js';
 import { type Occurrence, scanFile } from './scan.js';
@@ -44,6 +44,7 @@ interface Grade {
 
 const MOVED: Grade = { severity: 'info', note: 'This change only moves or reformats the code, so it does not block.' };
 const IN_TEST: Grade = { severity: 'info', note: 'It is in a test, an example or a build file, so it is only listed.' };
+const IN_CHORE: Grade = { severity: 'minor', note: 'It is in a script for developers, so it does not block.' };
 
 function findingOf(rule: RuleDoc, path: string, line: number, severity: Severity, note?: string): Finding {
   const body = [rule.rationale, note, rule.advice].filter(Boolean).join(' ');
@@ -67,11 +68,12 @@ async function scanFiles(
 }
 
 /** A severity that the user set stands. */
-function grade({ rule, path, doubt }: Occurrence, settingOf: Settings): Grade {
+function grade({ rule, path, doubt, isExposed }: Occurrence, settingOf: Settings): Grade {
   const setting = settingOf(rule.id, path);
   if (setting && setting !== 'off') return { severity: setting, note: doubt };
   if (rule.relaxedInTests && isUnshipped(path)) return IN_TEST;
   if (doubt) return { severity: blocks(rule.severity) ? 'minor' : 'info', note: doubt };
+  if (rule.relaxedInTests && blocks(rule.severity) && isChore(path) && !isExposed) return IN_CHORE;
   return { severity: rule.severity };
 }
 

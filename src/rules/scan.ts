@@ -110,7 +110,7 @@ export async function scanFile(
       const key = `${rule.id}:${line}`;
       const earlier = found.get(key);
       if (line === undefined || (earlier && !earlier.doubt)) continue;
-      found.set(key, { rule, path, line, code: hit.code, doubt: hit.doubt });
+      found.set(key, { rule, path, line, code: hit.code, doubt: hit.doubt, isExposed: hit.isExposed });
     }
   }
   return { occurrences: [...found.values()].sort((a, b) => a.line - b.line), isComplete };

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
-import { asCall, asMember, calleeText, callNamedBy, callTaking } from '../syntax/calls.js';
+import { asCall, asMember, type Call, calleeText, callNamedBy, callTaking } from '../syntax/calls.js';
 import { ancestorsOf, closest, field, isString, lineOf, operandsOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
-import { outline, type Part, partsOf, type Value } from '../syntax/strings.js';
+import { isValue, outline, type Part, partsOf, type Value } from '../syntax/strings.js';
 import { anyOf } from './matches.js';
 import { examplesIn, type Hit, TREE_LANGUAGES, type TreeRule } from './rule.js';
 import { isCondition, isStatement, placeValues } from './sql-text.js';
@@ -10,15 +10,19 @@ import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText } fr
 
 const RUNS_SQL =
   /\b(query(Row|For[A-Z]\w*|RawUnsafe)?x?|exec(ute)?(many|script|Query|Update|SQL|RawUnsafe)?|prepare(Statement|Call)?|create(Native|SQL)?Query|raw(Query)?|(and|or)?where(Raw)?|having(Raw)?|read_sql(_query)?|fetch(row|val)|addBatch|unsafe)(Context)?\s*\(/;
+/** Names so common that they count only on a database. */
+const RUNS_ON_DATABASE =
+  /\b(?=[a-z]{3,11}\()(?<=(db|database|conn|connection|tx|jdbc|template)\.)(all|get|run|each|fetch|(batch)?update|select|any|one|many|none)\(/;
+const TAKES_FRAGMENT = /\b(text|RawSQL|(order|group)ByRaw)\(/;
 const SQL_IN_STRING = /["'`]\s{0,40}(select\s|insert\s+into\s|update\s+\S{1,80}(\s\w{1,30})?\s+set\s|delete\s+from\s)/;
-const CANDIDATES = anyOf([RUNS_SQL, SQL_IN_STRING], 'gi');
+const CANDIDATES = anyOf([RUNS_SQL, RUNS_ON_DATABASE, TAKES_FRAGMENT, SQL_IN_STRING], 'gi');
 const HAS_SQL = anyOf(
   [
     SQL_IN_STRING,
     /["'`]\s{0,40}((insert|replace|merge)\s+(\w+ ){0,2}into\s|update ["'`]|with\s\w+\sas|call\s\w+\(|from\s\w+\s(\w+\s)?where\s)/,
     /["'`]\s{0,40}(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s/,
     /(--.{0,200}\n|\*\/)\s{0,40}(select|insert|update|delete\s+from)\s/,
-    /(where|having)(raw)?\s*\(/,
+    /(where|having)(raw)?\s*\(|ByRaw\(|RawSQL\(|(filter|and_|or_)\(\s*text\(/,
   ],
   'i',
 );
@@ -50,7 +54,7 @@ function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | u
     const [first] = values;
     if (!first) return undefined;
     // Anchored on a value, so that the place where the query is built and the place where it runs give one finding.
-    const found = hitOn(first.node, values, parts, doubt);
+    const found = hitOn(first.node, file, values, parts, doubt);
     return sink ? { ...found, lines: [...found.lines, lineOf(sink)] } : found;
   };
   const values = risky.map(({ value }) => value);
@@ -102,6 +106,14 @@ function unwrapped(argument: Node): Node {
   return field(entry, 'value') ?? argument;
 }
 
+function isSql(call: Call, parts: Part[], file: SourceFile): boolean {
+  if (call.name.endsWith('ByRaw')) return parts.filter(isValue).some((value) => isUserInput(value, file));
+  if (/where|having/i.test(call.name)) return isCondition(parts);
+  const takesCondition =
+    file.language === 'python' && /^(sqlalchemy\.[\w.]*)?text$|RawSQL$/.test(file.qualifiedName(call));
+  return isStatement(parts) || (takesCondition && isCondition(parts));
+}
+
 export const sqlConcat: TreeRule = {
   id: 'sql-concat',
   severity: 'major',
@@ -116,14 +128,13 @@ export const sqlConcat: TreeRule = {
   check(leaf, file, match) {
     if (!match.text.endsWith('(')) return checkLiteral(leaf, file);
     const call = callNamedBy(leaf);
-    // Go passes a context first.
+    // Go passes a context or a destination first.
     const argument = call?.args.find(
-      (each) => file.language !== 'go' || !/ctx|context/i.test(each.text.slice(0, 12)) || isString(each),
+      (each) => file.language !== 'go' || !/ctx|context|^&/i.test(each.text.slice(0, 12)) || isString(each),
     );
     if (!call || !argument || (call.args[0]?.type === 'object' && /where/i.test(call.name))) return undefined;
     const parts = partsOf(unwrapped(argument), file);
-    const isSql = /where|having/i.test(call.name) ? isCondition(parts) : isStatement(parts);
-    return isSql ? judge(parts, file, leaf) : undefined;
+    return isSql(call, parts, file) ? judge(parts, file, leaf) : undefined;
   },
   examples: {
     fires: [
@@ -132,11 +143,13 @@ export const sqlConcat: TreeRule = {
         'db.query("SELECT * FROM users WHERE id = " + id);',
         "const sql = `\n  SELECT * FROM users\n  WHERE name = '${name}'`;\nawait db.query(sql);",
         'const { sort } = req.query;\ndb.query(`SELECT * FROM users ORDER BY ${sort}`);',
+        "let sql = 'SELECT * FROM users WHERE 1';\nif (name) sql += ` AND name = '${name}'`;\ndb.all(sql);",
         "knex('users').whereRaw(`name = '${name}'`);",
       ),
       ...examplesIn(
         'app/users.py',
         'cursor.execute(f"SELECT * FROM users WHERE id = {user_id}")',
+        'users.filter(text(f"name = \'{name}\'"))',
         'FIND = "SELECT * FROM users WHERE name = \'%s\'"\ncursor.execute(FIND % name)',
         'sql = "SELECT * FROM users WHERE active"\nif name:\n    sql += " AND name = \'{}\'".format(name)\ncursor.execute(sql)',
       ),
@@ -152,6 +165,7 @@ export const sqlConcat: TreeRule = {
     lowered: examplesIn(
       'app/schema.py',
       'cursor.execute(f"SELECT count(*) FROM {table}")',
+      'def newest(limit: int):\n    cursor.execute(f"SELECT * FROM users LIMIT {limit}")',
       'def limited(inner, last):\n    return f"SELECT * FROM ({inner}) WHERE rownum <= {last}"',
       'cursor.execute(f"SELECT name FROM tables WHERE owner = \'{config.schema}\'")',
     ),
@@ -165,17 +179,22 @@ export const sqlConcat: TreeRule = {
         'alert("Select a file from \'" + folder + "\'");',
         'const hint = `Select one from the list where x = ${x}`;',
         "db.query(`SELECT * FROM users WHERE status = '${Status.Active}'`);",
+        "const by = ['name', 'age'].includes(req.query.by) ? req.query.by : 'id';\ndb.query(`SELECT * FROM users ORDER BY ${by}`);",
+        'db.query(`SELECT * FROM users LIMIT ${Math.min(Number(req.query.limit), 100)}`);',
         'log.debug("SELECT * FROM users WHERE id = " + id);',
       ),
       ...examplesIn(
         'app/users.py',
         'cursor.execute("SELECT * FROM users WHERE id = %s", (user_id,))',
         'cursor.execute(f"DELETE FROM {self.table} WHERE id = %s", (key,))',
+        'by = COLUMNS.get(request.args["by"], "id")\ncursor.execute(f"SELECT * FROM users ORDER BY {by}")',
+        'cursor.execute(f"DELETE FROM visits WHERE day < \'{cutoff.isoformat()}\'")',
         'for table in ("users", "teams"):\n    cursor.execute(f"DELETE FROM {table}")',
       ),
       ...examplesIn(
         'store/users.go',
         'func page(n int) {\n\tdb.Query(fmt.Sprintf("SELECT * FROM users LIMIT %d", n))\n}',
+        'func some(ids []any) {\n\tps := make([]string, len(ids))\n\tfor i := range ids {\n\t\tps[i] = fmt.Sprintf("$%d", i+1)\n\t}\n\tdb.Query("SELECT * FROM users WHERE id IN ("+strings.Join(ps, ",")+")", ids...)\n}',
       ),
     ],
   },

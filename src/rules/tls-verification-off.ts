@@ -6,7 +6,7 @@ import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const SENDS_REQUESTS = /requests|httpx|session|client|\b(get|post|put|patch|delete|head|request|send|stream)$/i;
 const OPTS_OUT =
-  /insecure|verif|unsafe|self_?signed|ssl_?mode|trust_?all|skip|validate|unauthorized|cert_reqs|check_?host/i;
+  /insecure|verif(?!ied)|unsafe|self_?signed|ssl_?mode|trust_?all|skip|validate|unauthorized|cert_reqs|check_?host/i;
 const VERIFIES_ITSELF = /Verify(PeerCertificate|Connection)\b/;
 const CHOSEN = 'It seems to happen only when a setting asks for it. Make sure that verification stays the default.';
 
@@ -43,18 +43,21 @@ export const tlsVerificationOff: TreeRule = {
     javascript: anyOf([
       /\b(rejectUnauthorized|strictSSL)['"]?\s*[:=]\s*false\b(?!\s*\|)/,
       /\bNODE_TLS_REJECT_UNAUTHORIZED(['"]\])?\s*[:=]\s*['"`]?0/,
+      /\bcheckServerIdentity\s*:\s*\([\w\s,]{0,80}\)\s*=>\s*(undefined\b|null\b|\{\s*\})/,
     ]),
     python: anyOf([
       /\b(verify|verify_ssl|verify_certs|check_hostname)\s*=\s*False\b/,
-      /\b(verify_mode|cert_reqs)\s*=\s*(ssl\.)?CERT_NONE\b/,
+      /\b(verify_mode|cert_reqs)\s*=\s*(ssl\.|['"])?CERT_NONE\b/,
+      /\bssl=False(?<=\b(session|client)\.(get|post|put|patch|delete|request|ws_connect)\([^()]{0,300})/,
       /\b_create_unverified_context\b|\bTCPConnector\(ssl=False/,
     ]),
     go: /\bInsecureSkipVerify\s*[:=]\s*true\b/g,
     java: anyOf([
       /\b(NoopHostnameVerifier|TrustAllStrategy|InsecureTrustManagerFactory)(\.INSTANCE|\(\))\s*[,)]/,
       /\bALLOW_ALL_HOSTNAME_VERIFIER\s*[,)]/,
-      /\b(set(Default|SSL)?H|h)ostnameVerifier\(\s*\([\w\s,]{1,80}\)\s*->\s*true\b/,
-      /\bcheckServerTrusted\([^(){}]{0,200}\)[\w\s.,]{0,80}\{\s*\}/,
+      /\b((set(Default|SSL)?H|h)ostnameVerifier\(|loadTrustMaterial\((null,)?)\s*\([\w\s,[\]]{1,80}\)\s*->\s*true\b/,
+      /\bverify\([^(){}]{0,80}\bSSLSession \w+\)\s*\{\s*return true;/,
+      /\bcheckServerTrusted\([^(){}]{0,200}\)[\w\s.,]{0,80}\{\s*(\/\/.*\n\s*){0,4}\}/,
     ]),
   },
   check(leaf, file, match) {
@@ -69,6 +72,8 @@ export const tlsVerificationOff: TreeRule = {
       const call = callTaking(field(holder, 'value') ?? leaf);
       if (leaf.text === 'verify' && call && !SENDS_REQUESTS.test(calleeText(call))) return undefined;
     }
+    // On a server the option is about its clients' certificates, which are often optional.
+    if (/\brequestCert\b/.test(closest(leaf, ({ type }) => type === 'object')?.text ?? '')) return undefined;
     const nearby = file.text.slice(Math.max(0, match.index - 1000), match.index + 1000);
     if (VERIFIES_ITSELF.test(nearby)) return undefined;
     return { lines: linesOf(match), code: match.text, doubt: isOptIn(leaf) ? CHOSEN : undefined };
@@ -80,9 +85,18 @@ export const tlsVerificationOff: TreeRule = {
         'const agent = new https.Agent({ rejectUnauthorized: false });',
         "process.env['NODE_TLS_REJECT_UNAUTHORIZED'] = '0';",
       ),
-      ...examplesIn('app/client.py', 'requests.get(url, verify=False)', 'context.verify_mode = ssl.CERT_NONE'),
+      ...examplesIn(
+        'app/client.py',
+        'requests.get(url, verify=False)',
+        'context.verify_mode = ssl.CERT_NONE',
+        'await session.get(url, ssl=False)',
+      ),
       ...examplesIn('api/client.go', 'var config = &tls.Config{InsecureSkipVerify: true}'),
-      ...examplesIn('src/Client.java', 'void open() { connection.setHostnameVerifier((host, session) -> true); }'),
+      ...examplesIn(
+        'src/Client.java',
+        'void open() { connection.setHostnameVerifier((host, session) -> true); }',
+        'class Any { public boolean verify(String host, SSLSession session) { return true; } }',
+      ),
     ],
     lowered: [
       ...examplesIn('src/client.js', 'if (options.insecure) {\n  agent.rejectUnauthorized = false;\n}'),
@@ -93,7 +107,11 @@ export const tlsVerificationOff: TreeRule = {
       ...examplesIn('apitest/client.go', 'var config = &tls.Config{InsecureSkipVerify: true}'),
     ],
     silent: [
-      ...examplesIn('src/client.js', "const hint = 'never set rejectUnauthorized: false';"),
+      ...examplesIn(
+        'src/client.js',
+        "const hint = 'never set rejectUnauthorized: false';",
+        'https.createServer({ requestCert: true, rejectUnauthorized: false });',
+      ),
       ...examplesIn('src/client.ts', 'interface Lenient { rejectUnauthorized: false }'),
       ...examplesIn('app/client.py', 'def load(path, verify=False):\n    return archive.open(path, verify=False)'),
       ...examplesIn('api/client.go', 'var config = &tls.Config{InsecureSkipVerify: true, VerifyConnection: checkPin}'),

@@ -1,8 +1,9 @@
 import { textBefore, textFrom } from './matches.js';
 import { type CommentRule, examplesIn, TREE_LANGUAGES } from './rule.js';
 
-/** The marker opens a line of a comment, or has a colon. */
-const MARKER = /\b(TODO|FIXME|XXX|HACK)\b(?:(?<=(?:\/\/|[#*])[ \t@]{0,8}\w{3,5})|(?=[:(][^)]))/g;
+/** The marker opens a line of a comment, or has a colon. In small letters it needs both. */
+const MARKER =
+  /\b(TODO|FIXME|XXX|HACK)\b(?:(?<=(?:\/\/|[#*])[ \t@]{0,8}\w{3,5})|(?=[:(][^)]))|\b([tT]odo|[fF]ixme)(?=:)(?<=(?:\/\/|#) ?\w{4,5})/g;
 /** The next line, if it goes on with the same note. */
 const CONTINUATION = /^\n[ \t]*(\/\/|[#*])(?!.*\b(TODO|FIXME)).*/;
 const TRACKED = /#\d|\b[A-Z]{2,10}-\d|https?:\/\//;
@@ -25,7 +26,7 @@ export const unresolvedTodo: CommentRule = {
   examples: {
     fires: [
       ...examplesIn('src/cart.js', '// TODO: handle an empty cart', '/*\n * FIXME rounding is wrong\n */'),
-      ...examplesIn('app/cart.py', 'total = 0  # TODO add tax'),
+      ...examplesIn('app/cart.py', 'total = 0  # TODO add tax', '# todo: round the total'),
     ],
     silent: [
       ...examplesIn(

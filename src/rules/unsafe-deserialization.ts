@@ -3,11 +3,12 @@ import { type Call, callNamedBy } from '../syntax/calls.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { isValue, partsOf } from '../syntax/strings.js';
 import { examplesIn, type TreeRule } from './rule.js';
-import { hitOn, isUserInput, originText } from './values.js';
+import { comesFrom, hitOn, isUserInput, originText } from './values.js';
 
 const RUNS_CODE =
   /^(c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\.loads?$|^jsonpickle\.decode$|^yaml\.unsafe_load(_all)?$|^(node-)?serialize\.unserialize$|^(ObjectInputStream|XMLDecoder)$/;
 const FROM_NETWORK = /sock|\brecv|\b(req|request|resp|response)\b|urlopen|cookie|upload|payload|getInputStream/i;
+const DOWNLOAD = /\b(requests|httpx)\.(get|post)\(|\burlopen\(|\.recv(from)?\(/;
 const OWN_DATA = 'Nothing here shows that the data comes from outside. Make sure that only this program can write it.';
 
 /** The argument that the call turns into objects of any class. */
@@ -43,12 +44,19 @@ export const unsafeDeserialization: TreeRule = {
     // Pickles and object streams are mostly a program's own caches. YAML always has a safe loader to hand.
     const isExposed =
       /^yaml|unserialize$/.test(file.qualifiedName(call)) ||
-      values.some((value) => isUserInput(value, file) || FROM_NETWORK.test(originText(value)));
-    return hitOn(leaf, values, parts, isExposed ? undefined : OWN_DATA);
+      values.some(
+        (value) => isUserInput(value, file) || FROM_NETWORK.test(originText(value)) || comesFrom(DOWNLOAD, value, file),
+      );
+    return hitOn(leaf, file, values, parts, isExposed ? undefined : OWN_DATA);
   },
   examples: {
     fires: [
-      ...examplesIn('app/session.py', 'cart = pickle.loads(request.data)', 'settings = yaml.load(text)'),
+      ...examplesIn(
+        'app/session.py',
+        'cart = pickle.loads(request.data)',
+        'settings = yaml.load(text)',
+        'answer = requests.get(url)\nmodel = pickle.loads(answer.content)',
+      ),
       ...examplesIn('src/session.js', "const serialize = require('node-serialize');\nserialize.unserialize(cookie);"),
       ...examplesIn(
         'src/Session.java',

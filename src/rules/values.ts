@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
+import type { Binding } from '../syntax/bindings.js';
 import { asCall } from '../syntax/calls.js';
-import { closest, isFunction, lineOf } from '../syntax/nodes.js';
+import { closest, isFunction, lineOf, operandsOf } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { outline, type Part, type Value } from '../syntax/strings.js';
 import { anyOf } from './matches.js';
@@ -9,11 +10,14 @@ import type { Hit } from './rule.js';
 /** Longer expressions are judged by their start. */
 const MAX_EXPRESSION = 400;
 const MAX_HOPS = 3;
+const NUMBER_TYPE = /^(: *)?(number|bigint|boolean|int|float|bool)$/;
 
 const USER_INPUT = anyOf(
   [
     /\b(req|request|ctx)\.(query|body|params|args|form|values|json|data|headers|cookies|files|GET|POST|get_json)/,
     /\.(getParameter|getHeader|(Post)?FormValue|PostForm|URL\.Query|PathValue)\(|\b(r|req)\.(Body|URL)\b/,
+    /\b(c|ctx)\.((Default)?Query|(Query|URL)?Params?|GetHeader)\(|\b(mux\.Vars|chi\.URLParam)\(/,
+    /\bevent\.(queryString|path)Parameters|@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b/,
     /\b(searchParams|location\.(hash|search|href)|(raw_)?input\()/,
     /\b(user_?[iI]nput|untrusted)/,
   ],
@@ -24,16 +28,28 @@ export function originText(value: Value): string {
   return value.origin.text.slice(0, MAX_EXPRESSION);
 }
 
-/** Whether the value visibly comes from a request or a user, directly or through a few variables. */
-export function isUserInput(value: Value, file: SourceFile): boolean {
+/** Whether `source` matches the value's expression, or that of one of the few variables that it comes through. */
+export function comesFrom(source: RegExp, value: Value, file: SourceFile): boolean {
   let nodes = [value.node, value.origin];
   for (let hop = 0; hop <= MAX_HOPS; hop++) {
-    if (nodes.some((node) => USER_INPUT.test(node.text.slice(0, MAX_EXPRESSION)))) return true;
+    if (nodes.some((node) => source.test(node.text.slice(0, MAX_EXPRESSION)))) return true;
     const small = nodes.filter((node) => node.endIndex - node.startIndex <= MAX_EXPRESSION);
     const names = small.flatMap((node) => node.descendantsOfType('identifier')).slice(0, 12);
-    nodes = names.flatMap((name) => file.bindingsOf(name).flatMap((binding) => binding.values)).slice(0, 12);
+    nodes = names.flatMap((name) => file.bindingsOf(name).flatMap(sourcesOf)).slice(0, 12);
   }
   return false;
+}
+
+/** Only its annotations say where a Java parameter comes from. */
+function sourcesOf({ name, kind, values }: Binding): Node[] {
+  return kind === 'parameter'
+    ? operandsOf(name.parent ?? undefined).filter(({ type }) => type === 'modifiers')
+    : values;
+}
+
+/** Whether the value visibly comes from a request or a user. */
+export function isUserInput(value: Value, file: SourceFile): boolean {
+  return comesFrom(USER_INPUT, value, file);
 }
 
 /** Whether the value is the result of a function named like `cleaner`, is mapped through one, or is named as if so. */
@@ -58,6 +74,7 @@ export function isValidated(value: Value, file: SourceFile): boolean {
 }
 
 export const VALIDATED = 'The value is checked earlier in the function, so this may be safe.';
+const DECLARED_NUMBER = 'The value is declared as a number, so this is safe as long as every caller keeps to that.';
 const CONFIGURED = 'The value is a setting of whoever runs the program, so this may be safe.';
 
 /** Whether the value is read from the environment or a configuration object. */
@@ -67,19 +84,34 @@ export function isSetting(value: Value): boolean {
   );
 }
 
+/** Whether an annotation, which nothing enforces when the program runs, says that the value is a number. */
+function isDeclaredNumber({ node }: Value, file: SourceFile): boolean {
+  const bindings = node.type === 'identifier' ? file.bindingsOf(node) : [];
+  return bindings.length > 0 && bindings.every(({ kind, type = '' }) => kind === 'parameter' && NUMBER_TYPE.test(type));
+}
+
 /** Why values that reach a dangerous call may all be safe. Undefined when one of them gives no reason to think so. */
 export function doubtAbout(values: readonly Value[], file: SourceFile): string | undefined {
   const unchecked = values.filter((value) => !isValidated(value, file));
   if (unchecked.length === 0) return VALIDATED;
-  return unchecked.every(isSetting) ? CONFIGURED : undefined;
+  const texts = unchecked.filter((value) => !isDeclaredNumber(value, file));
+  if (texts.length === 0) return DECLARED_NUMBER;
+  return texts.every(isSetting) ? CONFIGURED : undefined;
 }
 
 /** A hit on a dangerous call or assignment, `sink`, and the values that reach it. */
-export function hitOn(sink: Node, values: readonly Value[], parts: readonly Part[], doubt?: string): Hit {
+export function hitOn(
+  sink: Node,
+  file: SourceFile,
+  values: readonly Value[],
+  parts: readonly Part[],
+  doubt?: string,
+): Hit {
   const written = values.map((value) => value.node.text.slice(0, MAX_EXPRESSION));
   return {
     lines: [lineOf(sink), ...values.map((value) => lineOf(value.node))],
     code: [outline(parts, '?'), ...written].join(' '),
     doubt,
+    isExposed: values.some((value) => isUserInput(value, file)),
   };
 }

@@ -19,12 +19,15 @@ const EVENT_TEXT = anyOf(
 /** Uses that yield only true or false, whatever the text. */
 const TESTS =
   /\b(contains|startsWith|endsWith)\([^()]*\)|[\w.]{1,100}\s*[=!]=\s*[\w.]*|[=!]=\s*[\w.]+|[\w.]{1,100}\s*&&/gi;
+const VARIABLE = /^\$\{\{\s*env\.(\w+)\s*\}\}$/;
 const KEY = /^([\s-]*)["']?([\w-]+)["']?:(\s|$)/;
 
 /** For each line, whether it belongs to the value of a `run:` or of github-script's `script:`. */
 function scriptLines(text: string): boolean[] {
   let scriptIndent: number | undefined;
   let variablesIndent: number | undefined;
+  let jobIndent: number | undefined;
+  let previousKey: string | undefined;
   return text.split('\n').map((line) => {
     const indent = line.search(/\S/);
     if (scriptIndent !== undefined && (indent < 0 || indent > scriptIndent)) return true;
@@ -32,9 +35,22 @@ function scriptLines(text: string): boolean[] {
     const [, lead, key] = KEY.exec(line) ?? [];
     if (lead === undefined || (variablesIndent !== undefined && lead.length > variablesIndent)) return false;
     variablesIndent = key === 'env' || key === 'outputs' ? lead.length : undefined;
-    if (key === 'run' || key === 'script') scriptIndent = lead.length;
+    if (previousKey === 'jobs') jobIndent = lead.length;
+    previousKey = key;
+    // A job may be named `run` too.
+    if ((key === 'run' || key === 'script') && lead.length !== jobIndent) scriptIndent = lead.length;
     return scriptIndent !== undefined;
   });
+}
+
+function yieldsEventText(expression: string): boolean {
+  return EVENT_TEXT.test(expression.replace(/\['([\w-]+)'\]/g, '.$1').replace(TESTS, ''));
+}
+
+/** The variables that are set to event text. `${{ env.NAME }}` pastes it in just the same. */
+function carriersIn(text: string): Set<string | undefined> {
+  const settings = [...text.matchAll(/^ {1,40}(\w+): +["']?(\$\{\{.{0,500})/gm)];
+  return new Set(settings.filter(([, , value = '']) => yieldsEventText(value)).map(([, name]) => name));
 }
 
 export const workflowInjection: TextRule = {
@@ -48,20 +64,23 @@ export const workflowInjection: TextRule = {
   appliesTo: (path) => /(^|\/)(\.github\/workflows\/[^/]+|action)\.ya?ml$/.test(path),
   find(text) {
     const isScript = scriptLines(text);
+    const carriers = carriersIn(text);
     return [...locate(text, EXPRESSION)]
       .filter((match) => isScript[match.line - 1])
-      .filter((match) => EVENT_TEXT.test(match.text.replace(/\['([\w-]+)'\]/g, '.$1').replace(TESTS, '')))
+      .filter((match) => yieldsEventText(match.text) || carriers.has(VARIABLE.exec(match.text)?.[1]))
       .map((match) => ({ lines: [match.line], code: match.text }));
   },
   examples: {
     fires: examplesIn(
       '.github/workflows/triage.yml',
       'steps:\n  - run: echo "${{ github.event.issue.title }}"',
+      'env:\n  TITLE: ${{ github.event.issue.title }}\nsteps:\n  - run: echo "${{ env.TITLE }}"',
       'steps:\n  - name: Push\n    run: |\n      git fetch\n\n      git push origin ${{ github.head_ref || github.ref_name }}',
     ),
     silent: examplesIn(
       '.github/workflows/triage.yml',
       'steps:\n  - run: echo "$TITLE"\n    env:\n      TITLE: ${{ github.event.issue.title }}',
+      'jobs:\n  run:\n    steps:\n      - with:\n          ref: ${{ github.head_ref }}',
       'steps:\n  - run: gh pr view ${{ github.event.pull_request.number }}',
       "steps:\n  - run: echo ${{ contains(github.event.pull_request.title, 'WIP') }}",
     ),

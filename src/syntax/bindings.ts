@@ -23,6 +23,7 @@ const PARAMETER = /^(formal_parameters|parameters|(lambda|inferred)_parameters)$
 const ASSIGNMENT = /^((augmented_)?assignment(_expression)?|assignment_statement|short_var_declaration)$/;
 const DECLARATOR = /^(variable_declarator|const_spec|var_spec|resource)$/;
 const LOOP = /^(for_in_statement|for_statement|for_in_clause|range_clause|enhanced_for_statement)$/;
+const ELEMENT = /^(subscript|subscript_expression|index_expression|array_access)$/;
 const APPEND = /^(push|append|add|extend|write|WriteString)$/;
 
 function scopeAround(node: Node, wholeFunction: boolean): Node {
@@ -63,10 +64,23 @@ function assigned(
   return own && !PATTERN.test(target.type) ? { kind: 'assign', values: [own] } : { kind: 'pick', values };
 }
 
+/** The value in `name[key] = value`. */
+function storedIn(name: Node): Node | undefined {
+  const element = name.parent;
+  if (!element || !ELEMENT.test(element.type) || !element.firstNamedChild?.equals(name)) return undefined;
+  const target = element.parent?.type === 'expression_list' ? element.parent : element;
+  const owner = target.parent;
+  const value = owner && ASSIGNMENT.test(owner.type) && isField(owner, 'left', target) && field(owner, 'right');
+  return value ? (value.type === 'expression_list' ? operandsOf(value)[0] : value) : undefined;
+}
+
 /** What this occurrence of a name does to it. Undefined when it only reads it. */
 export function bindingAt(name: Node, language: Language): Binding | undefined {
   const appended = callsChainedOn(name).filter((call) => APPEND.test(call.name));
   if (appended.length > 0) return { name, kind: 'append', values: appended.flatMap((call) => call.args) };
+
+  const stored = storedIn(name);
+  if (stored) return { name, kind: 'append', values: [stored] };
 
   const owner = closest(name, ({ type }) => !PATTERN.test(type) && !TARGET_LIST.test(type));
   const target = owner?.childWithDescendant(name);

@@ -30,11 +30,13 @@ const CONSTANT_MEMBER = /^(length|pid|execPath|executable|sep)$/;
 const NUMERIC_TYPE = /^(bool(ean)?|u?int\d*|float\d*|long|short|double|Integer|Long|Double|UUID)$/;
 /** Calls whose result is a number, or a fact about the machine. */
 const HARMLESS_CALL =
-  /^(Number|parse(Int|Float|Long|Double)|int|float|len|size|length|count|round|floor|ceil|now|getpid|tmpdir|gettempdir|TempDir|Itoa|Atoi|(Parse|Format)(Int|Uint|Float|Bool)|u?int\d+)$/;
+  /^(Number|parse(Int|Float|Long|Double)|int|float|len|size|length|count|make|round|floor|ceil|now|getpid|tmpdir|gettempdir|TempDir|Itoa|Atoi|(Parse|Format)(Int|Uint|Float|Bool)|u?int\d+)$/;
+/** Calls that spell a number, a time or a generated id. */
+const SPELLING_CALL = /^(toFixed|number_format|getTime|toISOString|isoformat|strftime|uuid4|randomUUID|hexdigest)$/;
 /** Calls whose result is their receiver and arguments, more or less. */
 const PASSING_CALL =
-  /^(str|String|string|toString|trim|strip|TrimSpace|dedent|concat|append|repeat|Repeat|join|Join|to(Lower|Upper)Case|lower|upper|encode|decode|freeze|StringBuilder|StringBuffer|resolve|dirname|abspath|Sprint)$/;
-const LIBRARY = /^(path|os\.path|filepath|strings|textwrap|String|Object|fmt|require)$/;
+  /^(str|String|string|toString|trim|strip|TrimSpace|dedent|concat|append|repeat|Repeat|join|Join|to(Lower|Upper)Case|lower|upper|encode|decode|freeze|StringBuilder|StringBuffer|resolve|dirname|abspath|Sprint|min|max|abs)$/;
+const LIBRARY = /^(path|os\.path|filepath|strings|textwrap|String|Object|fmt|require|Math)$/;
 
 export const isValue = (part: Part): part is Value => typeof part !== 'string';
 
@@ -105,10 +107,10 @@ class PartReader {
       case 'boolean_operator':
         return this.#operation(node);
       case 'ternary_expression':
-        return [...this.read(field(node, 'consequence')), ' ', ...this.read(field(node, 'alternative'))];
+        return this.#choice(field(node, 'condition'), field(node, 'consequence'), field(node, 'alternative'));
       case 'conditional_expression': {
-        const [consequence, , alternative] = operandsOf(node);
-        return [...this.read(consequence), ' ', ...this.read(alternative)];
+        const [consequence, condition, alternative] = operandsOf(node);
+        return this.#choice(condition, consequence, alternative);
       }
       case 'subscript':
       case 'subscript_expression':
@@ -119,6 +121,17 @@ class PartReader {
     if (member) return this.#member(member.object, member.name.text);
     const call = asCall(node);
     return call && this.#call(call);
+  }
+
+  /** In `allowed.includes(x) ? x : 'id'`, `x` is one of the allowed values. */
+  #choice(condition: Node | undefined, consequence: Node | undefined, alternative: Node | undefined): Part[] {
+    const test = asCall(condition);
+    const isIn = condition?.type === 'comparison_operator' && condition.child(1)?.type === 'in';
+    const [item, list] = /^(includes|has|contains)$/.test(test?.name ?? '')
+      ? [test?.args[0], test?.receiver]
+      : operandsOf(isIn ? condition : undefined);
+    const listed = item && item.text === consequence?.text ? this.#pieceOf(list) : undefined;
+    return [...(listed ?? this.read(consequence)), ' ', ...this.read(alternative)];
   }
 
   #member(object: Node, name: string): Part[] | undefined {
@@ -179,12 +192,16 @@ class PartReader {
 
   #call(call: Call): Part[] | undefined {
     const { name, receiver, args, keywords } = call;
-    if (HARMLESS_CALL.test(name)) return [CONSTANT];
+    if (HARMLESS_CALL.test(name) || SPELLING_CALL.test(name)) return [CONSTANT];
     if (/^(Sprintf|sprintf|format|formatted)$/.test(name)) {
       if (this.file.language === 'python') return this.#format(receiver, 'braces', args, keywords);
       if (name === 'formatted') return this.#format(receiver, 'percent', args, keywords);
       const isPrintf = /^(fmt\.Sprintf|sprintf|(String|util)\.format)$/.test(calleeText(call));
       return isPrintf ? this.#format(args[0], 'percent', args.slice(1), keywords) : undefined;
+    }
+    if (/^get(OrDefault)?$/.test(name)) {
+      const entry = this.#pieceOf(receiver);
+      return entry && [...entry, ...this.#all(args.slice(1))];
     }
     if (!PASSING_CALL.test(name)) return undefined;
     const subject = receiver && !LIBRARY.test(receiver.text) ? receiver : undefined;
