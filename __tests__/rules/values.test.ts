@@ -29,6 +29,12 @@ test.each([
   ['A.java', `void f(@RequestParam String by) { jdbc.query("${FIND} a ORDER BY " + by); }`],
   ['a.ts', `const by = other.includes(req.query.by) ? req.query.by : 'id';\ndb.query('${FIND} a ORDER BY ' + by)`],
   ['a.ts', `const tests = ['1'];\ntests[1] = \`name = '\${name}'\`;\ndb.query('${FIND} ' + tests.join(' AND '))`],
+  ['a.ts', `class A { f(@Query('by') by: string) { db.query('${FIND} a ORDER BY ' + by); } }`],
+  ['a.ts', `db.query(\`${FIND} hint = '\${placeholder}'\`)`],
+  ['a.ts', `db.query("SELECT * FROM a JOIN b ON b.owner = '" + owner + "'")`],
+  ['a.py', `cursor.execute("${FIND} a ORDER BY " + ",".join(by for by in request.args.getlist("by")))`],
+  ['a.py', `cursor.execute(f"EXEC find_user @name = '{name}'")`],
+  ['a.go', `import "acme.io/user"\nfunc f(user user.User) { db.Query("${FIND} a = " + user.Name) }`],
   ['a.ts', "knex('users').orderByRaw(req.query.by)"],
   ['A.java', 'void f(String name) { em.createQuery("FROM User u WHERE u.name = " + name); }'],
 ])('a value reaches the query in %s: %s', async (path, code) => {
@@ -43,6 +49,10 @@ test.each([
   ['a.py', `cursor.execute(sql.SQL("${FIND} a = {}").format(sql.Literal(a)))`],
   ['a.go', `func f() { db.Query("${FIND} " + active) }\nconst active = "active"`],
   ['A.java', `class A { void f() { c.prepareStatement("${FIND} " + active); } final String active = "active"; }`],
+  ['a.ts', `db.query(\`${FIND} a LIMIT \${+req.query.limit}\`)`],
+  ['a.py', `cursor.execute(f"${FIND} a LIMIT {request.args.get('n', type=int)} OFFSET {page * 10}")`],
+  ['a.go', `import "acme.io/user"\nfunc f() { db.Query("${FIND} a = " + string(user.Active)) }`],
+  ['A.java', `void f() { st.execute("${FIND} a = '" + Status.ACTIVE.name() + "' LIMIT " + page.getPageSize()); }`],
   ['a.js', "let code = read();\ncode = '1';\neval(code);"],
   ['a.js', 'function exec(text) {}\nexec(`ls ${dir}`);'],
 ])('nothing unknown gets there in %s: %s', async (path, code) => {

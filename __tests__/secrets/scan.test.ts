@@ -163,6 +163,19 @@ describe('what is not a hit', () => {
   ])('%s (%#)', async (path, code) => expect(await scan(path, code)).toEqual([]));
 });
 
+describe('names within values', () => {
+  test('a password among other settings in one value is found', async () => {
+    const code = `url = "https://acme.io/?token=a/secret=b/password=${password}"`;
+    expect(await rulesFor('app.py', code)).toContainEqual(expect.stringMatching(/^secret/));
+    expect(await redact(code)).not.toContain(password);
+  });
+
+  test('a megabyte of them hides nothing that follows', async () => {
+    const code = `${'token='.repeat(170_000)}\npassword = "${password}"`;
+    expect(await scan('app.py', code)).toMatchObject([{ rule: 'secret/password', line: 2 }]);
+  }, 60_000);
+});
+
 describe('private keys', () => {
   const encrypted = [key[0], 'Proc-Type: 4,ENCRYPTED', `DEK-Info: AES-128-CBC,${randomText(32, 0, HEX).toUpperCase()}`];
   test.each([

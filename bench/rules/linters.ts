@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { digest } from '../../src/core/text.js';
 import { CACHE, type Package } from '../packages.js';
 
 /** What another linter reports, under the id of our matching rule. */
@@ -81,7 +82,9 @@ const bandit: Linter = {
       execFileSync('python3', ['-m', 'venv', join(TOOLS, 'bandit')]);
       execFileSync(join(TOOLS, 'bandit/bin/pip'), ['install', 'bandit==1.8.6']);
     });
-    const { results } = reportOf(folder, program, ['-qr', '--ignore-nosec', '-f', 'json', '-t', ids.join(), '.']);
+    // Tests are not compared, and are most of the work.
+    const options = ['-qr', '--ignore-nosec', '-x', './tests/,./t/', '-f', 'json', '-t', ids.join()];
+    const { results } = reportOf(folder, program, [...options, '.']);
     return results.map(({ test_id, filename, line_range }) => ({
       id: test_id,
       path: filename,
@@ -114,9 +117,16 @@ const gosec: Linter = {
 
 export const LINTERS = [eslint, bandit, gosec];
 
+/** Linters and packages are pinned, so a report is made once. */
+function savedReport(linter: Linter, folder: string, ids: string[]): ReturnType<Linter['run']> {
+  const path = join(TOOLS, `${basename(folder)}-${digest(`${linter.name} ${ids} ${folder}`)}.json`);
+  if (!existsSync(path)) writeFileSync(path, JSON.stringify(linter.run(folder, ids)));
+  return JSON.parse(readFileSync(path, 'utf8'));
+}
+
 export function referencesOf(linter: Linter, folder: string): Reference[] {
   const ours = new Map(Object.entries(linter.rules).flatMap(([rule, ids]) => ids.map((id) => [id, rule] as const)));
-  return linter.run(folder, [...ours.keys()]).flatMap(({ id, path, line, endLine }) => {
+  return savedReport(linter, folder, [...ours.keys()]).flatMap(({ id, path, line, endLine }) => {
     const rule = ours.get(id);
     return rule ? { rule, path: relative(folder, resolve(folder, path)), line, endLine } : [];
   });

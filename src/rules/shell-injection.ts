@@ -118,13 +118,20 @@ export const shellInjection: TreeRule = {
         'pattern.exec(`${key}=${value}`);',
         "import { exec } from './database.js';\nexec(`VACUUM ${name}`);",
         'const stop = (pid) => execSync(`kill ${pid}`);',
+        "['api', 'web'].forEach((name) => execSync(`npm test -w ${name}`));",
         'execSync(`du -s ${os.tmpdir()}`);',
       ),
       ...examplesIn(
         'src/Files.java',
         'void ping(String host) { String[] words = {"ping", host}; runtime.exec(words); }',
       ),
-      ...examplesIn('app/files.py', 'subprocess.run(["ls", folder])', 'os.system("ls " + shlex.quote(folder))'),
+      ...examplesIn(
+        'app/files.py',
+        'subprocess.run(["ls", folder])',
+        'os.system("ls " + shlex.quote(folder))',
+        'os.system(f"make -C {Path(__file__).parent}")',
+        'with tempfile.TemporaryDirectory() as folder:\n    os.system(f"ls {folder}")',
+      ),
       ...examplesIn(
         'files/list.go',
         'func list(dir string) {\n\texec.Command("sh", "-c", `ls "$1"`, "sh", dir).Run()\n}',

@@ -19,7 +19,7 @@ const CANDIDATES = anyOf([RUNS_SQL, RUNS_ON_DATABASE, TAKES_FRAGMENT, SQL_IN_STR
 const HAS_SQL = anyOf(
   [
     SQL_IN_STRING,
-    /["'`]\s{0,40}((insert|replace|merge)\s+(\w+ ){0,2}into\s|update ["'`]|with\s\w+\sas|call\s\w+\(|from\s\w+\s(\w+\s)?where\s)/,
+    /["'`]\s{0,40}((insert|replace|merge)\s+(\w+ ){0,2}into\s|update ["'`]|with\s\w+\sas|call\s\w+\(|exec(ute)?\s[\w.]+\s@|from\s\w+\s(\w+\s)?where\s)/,
     /["'`]\s{0,40}(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s/,
     /(--.{0,200}\n|\*\/)\s{0,40}(select|insert|update|delete\s+from)\s/,
     /(where|having)(raw)?\s*\(|ByRaw\(|RawSQL\(|(filter|and_|or_)\(\s*text\(/,
@@ -42,7 +42,9 @@ const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it
 
 function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | undefined {
   const placed = placeValues(parts).filter(
-    ({ value }) => !isCleanedBy(ESCAPES, value) && !PLACEHOLDERS.test(`${value.node.text} ${originText(value)}`),
+    ({ value, position }) =>
+      !isCleanedBy(ESCAPES, value) &&
+      (position === 'string' || !PLACEHOLDERS.test(`${value.node.text} ${originText(value)}`)),
   );
   const risky = placed.filter(
     ({ value, position }) =>
@@ -144,6 +146,7 @@ export const sqlConcat: TreeRule = {
         "const sql = `\n  SELECT * FROM users\n  WHERE name = '${name}'`;\nawait db.query(sql);",
         'const { sort } = req.query;\ndb.query(`SELECT * FROM users ORDER BY ${sort}`);',
         "let sql = 'SELECT * FROM users WHERE 1';\nif (name) sql += ` AND name = '${name}'`;\ndb.all(sql);",
+        "db.query(`SELECT * FROM users WHERE name IN (${names.map((name) => `'${name}'`).join()})`);",
         "knex('users').whereRaw(`name = '${name}'`);",
       ),
       ...examplesIn(
@@ -181,6 +184,7 @@ export const sqlConcat: TreeRule = {
         "db.query(`SELECT * FROM users WHERE status = '${Status.Active}'`);",
         "const by = ['name', 'age'].includes(req.query.by) ? req.query.by : 'id';\ndb.query(`SELECT * FROM users ORDER BY ${by}`);",
         'db.query(`SELECT * FROM users LIMIT ${Math.min(Number(req.query.limit), 100)}`);',
+        'db.query(`DELETE FROM users WHERE id IN (${req.body.ids.map(Number).join()})`);',
         'log.debug("SELECT * FROM users WHERE id = " + id);',
       ),
       ...examplesIn(
@@ -189,11 +193,13 @@ export const sqlConcat: TreeRule = {
         'cursor.execute(f"DELETE FROM {self.table} WHERE id = %s", (key,))',
         'by = COLUMNS.get(request.args["by"], "id")\ncursor.execute(f"SELECT * FROM users ORDER BY {by}")',
         'cursor.execute(f"DELETE FROM visits WHERE day < \'{cutoff.isoformat()}\'")',
+        'listed = ",".join(str(int(each)) for each in ids)\ncursor.execute(f"DELETE FROM users WHERE id IN ({listed})")',
         'for table in ("users", "teams"):\n    cursor.execute(f"DELETE FROM {table}")',
       ),
       ...examplesIn(
         'store/users.go',
         'func page(n int) {\n\tdb.Query(fmt.Sprintf("SELECT * FROM users LIMIT %d", n))\n}',
+        'func active() {\n\tdb.Query("SELECT * FROM users WHERE status = \'" + StatusActive + "\'")\n}',
         'func some(ids []any) {\n\tps := make([]string, len(ids))\n\tfor i := range ids {\n\t\tps[i] = fmt.Sprintf("$%d", i+1)\n\t}\n\tdb.Query("SELECT * FROM users WHERE id IN ("+strings.Join(ps, ",")+")", ids...)\n}',
       ),
     ],

@@ -12,6 +12,7 @@ const STATEMENT = anyOf(
     new RegExp(`^\\s*update\\s+${NAME}(\\s+\\w+)?\\s+set\\s`),
     /^\s*delete\s+from\s/,
     /^\s*(call\s+[\w.]+\(|from\s+\w+\s+(\w+\s+)?where\s)/,
+    /^\s*exec(ute)?\s+[\w.]+\s+@/,
     /^\s*with\s+(recursive\s+)?\w+\s+as\s*\(/,
     /^\s*(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s/,
   ],
@@ -19,7 +20,7 @@ const STATEMENT = anyOf(
 );
 const LEADING_COMMENTS = /^(\s*(--.*\n|\/\*[^*]*\*\/))+/;
 const CONDITION = new RegExp(`^[\\s(]*((where|and|or)\\s+)?${NAME}\\s*([<>=]|!=|\\s(i?like|in)\\b)`, 'i');
-const TAKES_DATA = /\b(where|set|values|having|limit|password|call)\b/i;
+const TAKES_DATA = /\b(where|set|values|having|join|exec|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
 const IN_LIST = /\b(in|values)\s*\([^()]*$/i;
 

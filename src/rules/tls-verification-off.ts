@@ -1,12 +1,22 @@
 import type { Node } from 'web-tree-sitter';
 import { calleeText, callTaking } from '../syntax/calls.js';
-import { ancestorsOf, closest, enclosingFunctionName, field, isCode, isComment, isString } from '../syntax/nodes.js';
+import {
+  ancestorsOf,
+  closest,
+  contains,
+  enclosingFunctionName,
+  field,
+  isCode,
+  isComment,
+  isString,
+} from '../syntax/nodes.js';
 import { anyOf, linesOf, textFrom } from './matches.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const SENDS_REQUESTS = /requests|httpx|session|client|\b(get|post|put|patch|delete|head|request|send|stream)$/i;
 const OPTS_OUT =
   /insecure|verif(?!ied)|unsafe|self_?signed|ssl_?mode|trust_?all|skip|validate|unauthorized|cert_reqs|check_?host/i;
+const IN_DEVELOPMENT = /^(?!\(?(!|not ))[^!]*\b((is_?)?dev(elopment)?|debug|localhost)\b|!==? ?.production/i;
 const VERIFIES_ITSELF = /Verify(PeerCertificate|Connection)\b/;
 const CHOSEN = 'It seems to happen only when a setting asks for it. Make sure that verification stays the default.';
 
@@ -21,6 +31,15 @@ function isOptIn(node: Node): boolean {
   return (
     texts.some((text) => OPTS_OUT.test(text)) || /insecure|unverified|no_?verify/i.test(enclosingFunctionName(node))
   );
+}
+
+function isForDevelopment(node: Node): boolean {
+  return [...ancestorsOf(node)].some((ancestor) => {
+    const branch = field(ancestor, 'consequence');
+    return (
+      branch && contains(branch, node) && IN_DEVELOPMENT.test(field(ancestor, 'condition')?.text.slice(0, 300) ?? '')
+    );
+  });
 }
 
 /** The match is code, or starts with a quoted key that is all of its string. */
@@ -76,13 +95,18 @@ export const tlsVerificationOff: TreeRule = {
     if (/\brequestCert\b/.test(closest(leaf, ({ type }) => type === 'object')?.text ?? '')) return undefined;
     const nearby = file.text.slice(Math.max(0, match.index - 1000), match.index + 1000);
     if (VERIFIES_ITSELF.test(nearby)) return undefined;
-    return { lines: linesOf(match), code: match.text, doubt: isOptIn(leaf) ? CHOSEN : undefined };
+    return {
+      lines: linesOf(match),
+      code: match.text,
+      doubt: isOptIn(leaf) || isForDevelopment(leaf) ? CHOSEN : undefined,
+    };
   },
   examples: {
     fires: [
       ...examplesIn(
         'src/client.js',
         'const agent = new https.Agent({ rejectUnauthorized: false });',
+        'const ssl = isDev ? false : { rejectUnauthorized: false };',
         "process.env['NODE_TLS_REJECT_UNAUTHORIZED'] = '0';",
       ),
       ...examplesIn(
@@ -104,6 +128,7 @@ export const tlsVerificationOff: TreeRule = {
         'api/options.go',
         'func set(name string) {\n\tswitch name {\n\tcase "insecure":\n\t\tconfig.InsecureSkipVerify = true\n\t}\n}',
       ),
+      ...examplesIn('app/client.py', 'if settings.DEBUG:\n    session.verify = False'),
       ...examplesIn('apitest/client.go', 'var config = &tls.Config{InsecureSkipVerify: true}'),
     ],
     silent: [

@@ -3,7 +3,7 @@ import { type Call, callNamedBy } from '../syntax/calls.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { isValue, partsOf } from '../syntax/strings.js';
 import { examplesIn, type TreeRule } from './rule.js';
-import { comesFrom, hitOn, isUserInput, originText } from './values.js';
+import { comesFrom, hitOn, isUserInput, originText, withoutKey } from './values.js';
 
 const RUNS_CODE =
   /^(c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\.loads?$|^jsonpickle\.decode$|^yaml\.unsafe_load(_all)?$|^(node-)?serialize\.unserialize$|^(ObjectInputStream|XMLDecoder)$/;
@@ -45,7 +45,8 @@ export const unsafeDeserialization: TreeRule = {
     const isExposed =
       /^yaml|unserialize$/.test(file.qualifiedName(call)) ||
       values.some(
-        (value) => isUserInput(value, file) || FROM_NETWORK.test(originText(value)) || comesFrom(DOWNLOAD, value, file),
+        (value) =>
+          isUserInput(value, file) || FROM_NETWORK.test(withoutKey(value.origin)) || comesFrom(DOWNLOAD, value, file),
       );
     return hitOn(leaf, file, values, parts, isExposed ? undefined : OWN_DATA);
   },
@@ -63,7 +64,11 @@ export const unsafeDeserialization: TreeRule = {
         'Object read(Socket socket) { return new ObjectInputStream(socket.getInputStream()).readObject(); }',
       ),
     ],
-    lowered: examplesIn('app/cache.py', 'with open(path, "rb") as cached:\n    model = pickle.load(cached)'),
+    lowered: examplesIn(
+      'app/cache.py',
+      'with open(path, "rb") as cached:\n    model = pickle.load(cached)',
+      'cached = cache.get(request.args["id"])\ncart = pickle.loads(cached)',
+    ),
     silent: examplesIn(
       'app/session.py',
       'settings = yaml.load(text, Loader=yaml.SafeLoader)',

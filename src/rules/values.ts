@@ -18,6 +18,7 @@ const USER_INPUT = anyOf(
     /\.(getParameter|getHeader|(Post)?FormValue|PostForm|URL\.Query|PathValue)\(|\b(r|req)\.(Body|URL)\b/,
     /\b(c|ctx)\.((Default)?Query|(Query|URL)?Params?|GetHeader)\(|\b(mux\.Vars|chi\.URLParam)\(/,
     /\bevent\.(queryString|path)Parameters|@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b/,
+    /@(Query|Param|Body)\(|\b(UploadFile|MultipartFile)\b/,
     /\b(searchParams|location\.(hash|search|href)|(raw_)?input\()/,
     /\b(user_?[iI]nput|untrusted)/,
   ],
@@ -28,22 +29,37 @@ export function originText(value: Value): string {
   return value.origin.text.slice(0, MAX_EXPRESSION);
 }
 
+/** The `store` of `store.get(key)`, whose result comes from the store and not from whoever chose the key. */
+function lookupIn(node: Node): Node | undefined {
+  const call = asCall(node);
+  return call?.name === 'get' && call.args.length === 1 ? call.receiver : undefined;
+}
+
+export function withoutKey(node: Node): string {
+  const store = lookupIn(node);
+  return (store ? `${store.text}.get(` : node.text).slice(0, MAX_EXPRESSION);
+}
+
 /** Whether `source` matches the value's expression, or that of one of the few variables that it comes through. */
 export function comesFrom(source: RegExp, value: Value, file: SourceFile): boolean {
   let nodes = [value.node, value.origin];
   for (let hop = 0; hop <= MAX_HOPS; hop++) {
-    if (nodes.some((node) => source.test(node.text.slice(0, MAX_EXPRESSION)))) return true;
-    const small = nodes.filter((node) => node.endIndex - node.startIndex <= MAX_EXPRESSION);
+    if (nodes.some((node) => source.test(withoutKey(node)))) return true;
+    const small = nodes
+      .map((node) => lookupIn(node) ?? node)
+      .filter((node) => node.endIndex - node.startIndex <= MAX_EXPRESSION);
     const names = small.flatMap((node) => node.descendantsOfType('identifier')).slice(0, 12);
     nodes = names.flatMap((name) => file.bindingsOf(name).flatMap(sourcesOf)).slice(0, 12);
   }
   return false;
 }
 
-/** Only its annotations say where a Java parameter comes from. */
+/** Only its annotations and its type say where a parameter comes from. */
 function sourcesOf({ name, kind, values }: Binding): Node[] {
   return kind === 'parameter'
-    ? operandsOf(name.parent ?? undefined).filter(({ type }) => type === 'modifiers')
+    ? operandsOf(name.parent ?? undefined).filter(({ type }) =>
+        /^(modifiers|decorator|type|type_identifier)$/.test(type),
+      )
     : values;
 }
 
@@ -56,7 +72,6 @@ export function isUserInput(value: Value, file: SourceFile): boolean {
 export function isCleanedBy(cleaner: RegExp, value: Value): boolean {
   const call = asCall(value.origin);
   if (call && cleaner.test(/^(map|join|replace)$/.test(call.name) ? originText(value) : call.name)) return true;
-  if (/comprehension|generator/.test(value.origin.type)) return cleaner.test(originText(value));
   return /(^|\.)(safe|escaped|quoted|sanitized)[A-Z_]|_(escaped|quoted)$/.test(
     value.node.text.slice(0, MAX_EXPRESSION),
   );

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import { callsChainedOn } from './calls.js';
+import { callsChainedOn, callTaking } from './calls.js';
 import type { Language } from './languages.js';
-import { closest, field, isBlock, isFunction, operandsOf } from './nodes.js';
+import { closest, contains, field, isBlock, isFunction, operandsOf } from './nodes.js';
 
 /** A place where a name gets, or adds to, its value. */
 export interface Binding {
@@ -64,6 +64,13 @@ function assigned(
   return own && !PATTERN.test(target.type) ? { kind: 'assign', values: [own] } : { kind: 'pick', values };
 }
 
+/** The list in `list.map((item) => …)`, given the callback and its first parameter. */
+function listWalkedBy(callback: Node, parameter: Node): Node | undefined {
+  const call = callTaking(callback);
+  const first = operandsOf(field(callback, 'parameters'))[0] ?? parameter;
+  return call && /^(map|flatMap|forEach)$/.test(call.name) && contains(first, parameter) ? call.receiver : undefined;
+}
+
 /** The value in `name[key] = value`. */
 function storedIn(name: Node): Node | undefined {
   const element = name.parent;
@@ -92,7 +99,15 @@ export function bindingAt(name: Node, language: Language): Binding | undefined {
 
   const isParameter = PARAMETER.test(owner.type) && !isField(owner, 'value', target);
   if (isParameter || isField(owner, 'parameter', target) || isField(owner, 'parameters', target)) {
-    return { name, kind: 'parameter', values: [], type: field(owner, 'type')?.text, scope: scopeAround(name, true) };
+    const scope = scopeAround(name, true);
+    const list = listWalkedBy(scope, name);
+    return {
+      name,
+      kind: list ? 'pick' : 'parameter',
+      values: list ? [list] : [],
+      type: field(owner, 'type')?.text,
+      scope,
+    };
   }
   if (/^(function|class)_(declaration|definition)$/.test(owner.type) && isField(owner, 'name', target)) {
     return { name, kind: 'definition', values: [], scope: scopeAround(owner, true) };
@@ -104,7 +119,8 @@ export function bindingAt(name: Node, language: Language): Binding | undefined {
   if (LOOP.test(owner.type) && (isField(owner, 'left', target) || isField(owner, 'name', target))) {
     const source = field(owner, 'right') ?? field(owner, 'value');
     const type = field(owner, 'type')?.text;
-    return { name, kind: 'pick', values: source ? [source] : [], type, scope: scopeAround(owner, isPython) };
+    const scope = (owner.type === 'for_in_clause' && owner.parent) || scopeAround(owner, isPython);
+    return { name, kind: 'pick', values: source ? [source] : [], type, scope };
   }
   if (DECLARATOR.test(owner.type) && isField(owner, 'name', target)) {
     const type = (field(owner, 'type') ?? field(owner.parent, 'type'))?.text;

@@ -93,7 +93,9 @@ export class SourceFile {
       if (!binding) continue;
       const isFileWide = binding.scope?.equals(this.root);
       const scopeStart = isFileWide ? 0 : (binding.scope?.startIndex ?? -1);
-      placed.push({ binding, start: index, scopeStart, scopeEnd: binding.scope?.endIndex ?? -1 });
+      // A comprehension uses its variable before it names it.
+      const start = /comprehension|generator_expression/.test(binding.scope?.type ?? '') ? scopeStart : index;
+      placed.push({ binding, start, scopeStart, scopeEnd: binding.scope?.endIndex ?? -1 });
     }
     this.#bindings.set(name, placed);
     return placed;

@@ -1,7 +1,17 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, type Call, calleeText } from './calls.js';
 import { splitFormat } from './formats.js';
-import { field, isString, operandsOf } from './nodes.js';
+import {
+  isConstantMember,
+  isConstantName,
+  isForeignConstant,
+  isHarmless,
+  LIBRARY,
+  NUMERIC_TYPE,
+  PASSING_CALL,
+  PICKING_CALL,
+} from './known-names.js';
+import { field, isBlock, isString, operandsOf } from './nodes.js';
 import type { SourceFile } from './source-file.js';
 
 /** A piece of a string that is not known until the program runs. */
@@ -25,18 +35,6 @@ const SCALAR =
 const WRAPPER =
   /^(parenthesized_expression|(as|satisfies|non_null|await)_expression|await|literal_element|jsx_expression)$/;
 const COLLECTION = /^(array|object|list|tuple|set|dictionary|literal_value|array_initializer|concatenated_string)$/;
-const CONSTANT_NAME = /^(_*[A-Z][A-Z0-9_]+|__dirname|__filename|__file__|__name__)$/;
-const CONSTANT_MEMBER = /^(length|pid|execPath|executable|sep)$/;
-const NUMERIC_TYPE = /^(bool(ean)?|u?int\d*|float\d*|long|short|double|Integer|Long|Double|UUID)$/;
-/** Calls whose result is a number, or a fact about the machine. */
-const HARMLESS_CALL =
-  /^(Number|parse(Int|Float|Long|Double)|int|float|len|size|length|count|make|round|floor|ceil|now|getpid|tmpdir|gettempdir|TempDir|Itoa|Atoi|(Parse|Format)(Int|Uint|Float|Bool)|u?int\d+)$/;
-/** Calls that spell a number, a time or a generated id. */
-const SPELLING_CALL = /^(toFixed|number_format|getTime|toISOString|isoformat|strftime|uuid4|randomUUID|hexdigest)$/;
-/** Calls whose result is their receiver and arguments, more or less. */
-const PASSING_CALL =
-  /^(str|String|string|toString|trim|strip|TrimSpace|dedent|concat|append|repeat|Repeat|join|Join|to(Lower|Upper)Case|lower|upper|encode|decode|freeze|StringBuilder|StringBuffer|resolve|dirname|abspath|Sprint|min|max|abs)$/;
-const LIBRARY = /^(path|os\.path|filepath|strings|textwrap|String|Object|fmt|require|Math)$/;
 
 export const isValue = (part: Part): part is Value => typeof part !== 'string';
 
@@ -100,7 +98,11 @@ class PartReader {
       case 'cast_expression':
       case 'array_creation_expression':
         return [...this.read(field(node, 'value')), ' '];
+      case 'unary_expression':
+        return /^[-+~!]/.test(node.text) ? [CONSTANT] : undefined;
       case 'composite_literal':
+      case 'generator_expression':
+      case 'list_comprehension':
         return this.read(field(node, 'body'));
       case 'binary_expression':
       case 'binary_operator':
@@ -137,8 +139,7 @@ class PartReader {
   #member(object: Node, name: string): Part[] | undefined {
     // Upper case does not make a constant of these.
     if (/^(GET|POST|FILES|META|COOKIES|URL|ID)$/.test(name) || /\benv$/.test(object.text)) return undefined;
-    const isEnum = this.file.language === 'javascript' && [object.text, name].every((word) => /^[A-Z]\w*$/.test(word));
-    return isEnum || CONSTANT_NAME.test(name) || CONSTANT_MEMBER.test(name) ? [CONSTANT] : this.#pieceOf(object);
+    return isConstantMember(object, name, this.file) ? [CONSTANT] : this.#pieceOf(object);
   }
 
   /** Whichever piece is taken from a table of constants is a constant. */
@@ -153,7 +154,7 @@ class PartReader {
     const isTyped = this.file.language === 'go' || this.file.language === 'java';
     if (isTyped && bindings.some((binding) => NUMERIC_TYPE.test(binding.type ?? ''))) return [CONSTANT];
     const isFromElsewhere = bindings.every((binding) => binding.kind === 'import');
-    if (isFromElsewhere) return CONSTANT_NAME.test(node.text) ? [CONSTANT] : undefined;
+    if (isFromElsewhere) return isForeignConstant(node.text, this.file) ? [CONSTANT] : undefined;
 
     const parts = bindings.flatMap(({ kind, values }, index): Part[] => {
       const [source] = values;
@@ -162,7 +163,7 @@ class PartReader {
       return (kind === 'pick' && this.#pieceOf(source)) || [{ node, origin: source ?? node }];
     });
     if (parts.some((part) => !isValue(part) && part.trim())) return parts;
-    const isSetOnce = CONSTANT_NAME.test(node.text) && bindings.length === 1 && bindings[0]?.kind === 'assign';
+    const isSetOnce = isConstantName(node.text) && bindings.length === 1 && bindings[0]?.kind === 'assign';
     if (isSetOnce && !/argv|input|req/.test(bindings[0]?.values[0]?.text ?? '')) return [CONSTANT];
     // Nothing was built on the way, so the value joins the string here.
     return parts.map((part) => (isValue(part) ? { node, origin: part.origin } : part));
@@ -182,8 +183,13 @@ class PartReader {
     }
     if (/^(\|\||\?\?|or)$/.test(operator)) return [...this.read(left), ' ', ...this.read(right)];
     if (/^(&&|and)$/.test(operator)) return this.read(right);
-    if (this.file.language !== 'python' || operator === '-') return [CONSTANT];
-    if (operator === '*') return this.read(left);
+    if (this.file.language !== 'python' || operator === '-' || operator === '//') return [CONSTANT];
+    // Python repeats text with `*`, and joins paths with `/`.
+    if (operator === '*') {
+      const repeated = this.read(left);
+      return repeated.every(isValue) ? [CONSTANT] : repeated;
+    }
+    if (operator === '/') return [...this.read(left), '/', ...this.read(right)];
     if (operator !== '%' || !right) return undefined;
     const entries = right.type === 'dictionary' ? operandsOf(right) : [];
     const keywords = new Map(entries.map((entry) => [field(entry, 'key')?.text.slice(1, -1) ?? '', entry]));
@@ -192,21 +198,28 @@ class PartReader {
 
   #call(call: Call): Part[] | undefined {
     const { name, receiver, args, keywords } = call;
-    if (HARMLESS_CALL.test(name) || SPELLING_CALL.test(name)) return [CONSTANT];
+    if (isHarmless(call)) return [CONSTANT];
     if (/^(Sprintf|sprintf|format|formatted)$/.test(name)) {
       if (this.file.language === 'python') return this.#format(receiver, 'braces', args, keywords);
       if (name === 'formatted') return this.#format(receiver, 'percent', args, keywords);
       const isPrintf = /^(fmt\.Sprintf|sprintf|(String|util)\.format)$/.test(calleeText(call));
       return isPrintf ? this.#format(args[0], 'percent', args.slice(1), keywords) : undefined;
     }
-    if (/^get(OrDefault)?$/.test(name)) {
+    if (PICKING_CALL.test(name)) {
       const entry = this.#pieceOf(receiver);
       return entry && [...entry, ...this.#all(args.slice(1))];
     }
+    if (name === 'map') return this.#mapped(args[0]);
     if (!PASSING_CALL.test(name)) return undefined;
     const subject = receiver && !LIBRARY.test(receiver.text) ? receiver : undefined;
     if (/^join$/i.test(name)) return this.#joined(subject, args);
     return this.#all([subject, ...(/^[rR]epeat$/.test(name) ? args.slice(0, -1) : args)]);
+  }
+
+  /** What a callback makes of each item, where it is a single expression. */
+  #mapped(callback: Node | undefined): Part[] | undefined {
+    const body = field(callback, 'body');
+    return body && !isBlock(body) ? this.read(body) : undefined;
   }
 
   #joined(subject: Node | undefined, args: Node[]): Part[] {
