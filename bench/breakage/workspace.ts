@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { openLocalChange } from '../../src/change/local.js';
 import { configSchema } from '../../src/config/schema.js';
 import { openSurroundings } from '../../src/context/open.js';
+import { previewReview } from '../../src/pipeline/preview.js';
+import { openSession } from '../../src/pipeline/setup.js';
 import { selectFiles } from '../../src/select/select.js';
 import { SyntaxParser } from '../../src/syntax/parser.js';
 
@@ -14,6 +16,7 @@ const parser = new SyntaxParser();
 /** A temporary git repository in which real code is changed and reviewed. */
 export class Workspace {
   readonly dir = mkdtempSync(join(tmpdir(), 'ai-review-bench-'));
+  readonly #cacheDir = join(this.dir, '.git', 'cache');
 
   constructor() {
     this.git('init', '--quiet', '--template=');
@@ -42,6 +45,7 @@ export class Workspace {
 
   /** Null deletes the file. */
   write(path: string, text: string | null): void {
+    mkdirSync(dirname(join(this.dir, path)), { recursive: true });
     if (text === null) rmSync(join(this.dir, path));
     else writeFileSync(join(this.dir, path), text);
   }
@@ -51,12 +55,22 @@ export class Workspace {
   }
 
   /** Opens the last commit in context mode, with default budgets. */
-  async review(settings: object = {}, cacheDir = join(this.dir, '.git', 'cache')) {
-    const config = configSchema.parse({ review: { mode: 'context' }, ...settings });
+  async review() {
+    const config = configSchema.parse({ review: { mode: 'context' } });
     const change = await openLocalChange({ cwd: this.dir, env, base: 'HEAD~1', head: 'HEAD' });
     const files = (await selectFiles(change, config, { trustNewHeaders: true })).reviewed.map(({ file }) => file);
+    const cacheDir = this.#cacheDir;
     const surroundings = await openSurroundings({ change, files, config, parser, cacheDir, forModel: true });
-    return { change, config, files, surroundings };
+    return { change, files, surroundings };
+  }
+
+  /** What context mode would send to a model about the last commit, with default budgets. */
+  async prompt(): Promise<string> {
+    const config = configSchema.parse({ review: { mode: 'context' } });
+    const change = await openLocalChange({ cwd: this.dir, env, base: 'HEAD~1', head: 'HEAD' });
+    const settings = { config, path: '.ai-review.yml' };
+    const request = { change, settings, title: '', description: '', cacheDir: this.#cacheDir, knownSecrets: [] };
+    return previewReview(request, await openSession(config, { env: {} })).finally(change.close);
   }
 
   remove(): void {

@@ -30,7 +30,7 @@ export function judgeCall(site: CallSite, change: SignatureChange, isResolved: b
   if (!misfit) return undefined;
   // A call that did not fit before either shows that the signature is not what it seems.
   const oldMisfit = misfitOf(site.call, before, isChecked);
-  const isOldFault = oldMisfit && (oldMisfit.isCertain || oldMisfit.detail === misfit.detail);
+  const isOldFault = oldMisfit && (oldMisfit.isCertain || !misfit.isCertain || oldMisfit.detail === misfit.detail);
   if (isOldFault && !(site.isEdited && misfit.isCertain)) return undefined;
 
   const label = change.label.replace(/\.(constructor|__init__)$/, '');

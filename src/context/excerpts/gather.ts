@@ -18,6 +18,8 @@ const SPANS = { least: 3, narrow: 16, wide: 70 } as const;
 /** Leads stop at this share of the budget until the changed files have had their turn. */
 const LEADS_SHARE = 0.6;
 const MAX_SUBJECTS = 24;
+/** Two callers and two of their callers. */
+const RESCALED_GROUPS = 4;
 /** The comment above a definition often states its contract. */
 const LINES_ABOVE = 3;
 
@@ -65,7 +67,10 @@ export async function gatherExcerpts(paths: readonly string[], options: GatherOp
   return packer.excerpts();
 }
 
-/** Known breakage, then in turns the readers of each changed key and the callers of each changed symbol. */
+/**
+ * Known breakage, then all that depends on a rescaled value, then in turns the readers of each changed key and the
+ * callers of each other changed symbol.
+ */
 async function findLeads(
   files: readonly ChangedFile[],
   { view, breakage, budget, parser }: GatherOptions,
@@ -79,19 +84,25 @@ async function findLeads(
   // Tests have no callers to speak of.
   const sources = files.filter(({ path }) => !isTest(path));
   const perFile = await Promise.all(sources.map((file) => changedSubjects(view, file, parser)));
-  const subjects = interleaved(perFile).slice(0, MAX_SUBJECTS);
+  const subjects = interleaved(perFile)
+    .sort((a, b) => Number(b.isRescaled) - Number(a.isRescaled))
+    .slice(0, MAX_SUBJECTS);
   const readers = await keyReaders(view, files, budget.maxCallers);
   const chains = await callChains(view, subjects, budget.maxCallers);
 
   const shownFor = new Map<string, number>();
-  const callers = chains.flatMap(({ direct, indirect }, index): LeadGroup[][] => {
-    const path = subjects[index]?.path ?? '';
+  const first: LeadGroup[][] = [];
+  const callers: LeadGroup[][] = [];
+  for (const [index, { path, isRescaled }] of subjects.entries()) {
+    const { direct = [], indirect = [] } = chains[index] ?? {};
     const shown = shownFor.get(path) ?? 0;
-    if (direct.length === 0 || shown >= budget.maxSymbols) return [];
+    if (direct.length === 0 || shown >= budget.maxSymbols) continue;
     shownFor.set(path, shown + 1);
-    return [interleaved([direct, indirect])];
-  });
-  return [...interleaved(broken), ...interleaved(interleaved([callers, readers])).flat()];
+    const groups = interleaved([direct, indirect]);
+    first.push(isRescaled ? groups.splice(0, RESCALED_GROUPS) : []);
+    callers.push(groups);
+  }
+  return [...interleaved(broken), ...interleaved(first).flat(), ...interleaved(interleaved([callers, readers])).flat()];
 }
 
 function hunkLeads({ path, hunks }: ChangedFile): Lead[] {

@@ -23,6 +23,7 @@ const TESTED_BEFORE = /(?:typeof |!|\bif ?\(|\|\| |&& |\?\? |[=!]==? |\bis[A-Z]\
 const TESTED_AFTER = /^\s*(?:\?|\|\||&&|!=|=(?!>)|instanceof)/;
 const RELIED_ON_BEFORE = /(?:[-+*/%]=? |\$\{|\bof |\} = )$/;
 const RELIED_ON_AFTER = /^(?:[.[(]| [-+*/%] )/;
+const OPTIONAL_BY_CUSTOM = /^(?:options|opts)$/;
 const BRANCH = /^(if_statement|switch_statement|try_statement|ternary_expression|comment|string)$/;
 
 /** Whether the code around a value checks that it is there, or assigns to it. */
@@ -137,6 +138,7 @@ function needInBody(name: string, owner: Node): Parameter['need'] {
     RELIED_ON_BEFORE.test(text.slice(Math.max(0, at - NEARBY), at)) ||
     RELIED_ON_AFTER.test(text.slice(at + name.length, at + name.length + NEARBY));
   const first = offsets.find(isReliedOn);
+  if (first === undefined && OPTIONAL_BY_CUSTOM.test(name)) return 'optional';
   return first !== undefined && alwaysRuns(body, body.startIndex + first) ? 'required' : 'unclear';
 }
 
