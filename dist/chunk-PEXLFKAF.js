@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-var t=["critical","major","minor","info"],s={high:"major",medium:"minor",low:"info"};function c(e){return e==="critical"||e==="major"}function a(e,r){return t.indexOf(e)-t.indexOf(r)}function l(e){return e.source==="rule"&&e.rule.startsWith("secret")}function u({path:e,line:r,title:i,severity:n},o){return{path:e,line:r,title:i,severity:n,reason:o}}export{t as a,s as b,c,a as d,l as e,u as f};
