@@ -77,4 +77,4 @@ async function measure(title: string, packages: Package[]): Promise<void> {
 }
 
 await measure('Packages used in tuning', CORPUS);
-if (!process.argv.includes('--tuning-only')) await measure('Packages not used in tuning', HELD_OUT);
+if (!process.argv.includes('--tuning-only')) await measure('Packages held out', HELD_OUT);

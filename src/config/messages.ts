@@ -16,7 +16,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   record: 'a mapping such as {no-eval: off}',
 };
 
-export function settingName(path: SettingPath): string {
+function settingName(path: SettingPath): string {
   return toDotPath([...path]) || 'the file';
 }
 

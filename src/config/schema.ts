@@ -121,7 +121,7 @@ export const configSchema = z.strictObject({
   context: section('How much related code goes with the diff in `context` and `deep` modes.', {
     maxBytes: positive.default(40_000).describe('The most bytes of related code in a call.'),
     maxFiles: positive.default(25).describe('The most files that it comes from.'),
-    maxSymbols: positive.default(3).describe('The most changed symbols whose callers are shown.'),
+    maxSymbols: positive.default(3).describe('The most changed symbols of a file whose callers are shown.'),
     maxCallers: positive.default(3).describe('The most callers shown for a symbol.'),
     maxFileBytes: positive.default(12_000).describe('The most bytes from one file.'),
   }),

@@ -27,7 +27,8 @@ export const debugOutput: TreeRule = {
   },
   check(leaf, file, match) {
     const code = textFrom(file.text, match);
-    if (!isCode(leaf)) return undefined;
+    const isOnlyName = leaf.text === 'debugger' && leaf.parent?.type !== 'debugger_statement';
+    if (!isCode(leaf) || isOnlyName) return undefined;
     if (BREAKPOINT.test(match.text)) return { lines: [match.line], code };
     if (IS_MEANT.test(code) || PRINTS_BY_DESIGN.test(enclosingFunctionName(leaf))) return undefined;
     const isAskedFor = [...ancestorsOf(leaf)].some(
@@ -47,6 +48,7 @@ export const debugOutput: TreeRule = {
         'src/cart.js',
         "console.error('The cart could not be saved');",
         "const hint = 'console.log(cart)';",
+        'export {\n  pause as debugger\n};',
       ),
       ...examplesIn('src/status.js', "console.log();\nconsole.log(chalk.green('Done'));"),
       ...examplesIn('shop/main.go', 'func main() {\n\tfmt.Println(total())\n}'),

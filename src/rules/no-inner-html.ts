@@ -72,6 +72,8 @@ export const noInnerHtml: TreeRule = {
         'app/views.py',
         'if isinstance(title, SafeData):\n    title = mark_safe(title.title())',
         'mark_safe("".join(format_html("<li>{}</li>", item) for item in items))',
+        'label = _("Select all")\nmark_safe(f"<b>{label}</b>")',
+        'def banner():\n    return "<hr>"\n\nsafe = mark_safe(banner)',
       ),
       ...examplesIn(
         'src/view.js',

@@ -7,14 +7,15 @@ const TEST_FILE =
 const FIXTURE = /(^|\/)(_*fixtures?_*|test[-_]?data|__snapshots__)\/|\.(snap|patch|diff|golden)$/i;
 const DATA = /\.(json|ya?ml|xml|html?|txt|dat)$/;
 /** `com/example/` is a Java package, and says nothing about the code in it. */
-const EXAMPLE = /(^|\/)(_?examples|(?<!(com|org|net)\/)example|samples|docs?|benchmarks?)\//i;
+const EXAMPLE = /(^|\/)(_?examples|(?<!(com|org|net)\/)example|samples|demos|docs?|docs_src|benchmarks?)\//i;
 const TOOLING = /(^|\/)(scripts?|bin|cmd|cli|tools|commands)\/|(^|\/)(cli|manage|__main__)\.\w+$/i;
 const BUILD_FILE = /^(setup|noxfile)\.py$|(^|\/)(gulp|grunt)file\.\w+$/i;
 
-const isTest = (path: string): boolean =>
+const isTestCode = (path: string): boolean =>
   [TEST_FOLDER, TEST_FILE, GO_TEST_PACKAGE].some((pattern) => pattern.test(path));
-export const isFixture = (path: string): boolean => FIXTURE.test(path) || (DATA.test(path) && isTest(path));
-export const isTestOrExample = (path: string): boolean => isTest(path) || isFixture(path) || EXAMPLE.test(path);
+export const isFixture = (path: string): boolean => FIXTURE.test(path) || (DATA.test(path) && isTestCode(path));
+export const isTest = (path: string): boolean => isTestCode(path) || FIXTURE.test(path);
+export const isTestOrExample = (path: string): boolean => isTest(path) || EXAMPLE.test(path);
 
 /** Programs that people run in a terminal. */
 export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_FILE.test(path);

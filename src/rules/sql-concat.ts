@@ -41,7 +41,8 @@ const NOT_DATA =
 const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it escapes the value.';
 
 function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | undefined {
-  const placed = placeValues(parts).filter(
+  const all = placeValues(parts);
+  const placed = all.filter(
     ({ value, position }) =>
       !isCleanedBy(ESCAPES, value) &&
       (position === 'string' || !PLACEHOLDERS.test(`${value.node.text} ${originText(value)}`)),
@@ -71,7 +72,9 @@ function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | u
       )
     );
   }
-  const isCompiler = !sink && names.length > 0 && !values.some((value) => isUserInput(value, file));
+  const buildsStructure = all.some(({ value, position }) => position === 'structure' && isCleanedBy(ESCAPES, value));
+  const isCompiler =
+    !sink && (names.length > 0 || buildsStructure) && !values.some((value) => isUserInput(value, file));
   return hit(values, isCompiler ? COMPILES_SQL : doubtAbout(values, file));
 }
 
@@ -94,7 +97,7 @@ function checkLiteral(leaf: Node, file: SourceFile): Hit | undefined {
   if (!literal || isTagged) return undefined;
   const builder = builderAround(literal);
   const taker = callTaking(builder);
-  if (taker && ONLY_SHOWS.test(calleeText(taker))) return undefined;
+  if (taker ? ONLY_SHOWS.test(calleeText(taker)) : builder.parent?.type === 'comparison_operator') return undefined;
   const parts = partsOf(builder, file);
   const isSentence = /^\s*[A-Z][a-z]/.test(outline(parts, ''));
   return isStatement(parts) && !isSentence ? judge(parts, file, undefined) : undefined;
@@ -170,6 +173,8 @@ export const sqlConcat: TreeRule = {
       'cursor.execute(f"SELECT count(*) FROM {table}")',
       'def newest(limit: int):\n    cursor.execute(f"SELECT * FROM users LIMIT {limit}")',
       'def limited(inner, last):\n    return f"SELECT * FROM ({inner}) WHERE rownum <= {last}"',
+      'def update(table, value):\n    return f"UPDATE {quote(table)} SET total = {render(value)}"',
+      'cursor.execute(f"DELETE FROM users WHERE id IN (SELECT id FROM bans WHERE expired AND {extra})")',
       'cursor.execute(f"SELECT name FROM tables WHERE owner = \'{config.schema}\'")',
     ),
     silent: [
@@ -194,6 +199,7 @@ export const sqlConcat: TreeRule = {
         'by = COLUMNS.get(request.args["by"], "id")\ncursor.execute(f"SELECT * FROM users ORDER BY {by}")',
         'cursor.execute(f"DELETE FROM visits WHERE day < \'{cutoff.isoformat()}\'")',
         'listed = ",".join(str(int(each)) for each in ids)\ncursor.execute(f"DELETE FROM users WHERE id IN ({listed})")',
+        'assert "DELETE FROM users WHERE name = \'%s\'" % name in log',
         'for table in ("users", "teams"):\n    cursor.execute(f"DELETE FROM {table}")',
       ),
       ...examplesIn(

@@ -22,7 +22,7 @@ const LEADING_COMMENTS = /^(\s*(--.*\n|\/\*[^*]*\*\/))+/;
 const CONDITION = new RegExp(`^[\\s(]*((where|and|or)\\s+)?${NAME}\\s*([<>=]|!=|\\s(i?like|in)\\b)`, 'i');
 const TAKES_DATA = /\b(where|set|values|having|join|exec|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
-const IN_LIST = /\b(in|values)\s*\([^()]*$/i;
+const IN_LIST = /\b(in|values)\s*\((?!\s*select\b)[^()]*$/i;
 
 /** Where a value lands. A bound parameter can stand for a `string` or an `operand`, but never for `structure`. */
 export type Position = 'string' | 'operand' | 'structure';

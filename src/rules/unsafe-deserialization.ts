@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Call, callNamedBy } from '../syntax/calls.js';
+import { closest, field, isFunction } from '../syntax/nodes.js';
 import type { SourceFile } from '../syntax/source-file.js';
 import { isValue, partsOf } from '../syntax/strings.js';
 import { examplesIn, type TreeRule } from './rule.js';
@@ -9,6 +10,7 @@ const RUNS_CODE =
   /^(c?[pP]ickle|_pickle|dill|cloudpickle|marshal)\.loads?$|^jsonpickle\.decode$|^yaml\.unsafe_load(_all)?$|^(node-)?serialize\.unserialize$|^(ObjectInputStream|XMLDecoder)$/;
 const FROM_NETWORK = /sock|\brecv|\b(req|request|resp|response)\b|urlopen|cookie|upload|payload|getInputStream/i;
 const DOWNLOAD = /\b(requests|httpx)\.(get|post)\(|\burlopen\(|\.recv(from)?\(/;
+const READS_PRIMITIVE = /^(read(Boolean|Byte|Char|Short|Int|Long|Float|Double|UTF|Fully)?|available|close)$/;
 const OWN_DATA = 'Nothing here shows that the data comes from outside. Make sure that only this program can write it.';
 
 /** The argument that the call turns into objects of any class. */
@@ -17,6 +19,16 @@ function dataOf(call: Call, file: SourceFile): Node | undefined {
   if (!/^yaml\.load(_all)?$/.test(name)) return RUNS_CODE.test(name) ? call.args[0] : undefined;
   const loader = (call.keywords.get('Loader') ?? call.args[1])?.text ?? 'Loader';
   return /^(yaml\.)?C?(Unsafe)?Loader$/.test(loader) ? call.args[0] : undefined;
+}
+
+/** A stream that stays in its function and gives only numbers and strings makes no objects. */
+function readsOnlyPrimitives(leaf: Node): boolean {
+  const variable = closest(leaf, ({ type }) => type === 'variable_declarator' || type === 'resource');
+  const name = field(variable, 'name');
+  const uses = closest(leaf, isFunction)
+    ?.descendantsOfType('identifier')
+    .filter((node) => node.text === name?.text && !node.equals(name));
+  return uses?.length ? uses.every((use) => READS_PRIMITIVE.test(field(use.parent, 'name')?.text ?? '')) : false;
 }
 
 export const unsafeDeserialization: TreeRule = {
@@ -37,7 +49,10 @@ export const unsafeDeserialization: TreeRule = {
   check(leaf, file) {
     const call = callNamedBy(leaf);
     const data = call && dataOf(call, file);
-    if (!data || (file.language === 'java' && file.text.includes('ObjectInputFilter'))) return undefined;
+    if (!data) return undefined;
+    if (file.language === 'java' && (file.text.includes('ObjectInputFilter') || readsOnlyPrimitives(leaf))) {
+      return undefined;
+    }
     const parts = partsOf(data, file);
     const values = parts.filter(isValue).filter((value) => !/^(\w+\.)?dumps\(/.test(originText(value)));
     if (values.length === 0) return undefined;
@@ -62,6 +77,7 @@ export const unsafeDeserialization: TreeRule = {
       ...examplesIn(
         'src/Session.java',
         'Object read(Socket socket) { return new ObjectInputStream(socket.getInputStream()).readObject(); }',
+        'Object read(Socket socket) {\n  ObjectInputStream in = new ObjectInputStream(socket.getInputStream());\n  in.readInt();\n  return decode(in);\n}',
       ),
     ],
     lowered: examplesIn(
@@ -69,11 +85,17 @@ export const unsafeDeserialization: TreeRule = {
       'with open(path, "rb") as cached:\n    model = pickle.load(cached)',
       'cached = cache.get(request.args["id"])\ncart = pickle.loads(cached)',
     ),
-    silent: examplesIn(
-      'app/session.py',
-      'settings = yaml.load(text, Loader=yaml.SafeLoader)',
-      'from ruamel.yaml import YAML\nyaml = YAML()\nsettings = yaml.load(text)',
-      'copy = pickle.loads(pickle.dumps(cart))',
-    ),
+    silent: [
+      ...examplesIn(
+        'src/Session.java',
+        'int count(Socket socket) {\n  ObjectInputStream in = new ObjectInputStream(socket.getInputStream());\n  return in.readInt();\n}',
+      ),
+      ...examplesIn(
+        'app/session.py',
+        'settings = yaml.load(text, Loader=yaml.SafeLoader)',
+        'from ruamel.yaml import YAML\nyaml = YAML()\nsettings = yaml.load(text)',
+        'copy = pickle.loads(pickle.dumps(cart))',
+      ),
+    ],
   },
 };

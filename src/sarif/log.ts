@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { UserError } from '../core/errors.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, parseJson } from '../core/text.js';
 
 // The parts of SARIF 2.1.0 that an import reads. Tools write null for what they leave out.
 const text = z.string().nullish();
@@ -59,6 +59,7 @@ export function readRuns(name: string, bytes: Uint8Array): Run[] {
 
   const content = decodeText(bytes);
   if (content.trim() === '') throw refuse('is empty');
+  // The parser's own message is of no use here: it quotes the file, which may hold a secret.
   const json = parseJson(content);
   if (json === undefined) throw refuse('is not SARIF: it is not valid JSON');
   const outline = log.safeParse(json).data;
@@ -69,13 +70,4 @@ export function readRuns(name: string, bytes: Uint8Array): Run[] {
   if (runs.success) return runs.data;
   const place = toDotPath(['runs', ...(runs.error.issues[0]?.path ?? [])]);
   throw refuse(`is not valid SARIF: ${place} is missing or has the wrong type`);
-}
-
-/** The parser's own message is of no use here: it quotes the file, which may hold a secret. */
-function parseJson(content: string): unknown {
-  try {
-    return JSON.parse(content);
-  } catch {
-    return undefined;
-  }
 }

@@ -9,8 +9,8 @@ const findLongRuns = runFinder(/[\w+/=.~:%-]/, 20);
 /** How far before a token its hint can start, as in `secret_access_key = "`. */
 const HINT_REACH = 40;
 
-/** How the keys start that Azure's emulators and Stripe's documentation give to everybody. */
-const PUBLISHED = /^(?:Eby8vdM02xNO|C2y6yDjf5\/R\+|sk_test_4eC39HqLyjWD)/;
+/** How the keys start that Azure's emulators and the manuals of Stripe and Amazon S3 give to everybody. */
+const PUBLISHED = /^(?:Eby8vdM02xNO|C2y6yDjf5\/R\+|sk_test_4eC39HqLyjWD|uV3F3YluFJax)/;
 /** jwt.io's sample, and Supabase's key for browsers. */
 const PUBLIC_CLAIMS = /"(?:John Doe|1234567890)"|"role":"anon"/;
 /** A signed URL shows the id of its key on purpose. */

@@ -16,7 +16,7 @@ const GIVES_TEMPORARY_PATH =
 
 /** Calls whose result is their receiver and arguments, more or less. */
 export const PASSING_CALL =
-  /^(str|String|string|toString|trim|strip|TrimSpace|dedent|concat|append|repeat|Repeat|join|Join|to(Lower|Upper)Case|lower|upper|encode|decode|freeze|StringBuilder|StringBuffer|resolve|dirname|abspath|Path|Sprint|min|max|abs)$/;
+  /^(str|String|string|toString|trim|strip|TrimSpace|dedent|concat|append|repeat|Repeat|join|Join|to(Lower|Upper)Case|lower|upper|encode|decode|freeze|StringBuilder|StringBuffer|resolve|dirname|abspath|Path|Sprint|min|max|abs|_|gettext(_lazy)?|lazystr)$/;
 /** Calls that take a piece of their receiver, such as an entry of a table or the name of an enum's constant. */
 export const PICKING_CALL = /^(get(OrDefault|Value|Code|Name)?|name)$/;
 export const LIBRARY = /^(path|os\.path|pathlib|filepath|strings|textwrap|String|Object|fmt|require|Math)$/;

@@ -158,6 +158,7 @@ class PartReader {
 
     const parts = bindings.flatMap(({ kind, values }, index): Part[] => {
       const [source] = values;
+      if (kind === 'definition') return [CONSTANT];
       if (kind === 'append') return this.#all(values);
       if (kind === 'assign') return [...(index > 0 ? [' '] : []), ...this.#all(values)];
       return (kind === 'pick' && this.#pieceOf(source)) || [{ node, origin: source ?? node }];

@@ -7,7 +7,7 @@ import { codeSpan } from '../../markdown/plain.js';
 import { brokenCall } from '../../rules/broken-call.js';
 import { brokenImport } from '../../rules/broken-import.js';
 import { orphanedKey } from '../../rules/orphaned-key.js';
-import { isTest } from '../index/paths.js';
+import { isTest } from '../../rules/paths.js';
 import type { Break } from './break.js';
 
 const RULES = { 'broken-import': brokenImport, 'broken-call': brokenCall, 'orphaned-key': orphanedKey };

@@ -33,7 +33,7 @@ const PLATFORM_EVENTS = new Set(
 
 const emits = (site: KeySite) => site.isCode && isQuoted(site) && EMITS.test(site.before);
 
-export const EVENT: KeyKind = {
+const EVENT: KeyKind = {
   noun: 'event',
   participle: 'emitted',
   defines: (site) =>
@@ -124,7 +124,7 @@ function receiverOf(site: KeySite): string | undefined {
     : undefined;
 }
 
-export const CONFIG_KEY: KeyKind = {
+const CONFIG_KEY: KeyKind = {
   noun: 'config key',
   participle: 'defined',
   defines: definesConfigKey,

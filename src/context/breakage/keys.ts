@@ -1,7 +1,8 @@
 import type { ChangedFile } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { codeSpan } from '../../markdown/plain.js';
-import { isEnvFile, isProse, isTest } from '../index/paths.js';
+import { isTest } from '../../rules/paths.js';
+import { isEnvFile, isProse } from '../index/paths.js';
 import { BOUNDS } from '../index/revision.js';
 import { pathBefore, type View } from '../view.js';
 import type { Break } from './break.js';

@@ -1,5 +1,5 @@
 import { unique } from '../../core/collections.js';
-import { isTest } from '../index/paths.js';
+import { isTest } from '../../rules/paths.js';
 import { isDistinctive, isInComment, mentionsOf } from '../index/tokens.js';
 import type { View } from '../view.js';
 import { type Caller, callersOf } from './callers.js';

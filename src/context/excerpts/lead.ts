@@ -1,5 +1,5 @@
 import type { Place } from '../../core/finding.js';
-import { isTest } from '../index/paths.js';
+import { isTest } from '../../rules/paths.js';
 
 /** A line outside the diff that the change may break. */
 export interface Lead extends Place {

@@ -62,7 +62,7 @@ function chunksOf(lines: string[], symbols: CodeSymbol[]): Chunk[] {
   return chunks;
 }
 
-export function startWithComment(lines: readonly string[], line: number): number {
+function startWithComment(lines: readonly string[], line: number): number {
   let start = line;
   while (line - start < MIN_CHUNK_LINES && COMMENT_OR_DECORATOR.test(lines[start - 2] ?? '')) start--;
   return start;

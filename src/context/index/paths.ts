@@ -9,12 +9,9 @@ const KEY_FILE =
   /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|gpg|asc|kdbx|tfstate|tfvars)$|(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|\.(?:ssh|aws|gnupg)\/.*|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml))?|service[-_]?account[^/]*\.json)$/i;
 const NOT_TEXT =
   /\.(?:png|jpe?g|gif|webp|avif|ico|svg|bmp|psd|pdf|zip|t?gz|bz2|xz|7z|tar|jar|whl|woff2?|ttf|otf|eot|mp[34]|mov|webm|wav|ogg|wasm|exe|dll|so|dylib|class|pyc|mo|bin|db|sqlite3?|parquet|npy|npz|onnx|safetensors)$/i;
-const TEST_FILE =
-  /(?:^|\/)(?:tests?|__tests__|__mocks__|specs?|e2e|fixtures?|testdata)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest)\.py$/;
 const PROSE_FILE = /\.(?:mdx?|rst|adoc|txt|po)$|(?:^|\/)(?:changelog|changes|history|news|readme|license)$/i;
 
 export const isEnvFile: PathMatcher = (path) => ENV_FILE.test(path);
-export const isTest: PathMatcher = (path) => TEST_FILE.test(path);
 export const isProse: PathMatcher = (path) => PROSE_FILE.test(path);
 export const isPython: PathMatcher = (path) => grammarFor(path) === 'python';
 export const isTypeScript: PathMatcher = (path) => grammarFor(path) === 'typescript' || grammarFor(path) === 'tsx';

@@ -1,7 +1,8 @@
 import type { Tool } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
+import { isTest } from '../../rules/paths.js';
 import { symbolsAround } from '../index/outline.js';
-import { isProse, isTest } from '../index/paths.js';
+import { isProse } from '../index/paths.js';
 import type { Repository } from '../index/repository.js';
 import { openForShowing } from '../index/shown.js';
 import { mentionsOf } from '../index/tokens.js';

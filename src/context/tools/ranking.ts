@@ -1,7 +1,8 @@
 import { unique } from '../../core/collections.js';
+import { isTest } from '../../rules/paths.js';
 import { similarity } from '../index/embeddings.js';
 import type { Chunk, Entry } from '../index/entry.js';
-import { isProse, isTest } from '../index/paths.js';
+import { isProse } from '../index/paths.js';
 import type { Revision } from '../index/revision.js';
 import { identifiersIn, keywordsOf, linesOf } from '../index/tokens.js';
 import { hashWord, mayHold } from '../index/word-filter.js';

@@ -1,7 +1,7 @@
 import type { Tool } from '../../core/surroundings.js';
+import { isTest } from '../../rules/paths.js';
 import type { Entry } from '../index/entry.js';
 import type { CodeSymbol } from '../index/outline.js';
-import { isTest } from '../index/paths.js';
 import type { Revision } from '../index/revision.js';
 import { shownLines } from '../index/shown.js';
 import { identifiersIn, wordsOf } from '../index/tokens.js';
