@@ -195,6 +195,13 @@ test.each([
     'import m\nclass B(m.Cart):\n    def __init__(self):\n        super().__init__()',
     'major',
   ],
+  [
+    'a call of super that passes the new parameter',
+    klass('def __init__(self): ...'),
+    klass('def __init__(self, a): ...'),
+    'import m\nclass B(m.Cart):\n    def __init__(self):\n        super().__init__(1)\n        super(B, self).add()',
+    undefined,
+  ],
   ['a dataclass field', dataclass('a: int'), dataclass('a: int\n    b: int'), 'from m import Cart\nCart(1)', 'major'],
   [
     'a dataclass field with a default',

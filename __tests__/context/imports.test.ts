@@ -31,6 +31,21 @@ test('a finding sits on the removed line, names the places, and keeps its title 
   expect(one).toMatchObject({ title: both.title, evidence: [{ path: 'b.ts', line: 2 }] });
 });
 
+test('TypeScript without semicolons is read past its generic call signatures', async () => {
+  const factory = `export interface Factory extends Annotation, PropertyDecorator {
+    // nameless
+    <T extends Function | undefined | null>(fn: T): T
+    // named
+    <T extends Function | undefined | null>(name: string, fn: T): T
+
+    bound: Annotation & PropertyDecorator
+}
+// Once held total.
+`;
+  const base = { 'cart.ts': factory + total, 'a.ts': from('./cart') };
+  expect(await breakage(base, { 'cart.ts': factory + sum })).toEqual([expect.stringMatching(/^major/)]);
+});
+
 test('two symbols on one line are two findings', async () => {
   const base = { 'm.ts': 'export const a = 1, b = 2;\n', 'use.ts': "import { a, b } from './m';\n" };
   const { breakage } = await surround(base, { 'm.ts': 'export const c = 1;\n' });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { groupBy } from '../../src/core/collections.js';
 import { digest } from '../../src/core/text.js';
+import { isTest } from '../../src/rules/paths.js';
 import { fetchPackage, type Package } from '../packages.js';
 import { type Plant, PYTHON, TYPESCRIPT } from './plants.js';
 import { Workspace } from './workspace.js';
@@ -33,7 +34,9 @@ async function plantIn(pkg: (typeof PACKAGES)[number]): Promise<Outcome[]> {
   workspace.load(fetchPackage(pkg));
   const older = fetchPackage({ ...pkg, version: pkg.older });
   const paths = workspace.git('ls-files').split('\n');
-  const real = new Map(paths.filter((path) => pkg.sources.test(path)).map((path) => [path, workspace.read(path)]));
+  const real = new Map(
+    paths.filter((path) => pkg.sources.test(path) && !isTest(path)).map((path) => [path, workspace.read(path)]),
+  );
   // The victim goes at the end of the largest file, where showing a file's head would miss it.
   const [victim = '', ...rest] = [...real].sort(([, a], [, b]) => b.length - a.length).map(([path]) => path);
 

@@ -30,7 +30,8 @@ export function judgeCall(site: CallSite, change: SignatureChange, isResolved: b
   if (!misfit) return undefined;
   // A call that did not fit before either shows that the signature is not what it seems.
   const oldMisfit = misfitOf(site.call, before, isChecked);
-  const isOldFault = oldMisfit && (oldMisfit.isCertain || !misfit.isCertain || oldMisfit.detail === misfit.detail);
+  const isSameFault = oldMisfit?.detail === misfit.detail;
+  const isOldFault = oldMisfit && (oldMisfit.isCertain || !misfit.isCertain || isSameFault);
   if (isOldFault && !(site.isEdited && misfit.isCertain)) return undefined;
 
   const label = change.label.replace(/\.(constructor|__init__)$/, '');
@@ -47,6 +48,6 @@ export function judgeCall(site: CallSite, change: SignatureChange, isResolved: b
     advice: 'Update each call, or keep the old form working with a default value.',
     place: { path: site.path, line: site.line },
     detail: misfit.detail,
-    isCertain: isResolved && misfit.isCertain && !after.isWrapped && !(oldMisfit && !oldMisfit.isCertain),
+    isCertain: isResolved && misfit.isCertain && !after.isWrapped && !isSameFault && oldMisfit?.isCertain !== false,
   };
 }

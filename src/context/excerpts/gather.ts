@@ -2,14 +2,13 @@ import type { Config } from '../../config/schema.js';
 import type { ChangedFile } from '../../core/change.js';
 import type { Finding } from '../../core/finding.js';
 import type { Excerpt } from '../../core/surroundings.js';
-import { isTest } from '../../rules/paths.js';
 import type { SyntaxParser } from '../../syntax/parser.js';
 import { type CodeSymbol, symbolsAround } from '../index/outline.js';
 import { pathBefore, type View } from '../view.js';
 import { callChains } from './call-chains.js';
 import { changedSubjects } from './changed-symbols.js';
 import { findImported } from './imported.js';
-import { interleaved, type Lead, type LeadGroup } from './lead.js';
+import { interleaved, type Lead, type LeadGroup, testPenalty } from './lead.js';
 import { Packer } from './packer.js';
 import { keyReaders } from './readers.js';
 
@@ -81,11 +80,9 @@ async function findLeads(
       evidence.slice(0, 2 * budget.maxCallers).map((place) => ({ ...place, why: title.replaceAll('`', '') })),
     );
 
-  // Tests have no callers to speak of.
-  const sources = files.filter(({ path }) => !isTest(path));
-  const perFile = await Promise.all(sources.map((file) => changedSubjects(view, file, parser)));
+  const perFile = await Promise.all(files.map((file) => changedSubjects(view, file, parser)));
   const subjects = interleaved(perFile)
-    .sort((a, b) => Number(b.isRescaled) - Number(a.isRescaled))
+    .sort((a, b) => testPenalty(a.path) - testPenalty(b.path) || Number(b.isRescaled) - Number(a.isRescaled))
     .slice(0, MAX_SUBJECTS);
   const readers = await keyReaders(view, files, budget.maxCallers);
   const chains = await callChains(view, subjects, budget.maxCallers);

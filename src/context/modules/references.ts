@@ -82,6 +82,8 @@ export function usesIn(root: Node, scopes: Scopes): { node: Node; use: Use }[] {
   return root.descendantsOfType([...CALLS, ...Object.keys(MEMBER_FIELDS)]).flatMap((node) => {
     const isCall = CALLS.includes(node.type);
     const subject = isCall ? calleeOf(node) : node;
+    // Python's `super()` only finds the base class; it runs no constructor.
+    if (node.type === 'call' && subject?.text === 'super') return [];
     const reference = scopes.expand(referenceTo(subject), node.startIndex);
     if (!isCall && reference?.specifier === undefined) return [];
     const name = field(subject, MEMBER_FIELDS[subject?.type ?? '']?.[1] ?? 'property');
