@@ -92,6 +92,7 @@ test.each([
     'retry_limit: 3',
     { 'README.md': 'config.retry_limit\n', 'tests/a.py': 'config.retry_limit\n', 'a.py': '# config.retry_limit\n' },
   ],
+  ['an example set it', 'retry_limit', 'demos/app.yml', 'retry_limit: 3', { 'a.py': 'config.retry_limit\n' }],
   ['it is part of a longer name', 'retry_limit', 'app.yml', 'retry_limit: 3', { 'a.py': 'config.retry_limit_ms\n' }],
   [
     'an env file still sets it',

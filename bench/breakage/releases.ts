@@ -30,6 +30,17 @@ const RELEASES: Record<string, string> = {
   'pypi celery': '5.2.7 5.4.0',
   'pypi alembic': '1.9.4 1.14.0',
   'pypi django': '5.0.9 5.1.4',
+  'pypi werkzeug': '2.0.3 2.3.8 3.1.3',
+  'pypi paramiko': '2.12.0 3.5.0',
+  'pypi tornado': '6.1 6.4.2',
+  'pypi huey': '2.3.0 2.5.2',
+  'pypi pytest': '7.0.1 7.4.4 8.3.4',
+  'pypi urllib3': '1.26.20 2.3.0',
+  'pypi jinja2': '2.11.3 3.1.5',
+  'npm mysql2': '2.3.3 3.12.0',
+  'npm pino': '7.11.0 9.6.0',
+  'npm yjs': '13.5.0 13.6.21',
+  'npm @reduxjs/toolkit': '1.9.7 2.5.0',
 };
 
 /** Reviews real releases against each other. Every finding is printed, to be read. */

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { codeSpan } from '../../markdown/plain.js';
-import { isTest } from '../../rules/paths.js';
+import { isTestOrExample } from '../../rules/paths.js';
 import { isEnvFile, isProse } from '../index/paths.js';
 import { BOUNDS } from '../index/revision.js';
 import { pathBefore, type View } from '../view.js';
@@ -17,8 +17,8 @@ interface Removal {
 
 const MAX_KEYS_PER_FILE = 500;
 
-/** Tests and docs neither keep a key alive nor need it. */
-const isLive = (path: string) => !isTest(path) && !isProse(path);
+/** Tests, examples and docs neither keep a key alive nor need it. */
+const isLive = (path: string) => !isTestOrExample(path) && !isProse(path);
 
 /** Keys, variables and events whose last definition the change removes while they are still used. */
 export async function findOrphans(view: View, files: readonly ChangedFile[]): Promise<Break[]> {
