@@ -6,5 +6,7 @@ export default {
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   coverageProvider: 'v8',
   globalSetup: '<rootDir>/__tests__/support/global-setup.js',
+  // The end-to-end tests mostly wait for other processes.
+  maxWorkers: '100%',
   testTimeout: 120_000,
 };

@@ -20,6 +20,7 @@ await build({
   outdir,
   bundle: true,
   splitting: true,
+  inject: ['scripts/shared-chunk.js'],
   minify: true,
   format: 'esm',
   platform: 'node',

@@ -53,9 +53,12 @@ export async function rulesRows(): Promise<string[][]> {
   const { large } = await sideBySide(tenfold.dir, 3, { large: review('--base', 'main') });
 
   const path = 'lib/linter/timing.js';
-  once.write({ [path]: `${eslint[path]}\nfunction report(rows) {\n\tconsole.log(rows);\n}\n` });
-  once.git('add', path);
-  const { staged } = await sideBySide(once.dir, 15, { staged: review('--staged') });
+  const stage = async (statement: string) => {
+    once.write({ [path]: `${eslint[path]}\nfunction report(rows) {\n\t${statement}\n}\n` });
+    once.git('add', path);
+    return Math.round((await sideBySide(once.dir, 21, { staged: review('--staged') })).staged.ms);
+  };
+  const [clean, parsed] = [await stage('return rows;'), await stage('console.log(rows);')];
 
   return [
     [
@@ -65,6 +68,6 @@ export async function rulesRows(): Promise<string[][]> {
     ],
     ["secretlint's command line on the same files", seconds(peer), 'slower than ours'],
     [tenfold.label, `${cost(large)}, ${(large.ms / ours.ms).toFixed(1)} × as long`, '12 ×, 1 GB'],
-    ['A small staged change with one finding', `${Math.round(staged.ms)} ms`, '300 ms'],
+    ['A small staged change', `${clean} ms; ${parsed} ms with a finding that needs a parse`, '300 ms'],
   ];
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { parseCommand } from '../commands/parse.js';
-import type { PullRequest } from '../core/conversation.js';
-import { GHOST } from '../core/conversation.js';
+import { GHOST, PULL_REQUEST_NUMBER, type PullRequest } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 
 const side = z.object({
@@ -44,7 +43,7 @@ export function taskFor(eventName: string, payload: unknown, repository: string,
   if (eventName === 'merge_group') {
     return { kind: 'pass', why: 'A merge queue is not reviewed again: each of its pull requests had its own review.' };
   }
-  if (numberInput && !/^#?[1-9]\d{0,8}$/.test(numberInput)) {
+  if (numberInput && !PULL_REQUEST_NUMBER.test(numberInput)) {
     throw new UserError(`pr-number must be a pull request's number, not ${JSON.stringify(numberInput)}.`);
   }
   const own = issue?.pull_request ? issue.number : pull && (pull.number ?? event.number);

@@ -5,6 +5,7 @@ import { addEvalCommand } from './eval.js';
 import { EXIT, processIo } from './io.js';
 import { addProjectCommands } from './project-commands.js';
 import { addPullRequestCommands } from './pull-request-commands.js';
+import { printError } from './review.js';
 import { addReviewCommands } from './review-commands.js';
 
 const io = processIo();
@@ -23,6 +24,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   // Commander has printed its own message, or the help that was asked for.
-  if (!(error instanceof CommanderError)) await (await import('./review.js')).printError(error, io);
+  if (!(error instanceof CommanderError)) await printError(error, io);
   io.exitWith(error instanceof CommanderError && error.exitCode === 0 ? EXIT.pass : EXIT.error);
 }

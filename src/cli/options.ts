@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PULL_REQUEST_NUMBER } from '../core/conversation.js';
 import { readNamedFile } from '../core/files.js';
 import { FORMATS, type Format } from '../core/report.js';
 import type { ModelAccess } from '../pipeline/setup.js';
@@ -49,7 +50,7 @@ export function withResultOptions(command: Command): Command {
 }
 
 export function pullRequestNumber(typed: string): number {
-  if (!/^#?[1-9]\d{0,8}$/.test(typed)) throw new InvalidArgumentError("Give the pull request's number, such as 42.");
+  if (!PULL_REQUEST_NUMBER.test(typed)) throw new InvalidArgumentError("Give the pull request's number, such as 42.");
   return Number(typed.replace('#', ''));
 }
 

@@ -10,6 +10,7 @@ import {
   withResultOptions,
   withSettingsOptions,
 } from './options.js';
+import { preview, review } from './review.js';
 
 interface ChangeOptions extends SettingsOptions {
   base?: string;
@@ -20,7 +21,7 @@ interface ChangeOptions extends SettingsOptions {
 }
 
 export function addReviewCommands(program: Command, io: Io): void {
-  const review = addCommand(
+  const reviewCommand = addCommand(
     program,
     'review',
     'review this branch with its uncommitted work, or the change that the flags name',
@@ -29,8 +30,8 @@ export function addReviewCommands(program: Command, io: Io): void {
     'review --staged',
     'review --diff change.patch --provider anthropic',
   );
-  withResultOptions(withChangeOptions(review)).action((options: ChangeOptions & ResultOptions) =>
-    withChange('review', options, io),
+  withResultOptions(withChangeOptions(reviewCommand)).action((options: ChangeOptions & ResultOptions) =>
+    withChange(review, options, io),
   );
 
   const context = addCommand(
@@ -40,7 +41,7 @@ export function addReviewCommands(program: Command, io: Io): void {
     'context --base main --mode context',
   );
   withSettingsOptions(withChangeOptions(context)).action((options: ChangeOptions & ResultOptions) =>
-    withChange('preview', options, io),
+    withChange(preview, options, io),
   );
 }
 
@@ -54,14 +55,9 @@ function withChangeOptions(command: Command): Command {
     .addOption(diff.conflicts(['base', 'head', 'staged', 'workingTree']));
 }
 
-async function withChange(
-  handler: 'review' | 'preview',
-  options: ChangeOptions & ResultOptions,
-  io: Io,
-): Promise<void> {
-  // The engine loads while git works.
-  const [change, handlers] = await Promise.all([openChange(options, io), import('./review.js')]);
-  await handlers[handler](change, options, io).finally(change.close);
+async function withChange(handler: typeof review, options: ChangeOptions & ResultOptions, io: Io): Promise<void> {
+  const change = await openChange(options, io);
+  await handler(change, options, io).finally(change.close);
 }
 
 async function openChange({ diff, base, head, staged, workingTree }: ChangeOptions, io: Io): Promise<LocalChange> {

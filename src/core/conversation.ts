@@ -1,6 +1,9 @@
 /** The login of a deleted account. */
 export const GHOST = 'ghost';
 
+/** As people type it: `42` or `#42`. */
+export const PULL_REQUEST_NUMBER = /^#?[1-9]\d{0,8}$/;
+
 /** GitHub refuses a longer comment, review or issue. Markers count. */
 export const MAX_BODY_LENGTH = 65_536;
 

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-var t=["critical","major","minor","info"],s={high:"major",medium:"minor",low:"info"};function a(e){return e==="critical"||e==="major"}function l(e,r){return t.indexOf(e)-t.indexOf(r)}function u(e){return e.source==="rule"&&e.rule.startsWith("secret")}function f({rule:e}){return c(e)==="rubric"}function c(e){return e.replace(/\/.*/s,"")}function m({path:e,line:r,title:i,severity:n},o){return{path:e,line:r,title:i,severity:n,reason:o}}export{t as a,s as b,a as c,l as d,u as e,f,c as g,m as h};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{f as t}from"./chunk-WN47HPUG.js";function p({model:r,mode:l,usage:o}){let n=o.inputTokens+o.outputTokens;return[r?r.names.join(", "):"rules only, no model is configured",(r||l.asked!=="diff")&&`${l.used} mode${l.reason?` (${l.reason})`:""}`,r&&`${t(o.calls,"call")}, ${t(n,"token")}`,o.toolCalls>0&&`${t(o.toolCalls,"tool call")} (${t(o.toolTokens,"token")})`,o.calls>0&&o.dollars!==null&&`$${o.dollars.toFixed(4)}`].filter(s=>!!s)}export{p as a};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-async function y(t,{timeoutMs:c=0}={}){let n=t.http_proxy||t.HTTP_PROXY,o=t.https_proxy||t.HTTPS_PROXY,e=c>3e5?{headersTimeout:0,bodyTimeout:0}:void 0;if(!n&&!o&&!e)return fetch;let r=(await import("./undici-UMXPAPX2.js")).default,i=n||o?new r.EnvHttpProxyAgent({...e,httpProxy:n,httpsProxy:o,noProxy:t.no_proxy||t.NO_PROXY}):new r.Agent(e);return(s,p)=>r.fetch(s,{...p,dispatcher:i})}export{y as a};
