@@ -130,6 +130,3 @@ test('every way of importing a Python name is found, and no guarded or unrelated
   expect(finding.severity).toBe('major');
   expect(finding.evidence.map(({ path }) => path).sort()).toEqual(Object.keys(users).sort());
 });
-
-const long = Array.from({ length: 20 }, (_, index) => `export const c${index} = ${index};\n`).join('');
-const _longPython = long.replaceAll('export const ', '');

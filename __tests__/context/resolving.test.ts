@@ -5,6 +5,8 @@ const total = 'export function total(items) {}\n';
 const sum = 'export function sum(items) {}\n';
 const from = (specifier) => `import { total } from '${specifier}';\n`;
 const json = JSON.stringify;
+const long = Array.from({ length: 20 }, (_, index) => `export const c${index} = ${index};\n`).join('');
+const longPython = long.replaceAll('export const ', '');
 
 test.each([
   [

@@ -29,6 +29,10 @@ describe.each(['commits', 'a diff file'])('from %s', (kind) => {
     expect(await edit('eval(a);\n', 'eval(a);\nsave();\n')).toEqual([]);
   });
 
+  test('nor is an old empty handler that gains a blank line', async () => {
+    expect(await edit('try { a(); } catch {\n}\n', 'try { a(); } catch {\n\n}\n')).toEqual([]);
+  });
+
   test('an added argument of an old call is', async () => {
     expect(await edit("eval(\n  '1',\n);\n", 'eval(\n  text,\n);\n')).toEqual(['no-eval major a.js:2']);
   });

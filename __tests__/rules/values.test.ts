@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { addedFile, makeChange } from '../support/builders.js';
 import { adding, rulesOn } from './review.js';
 
 // How values are followed through variables, formats and imports. Each rule's own file holds its plainer examples.
@@ -75,4 +76,12 @@ test.each([
   ['a.py', 'import subprocess as sp\nsp.check_output("ls %s" % folder, shell=True)'],
 ])('a shell under another name in %s: %s', async (path, code) => {
   expect(await reported(path, code)).toEqual(['shell-injection major']);
+});
+
+test('a file that would take hours to judge is given up, and the others are reviewed', async () => {
+  const query = `st.execute("${FIND} a = " ${'+ x '.repeat(50_000)});\n`;
+  const files = [addedFile('Deep.java', `class A { void f() { ${query.repeat(4)} } }`), addedFile('a.js', 'eval(x);')];
+  const { findings, uncovered } = await rulesOn(makeChange(files));
+  expect(findings).toMatchObject([{ rule: 'no-eval', path: 'a.js' }]);
+  expect(uncovered).toEqual([{ path: 'Deep.java', reason: 'too slow to analyse' }]);
 });

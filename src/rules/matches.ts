@@ -34,7 +34,8 @@ export function textFrom(text: string, match: Located): string {
 
 /** Every line that the match touches. */
 export function linesOf(match: Located): number[] {
-  return match.text.split('\n').map((_, offset) => match.line + offset);
+  // A blank line added inside old code brings no fault.
+  return match.text.split('\n').flatMap((text, offset) => (text.trim() ? [match.line + offset] : []));
 }
 
 /** One global pattern that matches what any of these does. */

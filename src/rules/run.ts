@@ -136,6 +136,6 @@ export async function runRules(request: RuleRequest): Promise<RuleResult> {
   return {
     findings: [...secrets, ...config, ...code.findings],
     checks: [secret, invalidConfig, ...rules].map((rule) => rule.id).filter(isOnSomewhere),
-    uncovered: code.unparsed.map((path) => ({ path, reason: 'too slow to parse' })),
+    uncovered: code.unparsed.map((path) => ({ path, reason: 'too slow to analyse' })),
   };
 }

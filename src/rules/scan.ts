@@ -2,7 +2,7 @@ import { firstLongLiteral, looksCommentedOut } from '../syntax/comments.js';
 import { grammarFor, type Language, languageOf } from '../syntax/languages.js';
 import { isComment } from '../syntax/nodes.js';
 import type { SyntaxParser } from '../syntax/parser.js';
-import { SourceFile } from '../syntax/source-file.js';
+import { OutOfTime, SourceFile } from '../syntax/source-file.js';
 import { type Located, locate, textBefore } from './matches.js';
 import { type Passage, type Reading, sourceOf } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
@@ -64,7 +64,7 @@ function commentHits(rules: readonly CommentRule[], { text, language, isAdded }:
   return { certain, questions };
 }
 
-/** Undefined when the text could not be parsed in time. */
+/** Undefined when the text could not be parsed and judged in time. */
 async function codeHits(reading: Reading, passage: Passage, rules: readonly ScanningRule[], parser: SyntaxParser) {
   const grammar = grammarFor(reading.path);
   if (!grammar) return [];
@@ -85,7 +85,12 @@ async function codeHits(reading: Reading, passage: Passage, rules: readonly Scan
 
   return parser.withTree(grammar, code.text, (root) => {
     const file = new SourceFile(code.language, code.text, root);
-    return [...questions.flatMap((ask) => ask(file) ?? []), ...comments.certain];
+    try {
+      return [...questions.flatMap((ask) => ask(file) ?? []), ...comments.certain];
+    } catch (error) {
+      if (error instanceof OutOfTime) return undefined;
+      throw error;
+    }
   });
 }
 

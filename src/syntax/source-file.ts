@@ -7,6 +7,10 @@ import { closest, contains, isBlock, isFunction } from './nodes.js';
 const MAX_OCCURRENCES = 2000;
 const MAX_BINDINGS = 40;
 const MAX_ALIAS_DEPTH = 6;
+const QUESTIONS_TIMEOUT_MS = 10_000;
+
+/** Each step up a tree costs as much as the tree is deep, so a file can parse quickly and still take hours to judge. */
+export class OutOfTime extends Error {}
 
 /** A binding with its offsets read out once, since a name is looked up many times. */
 interface Placed {
@@ -19,6 +23,7 @@ interface Placed {
 /** A parsed file, with the means to follow a name to its values. Valid only while its tree is. */
 export class SourceFile {
   readonly #bindings = new Map<string, Placed[]>();
+  readonly #deadline = Date.now() + QUESTIONS_TIMEOUT_MS;
 
   constructor(
     readonly language: Language,
@@ -27,11 +32,13 @@ export class SourceFile {
   ) {}
 
   leafAt(index: number): Node {
+    this.#checkTime();
     return this.root.descendantForIndex(index, index + 1) ?? this.root;
   }
 
   /** The bindings that can give this identifier its value, in source order. */
   bindingsOf(use: Node): Binding[] {
+    this.#checkTime();
     const all = this.#bindingsNamed(use.text);
     const at = use.startIndex;
     const visible = all.filter((each) => each.scopeStart <= at && at < each.scopeEnd);
@@ -58,6 +65,10 @@ export class SourceFile {
     if (call.receiver) return `${this.#dottedName(call.receiver, 0)}.${call.name}`;
     const callee = call.node.namedChildren.find((child) => child.type === 'identifier');
     return callee ? this.#dottedName(callee, 0) : call.name;
+  }
+
+  #checkTime(): void {
+    if (Date.now() > this.#deadline) throw new OutOfTime();
   }
 
   /** A name that the file defines for itself gets the prefix `local.`, so that it matches no library's. */
