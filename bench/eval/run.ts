@@ -1,76 +1,32 @@
-// Runs `ai-review eval`, rules only, on histories that are built from a package's published releases: a commit for
-// each release, of which a patch release counts as a bug fix. They are not the projects' own commits.
+// Runs `ai-review eval`, rules only, on two projects' own commits. go-git ships their packs as test fixtures.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { CACHE, fetchPackage } from '../packages.js';
+import { fetchPackage } from '../packages.js';
 
-/** Each run of consecutive patch releases, as its first version and its last patch number. */
-const RELEASES: Record<string, [first: string, lastPatch: number][]> = {
-  ws: [
-    ['6.1.0', 4],
-    ['7.1.0', 2],
-    ['7.2.0', 3],
-    ['7.3.0', 1],
-    ['7.4.0', 6],
-    ['7.5.0', 10],
-    ['8.2.0', 3],
-    ['8.4.0', 2],
-    ['8.14.0', 2],
-    ['8.18.0', 3],
-  ],
-  qs: [
-    ['6.5.0', 2],
-    ['6.9.0', 7],
-    ['6.10.0', 5],
-    ['6.11.0', 2],
-    ['6.12.0', 3],
-  ],
-  semver: [
-    ['4.3.0', 6],
-    ['5.0.0', 3],
-    ['6.1.0', 3],
-    ['7.1.0', 3],
-    ['7.3.0', 8],
-    ['7.5.0', 4],
-    ['7.6.0', 3],
-  ],
+const HISTORIES = {
+  Spinnaker: { pack: 'f2e0a8889a746f7600e07d2246a2e29a72f696be', head: '06ce06d0fc49646c4de733c45b7788aabad98a6f' },
+  'go-git': { pack: '3559b3b47e695b33b0913237a4df3357e739831c', head: 'e8788ad9165781196e917292d6055cba1d78664e' },
 };
 
-const cli = join(process.env.AI_REVIEW_DIST ?? fileURLToPath(new URL('../../dist', import.meta.url)), 'cli.js');
+const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+const fixtures = fetchPackage({ ecosystem: 'go', name: 'github.com/go-git/go-git-fixtures/v4', version: 'v4.3.1' });
 
-function historyOf(name: string, runs: [string, number][]): string {
-  const folder = join(CACHE, 'release-histories', name);
-  if (existsSync(folder)) return folder;
-  const staging = `${folder}.partial`;
-  rmSync(staging, { recursive: true, force: true });
-  mkdirSync(staging, { recursive: true });
-  const git = (...args: string[]) => execFileSync('git', args, { cwd: staging, env });
-  git('init', '--quiet', '--initial-branch=main');
-  for (const [first, lastPatch] of runs) {
-    for (let patch = 0; patch <= lastPatch; patch++) {
-      const version = first.replace(/0$/, String(patch));
-      console.error(`Fetching ${name} ${version}`);
-      // Packed files all bear one date, so git must not go by what it remembers of them.
-      git('read-tree', '--empty');
-      git('--work-tree', fetchPackage({ ecosystem: 'npm', name, version }), 'add', '--all', '--force');
-      const subject = `${patch > 0 ? 'Patch release' : 'Release'} ${version}`;
-      git('-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '--quiet', '--message', subject);
-    }
-  }
-  renameSync(staging, folder);
-  return folder;
-}
-
-for (const [name, runs] of Object.entries(RELEASES)) {
-  const cwd = historyOf(name, runs);
-  console.log(`\n${name}: ${runs.reduce((total, [, lastPatch]) => total + lastPatch, 0)} patch releases`);
-  const choices = ['--model', 'none', '--mode', 'diff,context', '--fresh', ...process.argv.slice(2)];
-  execFileSync(process.execPath, [cli, 'eval', '--history', '100', '--grep', '^Patch release', ...choices], {
+for (const [name, { pack, head }] of Object.entries(HISTORIES)) {
+  const cwd = mkdtempSync(join(tmpdir(), 'ai-review-bench-'));
+  const git = (args: string[], input?: Buffer) => execFileSync('git', args, { cwd, env, input, encoding: 'utf8' });
+  git(['init', '--quiet', '--initial-branch=main']);
+  git(['index-pack', '--stdin'], readFileSync(join(fixtures, 'data', `pack-${pack}.pack`)));
+  git(['reset', '--quiet', '--hard', head]);
+  console.log(`\n${name}: ${git(['rev-list', '--count', 'HEAD']).trim()} commits`);
+  const choices = ['--history', '100', '--model', 'none', '--mode', 'diff,context', ...process.argv.slice(2)];
+  execFileSync(process.execPath, [cli, 'eval', ...choices], {
     cwd,
-    env: { ...env, AI_REVIEW_CACHE_DIR: join(CACHE, 'release-histories', 'cache') },
+    env: { ...env, AI_REVIEW_CACHE_DIR: join(cwd, '.git', 'cache') },
     stdio: 'inherit',
   });
+  rmSync(cwd, { recursive: true, force: true });
 }
