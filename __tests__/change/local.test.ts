@@ -62,6 +62,19 @@ describe('what is compared', () => {
   });
 });
 
+test('a merge in progress does not make the files that it brings in part of the change', async () => {
+  const { dir, git, commit, write } = createRepository({ 'a.js': 'a\n' });
+  git('branch', 'feature');
+  commit({ 'theirs.js': 'theirs\n' });
+  git('checkout', '--quiet', 'feature');
+  commit({ 'mine.js': 'mine\n' });
+  git('merge', '--quiet', '--no-commit', 'main');
+  write({ 'a.js': 'adapted\n' });
+  git('add', 'a.js');
+  expect(pathsOf(await openLocal(dir, { staged: true }))).toEqual(['a.js']);
+  expect(pathsOf(await openLocal(dir, {}))).toEqual(['a.js', 'mine.js']);
+});
+
 describe('the default branch', () => {
   function clone() {
     const origin = createRepository({ 'a.js': 'a\n' });

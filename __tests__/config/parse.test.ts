@@ -142,6 +142,7 @@ describe('a fault names its place and the way out', () => {
     [`customRules:\n${custom('no-eval', 'a')}`, "is a built-in rule's"],
     [`customRules:\n${custom('a', '"foo(?=bar)"')}`, '2:34: the pattern of "a" does not compile'],
     [`customRules:\n${custom('a', '"\\d"')}`, 'use single quotes'],
+    [`customRules:\n${custom('a', '/console\\.log/')}`, 'stands between slashes'],
     ['rubrics: [{id: a, question: q}, {id: a, question: r}]', 'used twice in rubrics'],
     [
       'budget:\n  maxDollarsPerPr: 1\n  priceIn: 3',

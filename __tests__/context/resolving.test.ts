@@ -141,11 +141,28 @@ test.each([
   expect(await breakage(base, edits)).toEqual([expected]);
 });
 
+test('a renamed Python module that may live on in sys.modules does not block', async () => {
+  const base = { 'p/__init__.py': '', 'p/old.py': longPython, 'u.py': 'import p.old\n' };
+  const alias = 'import sys\nfrom . import new\nsys.modules[__name__ + ".old"] = new\n';
+  const found = await breakage(base, { 'p/old.py': null, 'p/new.py': longPython, 'p/__init__.py': alias });
+  expect(found).toEqual([expect.stringMatching(/^minor broken-import/)]);
+});
+
 test.each([
   [
     'a complete rename',
     { 'm.ts': total, 'u.ts': from('./m') },
     { 'm.ts': sum, 'u.ts': "import { sum } from './m';\n" },
+  ],
+  [
+    'a second name for the exports',
+    { 'm.js': 'exports.f = () => 1;\n', 'u.js': "require('./m').f();\n" },
+    { 'm.js': 'const api = (module.exports = {});\napi.f = () => 1;\n' },
+  ],
+  [
+    'a split by platform',
+    { 'm.tsx': total, 'u.tsx': from('./m') },
+    { 'm.tsx': null, 'm.ios.tsx': total, 'm.android.tsx': total },
   ],
   ['a move behind a star', { 'm.ts': total, 'u.ts': from('./m') }, { 'm.ts': "export * from './n';\n", 'n.ts': total }],
   ['a move into a package', { 'm.ts': total, 'u.ts': from('./m') }, { 'm.ts': "export * from 'prices';\n" }],

@@ -33,6 +33,12 @@ describe.each(['commits', 'a diff file'])('from %s', (kind) => {
     expect(await edit('try { a(); } catch {\n}\n', 'try { a(); } catch {\n\n}\n')).toEqual([]);
   });
 
+  test('an example in the middle of a long docstring is not code', async () => {
+    const prose = 'Some words.\n'.repeat(6);
+    const documented = (example) => `"""\n${prose}${example}${prose}"""\n`;
+    expect(await edit(documented(''), documented('>>> eval(text)\n'), 'a.py')).toEqual([]);
+  });
+
   test('an added argument of an old call is', async () => {
     expect(await edit("eval(\n  '1',\n);\n", 'eval(\n  text,\n);\n')).toEqual(['no-eval major a.js:2']);
   });

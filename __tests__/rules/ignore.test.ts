@@ -17,6 +17,8 @@ test.each([
   ['a.js', `// ${COMMENT}\nconst total = round(\n  eval(a),\n);`],
   ['a.js', '// ai-review-ignore debug-output, No-Eval: our own formula\neval(a);'],
   ['a.tsx', `const a = <p>\n  {/* ${COMMENT} */}\n  {eval(a)}\n</p>;`],
+  ['a.tsx', `const a = <p>\n  {/* ${COMMENT} */}\n  <b\n    id={eval(a)}\n  />\n</p>;`],
+  ['a.py', `total = round(\n    eval(a),\n)  # ${COMMENT}`],
   ['a.py', `def f(a):\n    # ${COMMENT}\n    return eval(a)`],
   ['A.java', `class A {\n  // ${COMMENT}\n  Object a = engine.eval(b);\n}`],
 ])('silences in %s: %s', async (path, code) => {
@@ -34,6 +36,7 @@ test.each([
   ['a string', `const note = '// ${COMMENT}'; eval(a);`],
   ['a template', `const note = \`\n// ${COMMENT}\n\${eval(a)}\`;`],
   ['a comment after the code above', `save(); // ${COMMENT}\neval(a);`],
+  ['a comment after the whole function', `function f(a) {\n  eval(a);\n} // ${COMMENT}`],
   ['a comment two statements up', `// ${COMMENT}\nsave();\neval(a);`],
   ['a comment above the whole function', `// ${COMMENT}\nfunction f(a) {\n  eval(a);\n}`],
 ])('%s silences nothing', async (_, code) => {

@@ -60,12 +60,18 @@ async function openCommits(repository: Repository, store: ObjectStore, options: 
 async function openUncommitted(repository: Repository, store: ObjectStore, options: LocalOptions) {
   if (!repository.root) throw new UserError('There is no working tree here. Name commits with --base and --head.');
   const startsAtHead = options.base === undefined && (options.staged || options.workingTree);
-  const [head, branch, snapshot] = await Promise.all([
+  const [head, merging, branch, snapshot] = await Promise.all([
     resolveCommit(repository, 'HEAD'),
+    resolveCommit(repository, 'MERGE_HEAD'),
     startsAtHead ? undefined : findBaseBranch(repository, options.base),
     (options.staged ? snapshotIndex : snapshotWorkingTree)(repository, store),
   ]);
-  const base = head && branch ? await findMergeBase(repository, head, branch) : head;
+  const baseAfterMerge =
+    head &&
+    merging &&
+    branch?.tips[0] &&
+    (await repository.git.optional(['merge-base', branch.tips[0], head, merging]));
+  const base = baseAfterMerge || (head && branch ? await findMergeBase(repository, head, branch) : head);
   const tip = options.base === undefined ? undefined : branch?.tips[0];
   await store.ensureTrees([base ?? [], tip ?? []].flat());
   const trusted = tip ? storedTree(store, tip) : workingTree(repository.root, repository);
@@ -73,7 +79,15 @@ async function openUncommitted(repository: Repository, store: ObjectStore, optio
     compare(store, { from: base ?? emptyTree(repository), to: snapshot.tree, trusted }),
     readMessages(repository, base, head),
   ]);
-  return { ...change, ...messages, files: withUnreadable(change.files, snapshot), base: base ?? null, head: null };
+  const files = merging && !branch ? await withoutMerged(change.files, store, merging, snapshot) : change.files;
+  return { ...change, ...messages, files: withUnreadable(files, snapshot), base: base ?? null, head: null };
+}
+
+/** A file that a merge in progress brings in unchanged is not this commit's work. */
+async function withoutMerged(files: ChangedFile[], store: ObjectStore, merging: string, { tree }: Snapshot) {
+  await store.ensureTrees([merging]);
+  const differing = new Set(await store.git.records(['diff-tree', '-r', '-z', '--name-only', merging, tree]));
+  return files.filter(({ path }) => differing.has(path));
 }
 
 interface BaseBranch {

@@ -5,6 +5,9 @@ import type { SettingPath } from './normalise.js';
 import type { Config } from './schema.js';
 import { isSlipFor } from './spelling.js';
 
+/** As JavaScript writes one. Plain text between slashes, such as `/tmp/`, is taken to be a path. */
+const REGEX_LITERAL = /^\/([^/\\]|\\.){1,1000}\/[gim]*$/;
+
 export interface Fault {
   path: SettingPath;
   part?: 'key';
@@ -65,13 +68,18 @@ async function badPattern({ customRules }: Config): Promise<Fault | undefined> {
   if (customRules.length === 0) return undefined;
   const { RE2JS } = await import('re2js');
   for (const [index, { id, pattern }] of customRules.entries()) {
+    const path = ['customRules', index, 'pattern'];
+    if (REGEX_LITERAL.test(pattern) && /[\\^$*+?([|]|\/[gim]+$/.test(pattern)) {
+      const remedy = 'remove them, and write (?i) for the i flag or [/] for a real slash';
+      return { path, reason: `the pattern of ${quoted(id)} stands between slashes; ${remedy}` };
+    }
     try {
       RE2JS.compile(pattern);
     } catch (error) {
       const cause = truncate(messageOf(error).replace('error parsing regexp: ', '').replace(/\s+/g, ' '), 80);
       const remedy = 'use RE2 syntax, which has no look-around and no back-references';
       const reason = `the pattern of ${quoted(id)} does not compile (${cause}); ${remedy}`;
-      return { path: ['customRules', index, 'pattern'], reason };
+      return { path, reason };
     }
   }
   return undefined;

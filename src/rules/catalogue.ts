@@ -41,8 +41,8 @@ outside them counts as unknown unless its name is in upper case.
 const total = eval(formula);
 \`\`\`
 
-Put the comment on the line or directly above its statement. It needs the rule's id (several may be separated by commas)
-and a reason. It also works for imported findings. The summary lists each use. A comment
+Put the comment on the line, directly above its statement or at that statement's end. It needs the rule's id (several
+may be separated by commas) and a reason. It also works for imported findings. The summary lists each use. A comment
 that a fork adds silences no blocker.
 
 ## Custom rules

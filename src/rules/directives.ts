@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { grammarFor } from '../syntax/languages.js';
-import { isBlock, isComment, lineOf, statementOf } from '../syntax/nodes.js';
+import { ancestorsOf, isBlock, isComment, lineOf, statementOf } from '../syntax/nodes.js';
 import type { SyntaxParser } from '../syntax/parser.js';
 import { type Located, locate, textBefore } from './matches.js';
 import { type Passage, sourceOf } from './passages.js';
@@ -12,7 +12,8 @@ export interface Directive {
   rules: string[];
   reason: string;
   line: number;
-  /** The last line that it covers. */
+  /** The lines that it covers. */
+  firstLine: number;
   endLine: number;
 }
 
@@ -32,14 +33,26 @@ function isInPlainComment(before: string, path: string): boolean {
   return start >= 0 && !/["']/.test(unquoted.slice(0, start));
 }
 
-/** The last line of the statement that starts on this line, short of any block or function inside it. */
+const BODIES = ['statement_block', 'block', 'class_body', 'constructor_body'];
+
+/** The last line of the statement or element that starts on this line, short of any block or function inside it. */
 function statementEnd(root: Node, line: number, text: string): number {
+  let outermost = root.descendantForPosition({ row: line - 1, column: Math.max(0, text.search(/\S/)) }) ?? root;
+  for (const ancestor of ancestorsOf(outermost)) {
+    if (lineOf(ancestor) !== line || isBlock(ancestor)) break;
+    outermost = ancestor;
+  }
+  if (lineOf(outermost) !== line || outermost.isError || isBlock(outermost)) return line;
+  const [body] = outermost.descendantsOfType(BODIES);
+  return (body ? (body.previousSibling ?? body) : outermost).endPosition.row + 1;
+}
+
+/** The first line of the simple statement that ends on this line. */
+function statementStart(root: Node, line: number, text: string): number {
   const start = { row: line - 1, column: Math.max(0, text.search(/\S/)) };
-  const statement = statementOf(root.descendantForPosition(start) ?? root);
-  if (lineOf(statement) !== line || statement.isError || isBlock(statement)) return line;
-  const [body] = statement.descendantsOfType(['statement_block', 'block', 'class_body', 'constructor_body']);
-  if (!body) return statement.endPosition.row + 1;
-  return (body.previousSibling ?? body).endPosition.row + 1;
+  const statement = statementOf(root.descendantForPosition(start, { ...start, column: start.column + 1 }) ?? root);
+  const isSimple = !statement.isError && !isBlock(statement) && statement.descendantsOfType(BODIES).length === 0;
+  return isSimple && statement.endPosition.row + 1 === line ? Math.max(lineOf(statement), line - MAX_LINES) : line;
 }
 
 function readDirective(match: Located, lines: string[], before: string, root: Node | undefined): Directive[] {
@@ -63,7 +76,8 @@ function readDirective(match: Located, lines: string[], before: string, root: No
     while (target < limit && COMMENT_LINE.test(lines[target - 1] ?? ''));
   }
   const endLine = root ? statementEnd(root, target, lines[target - 1] ?? '') : target;
-  return [{ rules, reason, line: match.line, endLine: Math.min(endLine, limit) }];
+  const firstLine = root && target === match.line ? statementStart(root, target, lines[target - 1] ?? '') : match.line;
+  return [{ rules, reason, line: match.line, firstLine, endLine: Math.min(endLine, limit) }];
 }
 
 /** The ignore comments that name a rule and give a reason. The same words in a string are not one. */
@@ -81,5 +95,10 @@ export async function findDirectives(passage: Passage, path: string, parser: Syn
   const grammar = grammarFor(path);
   const directives = grammar ? await parser.withTree(grammar, text, read) : read();
   const { offset } = passage;
-  return (directives ?? []).map((each) => ({ ...each, line: each.line + offset, endLine: each.endLine + offset }));
+  return (directives ?? []).map((each) => ({
+    ...each,
+    line: each.line + offset,
+    firstLine: each.firstLine + offset,
+    endLine: each.endLine + offset,
+  }));
 }

@@ -31,7 +31,7 @@ async function readComments(findings: readonly Finding[], change: Change, parser
 
 /** `secret` names `secret/aws`, and both `eslint` and `no-undef` name `eslint/no-undef`. */
 function covers(comment: Comment, finding: Finding): boolean {
-  if (finding.side !== 'RIGHT' || finding.line < comment.line || finding.line > comment.endLine) return false;
+  if (finding.side !== 'RIGHT' || finding.line < comment.firstLine || finding.line > comment.endLine) return false;
   const id = finding.rule.toLowerCase();
   return comment.rules.some(
     (name) => id === name || id.startsWith(`${name}/`) || (finding.source === 'sarif' && id.endsWith(`/${name}`)),

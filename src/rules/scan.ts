@@ -29,6 +29,11 @@ interface Code {
   isAdded(line: number): boolean;
 }
 
+/** A hunk may lack the quotes of the docstring that an example stands in. */
+function isSurelyNotCode(before: string, language: Language): boolean {
+  return looksCommentedOut(before, language) || (language === 'python' && /^\s*>>> /.test(before));
+}
+
 function questionsOf(rule: TreeRule, { text, language, isAdded }: Code): Question[] {
   const pattern = rule.candidates[language];
   if (!pattern || rule.requires?.test(text) === false) return [];
@@ -39,7 +44,7 @@ function questionsOf(rule: TreeRule, { text, language, isAdded }: Code): Questio
     return false;
   };
   return [...locate(text, pattern instanceof RegExp ? pattern : pattern(text))]
-    .filter((match) => isInReach(match) && !looksCommentedOut(textBefore(text, match), language))
+    .filter((match) => isInReach(match) && !isSurelyNotCode(textBefore(text, match), language))
     .map((match) => (file) => {
       const hit = rule.check(file.leafAt(match.index), file, match);
       return hit && { rule, hit };

@@ -129,6 +129,7 @@ export const shellInjection: TreeRule = {
         'app/files.py',
         'subprocess.run(["ls", folder])',
         'os.system("ls " + shlex.quote(folder))',
+        'command = shlex.join(words)\nos.system(f"{command} | tee log")',
         'os.system(f"make -C {Path(__file__).parent}")',
         'with tempfile.TemporaryDirectory() as folder:\n    os.system(f"ls {folder}")',
       ),

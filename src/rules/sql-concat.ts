@@ -29,6 +29,7 @@ const HAS_SQL = anyOf(
 
 const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/i;
 const PLACEHOLDERS = /placeholder|\b(marks|qmarks|binds?)\b|['"`][(, ]*(\?|%s|\$|:)/i;
+const GIVES_PLACEHOLDER = /(=>|return) (f?['"`][$:@]\w{0,20}(\$?\{|['"] ?\+)(?<!`\$\{)|['"](\?|%s)['"])/;
 const NAMES_SQL = /(sql|clause|expr|expression|column|col|field|table|subquery|condition)s?(_?name)?\W*$/i;
 const ONLY_SHOWS = /\blog(ger|ging)?\b|print|debug|\binfo|warn|error|exception|assert|expect|trace|fatal/i;
 const JOINS_TEXT = /^(binary_expression|binary_operator|concatenated_string|parenthesized_expression)$/;
@@ -40,12 +41,18 @@ const NOT_DATA =
 
 const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it escapes the value.';
 
+/** By its name or its text, or as the result of one of the file's own functions that numbers parameters. */
+function isPlaceholder(value: Value, file: SourceFile): boolean {
+  if (PLACEHOLDERS.test(`${value.node.text} ${originText(value)}`)) return true;
+  const callee = field(value.origin, 'function');
+  const helpers = callee?.type === 'identifier' ? file.bindingsOf(callee) : [];
+  return helpers.some(({ name }) => GIVES_PLACEHOLDER.test(name.parent?.text.slice(0, 400) ?? ''));
+}
+
 function judge(parts: Part[], file: SourceFile, sink: Node | undefined): Hit | undefined {
   const all = placeValues(parts);
   const placed = all.filter(
-    ({ value, position }) =>
-      !isCleanedBy(ESCAPES, value) &&
-      (position === 'string' || !PLACEHOLDERS.test(`${value.node.text} ${originText(value)}`)),
+    ({ value, position }) => !isCleanedBy(ESCAPES, value) && (position === 'string' || !isPlaceholder(value, file)),
   );
   const risky = placed.filter(
     ({ value, position }) =>
@@ -150,6 +157,7 @@ export const sqlConcat: TreeRule = {
         'const { sort } = req.query;\ndb.query(`SELECT * FROM users ORDER BY ${sort}`);',
         "let sql = 'SELECT * FROM users WHERE 1';\nif (name) sql += ` AND name = '${name}'`;\ndb.all(sql);",
         "db.query(`SELECT * FROM users WHERE name IN (${names.map((name) => `'${name}'`).join()})`);",
+        'const text = (value) => `${value}`;\ndb.query(`SELECT * FROM users WHERE id = ${text(id)}`);',
         "knex('users').whereRaw(`name = '${name}'`);",
       ),
       ...examplesIn(
@@ -190,6 +198,7 @@ export const sqlConcat: TreeRule = {
         "const by = ['name', 'age'].includes(req.query.by) ? req.query.by : 'id';\ndb.query(`SELECT * FROM users ORDER BY ${by}`);",
         'db.query(`SELECT * FROM users LIMIT ${Math.min(Number(req.query.limit), 100)}`);',
         'db.query(`DELETE FROM users WHERE id IN (${req.body.ids.map(Number).join()})`);',
+        'const add = (value) => `$${values.push(value)}`;\ndb.query(`SELECT * FROM users WHERE name = ${add(name)}`, values);',
         'log.debug("SELECT * FROM users WHERE id = " + id);',
       ),
       ...examplesIn(
@@ -200,6 +209,7 @@ export const sqlConcat: TreeRule = {
         'cursor.execute(f"DELETE FROM visits WHERE day < \'{cutoff.isoformat()}\'")',
         'listed = ",".join(str(int(each)) for each in ids)\ncursor.execute(f"DELETE FROM users WHERE id IN ({listed})")',
         'assert "DELETE FROM users WHERE name = \'%s\'" % name in log',
+        'listed = ", ".join(f":id{n}" for n in range(len(ids)))\ncursor.execute(f"DELETE FROM users WHERE id IN ({listed})", ids)',
         'for table in ("users", "teams"):\n    cursor.execute(f"DELETE FROM {table}")',
       ),
       ...examplesIn(

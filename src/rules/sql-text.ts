@@ -22,6 +22,8 @@ const LEADING_COMMENTS = /^(\s*(--.*\n|\/\*[^*]*\*\/))+/;
 const CONDITION = new RegExp(`^[\\s(]*((where|and|or)\\s+)?${NAME}\\s*([<>=]|!=|\\s(i?like|in)\\b)`, 'i');
 const TAKES_DATA = /\b(where|set|values|having|join|exec|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
+/** `$${n}` and `:id${n}` spell a placeholder. */
+const PLACEHOLDER_START = /[$:@?]$|(?<![:\w])[@:][a-z_]\w*$|%\(\w*$/i;
 const IN_LIST = /\b(in|values)\s*\((?!\s*select\b)[^()]*$/i;
 
 /** Where a value lands. A bound parameter can stand for a `string` or an `operand`, but never for `structure`. */
@@ -52,8 +54,7 @@ export function placeValues(parts: readonly Part[]): { value: Value; position: P
       if (part.split("'").length % 2 === 0) isQuoted = !isQuoted;
       continue;
     }
-    // `$${n}` and `:${name}` spell a placeholder.
-    const spellsPlaceholder = !isQuoted && /[$:@?]$|[@:]p$|%\($/.test(before.slice(-2));
+    const spellsPlaceholder = !isQuoted && PLACEHOLDER_START.test(before.slice(-30));
     if (!spellsPlaceholder)
       placed.push({ value: part, position: takesData ? positionAfter(before, isQuoted) : 'structure' });
     before += HOLE;

@@ -1,5 +1,5 @@
 import type { Confidence } from './match.js';
-import { hasSequence, isStandIn, isStockPassword, isTemplate, looksRandom } from './values.js';
+import { hasSequence, isStandIn, isStockPassword, isTemplate, looksRandom, wordShare } from './values.js';
 
 export interface Assignment {
   name: string;
@@ -12,7 +12,7 @@ export interface Assignment {
 
 /** Names that end like a credential's and hold none. */
 const HARMLESS_NAME =
-  /(?:by|com|sur|tres|over|under|multi|first|second|render|low|high|band)_?pass$|(?:old|\$)pwd$|(?:page|next|continuation|sync|cancel|csrf|xsrf|request|idempotency|key|change|pagination)[_-]?token$|public|publishable|hash|encrypted/i;
+  /(?:by|com|sur|tres|over|under|multi|first|second|render|low|high|band)_?pass$|(?:old|\$)pwd$|(?:page|next|continuation|sync|cancel|csrf|xsrf|request|idempotency|key|change|pagination)[_-]?token$|(?:existing|tls|pull)_?secret$|public|publishable|hash|encrypted/i;
 /** A URL, a path, a password hash, ciphertext, a key that is meant for browsers, or an account's address. */
 const HARMLESS_VALUE =
   /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|ENC[[(]|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
@@ -26,6 +26,8 @@ const HOLDER = /^\w*(?:[Pp]ass|[Kk]ey|[Tt]oken|[Ss]ecret|[Cc]redential)(?:word)?
 const IDENTIFIER = /^[a-z]+\d*(?:[_-](?:[a-z]+\d?|\d))+$|^[a-z]*password\d$/i;
 /** A message key, a path, or a list of validation rules. */
 const REFERENCE = /^[\w-]+(?:[./:|][\w-]+)+$/;
+const KEBAB_CASE = /^[a-z][a-z\d]*(?:-[a-z\d]+){2,}$/;
+const SIGNING_SECRET = /(?:client|jwt|app|api|session|signing|webhook|cookie|auth|token|shared|consumer)[_.-]?secret$/i;
 const LABEL = /pass|pwd|^(?:required|optional|string|hidden|undefined)$/i;
 
 export function weighAssignment(assignment: Assignment): Confidence | undefined {
@@ -34,7 +36,7 @@ export function weighAssignment(assignment: Assignment): Confidence | undefined 
   if (isTemplate(value) || isStandIn(value) || PATTERN_OR_CALL.test(value)) return undefined;
   if (form !== 'text') return weighUnquoted(assignment);
 
-  if (!isPassword && SHORT_DIGEST.test(value)) return 'possible';
+  if ((!isPassword && SHORT_DIGEST.test(value)) || namesSomething(assignment)) return 'possible';
   if (isGenerated(value, isPassword ? 12 : 16)) return /token$/i.test(name) && UUID.test(value) ? 'possible' : 'likely';
   // A list or a call puts unrelated strings side by side.
   if (operator === ',' || (operator === '(' && !/(?:set|with)_?pass\w*$/i.test(name))) return undefined;
@@ -45,6 +47,12 @@ export function weighAssignment(assignment: Assignment): Confidence | undefined 
   const isSecretName = /secret|key|(?:api|auth|access)_?token/i.test(name);
   if (isSecretName && isChosen(value) && value.length >= 12) return 'likely';
   return looksRandom(value) || (isSecretName && /\d/.test(value)) ? 'possible' : undefined;
+}
+
+/** What a secret is called in a vault, such as `redis-auth-2024`, or a long class name of a style sheet. */
+function namesSomething({ name, value }: Assignment): boolean {
+  const mayReferToVault = /secret$/i.test(name) && !SIGNING_SECRET.test(name);
+  return KEBAB_CASE.test(value) && wordShare(value) >= 0.5 && (mayReferToVault || value.split('-').length > 4);
 }
 
 /** In code, a value without quotes is a credential only inside a longer string or a comment. */

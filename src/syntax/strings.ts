@@ -211,7 +211,7 @@ class PartReader {
       return entry && [...entry, ...this.#all(args.slice(1))];
     }
     if (name === 'map') return this.#mapped(args[0]);
-    if (!PASSING_CALL.test(name)) return undefined;
+    if (!PASSING_CALL.test(name) || receiver?.text === 'shlex') return undefined;
     const subject = receiver && !LIBRARY.test(receiver.text) ? receiver : undefined;
     if (/^join$/i.test(name)) return this.#joined(subject, args);
     return this.#all([subject, ...(/^[rR]epeat$/.test(name) ? args.slice(0, -1) : args)]);

@@ -1,6 +1,7 @@
 import { type ChangedFile, diffLines } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
 import { codeSpan } from '../../markdown/plain.js';
+import { isTest } from '../../rules/paths.js';
 import { isPython } from '../index/paths.js';
 import { WHOLE } from '../modules/module.js';
 import { type Hop, Trace } from '../modules/trace.js';
@@ -53,8 +54,13 @@ function goneFile(view: View, file: ChangedFile): Fault {
     subject: path,
     title: `${codeSpan(path)} is ${isRenamed ? 'renamed' : 'deleted'} but is still imported`,
     advice: isRenamed ? `Import ${codeSpan(file.path)} instead.` : 'Remove each import, or keep the file.',
-    isCertain: !isNewlyIgnored(view, path),
+    isCertain: !isNewlyIgnored(view, path) && !(isPython(path) && addsModuleAlias(view)),
   };
+}
+
+function addsModuleAlias(view: View): boolean {
+  const lines = [...view.changed.values()].filter(({ path }) => isPython(path) && !isTest(path)).flatMap(diffLines);
+  return lines.some(({ kind, text }) => kind === 'add' && /\bsys\.modules\[[^\]]{1,200}\] = /.test(text));
 }
 
 /** A file that leaves git and enters .gitignore is generated from now on. */

@@ -89,13 +89,15 @@ function fieldsOf(node: Node): Callable | undefined {
     .flatMap((statement) => (statement.type === 'expression_statement' ? operandsOf(statement) : []))
     .filter((assignment) => assignment.type === 'assignment' && field(assignment, 'type'))
     .filter(({ text }) => !/\b(ClassVar|KW_ONLY)\b|\binit\s*=\s*False/.test(text));
+  // Pydantic takes such a field under another name.
+  if (fields.some(({ text }) => /alias\s*=/.test(text))) return undefined;
   const parameters = fields.map((assignment): Parameter => {
     const value = field(assignment, 'right')?.text;
     const hasDefault = value !== undefined && (!/^(dataclasses\.)?field\(/.test(value) || value.includes('default'));
     return {
       name: field(assignment, 'left')?.text ?? '',
       need: hasDefault ? 'optional' : 'required',
-      passing: 'either',
+      passing: /\bkw_only\s*=\s*True/.test(value ?? '') ? 'keyword' : 'either',
     };
   });
   const signatures = [{ parameters, takesMoreArguments: false, takesMoreKeywords: false }];

@@ -77,6 +77,17 @@ export function useAt(node: Node, reference: Reference | undefined): Use {
   return { line: lineOf(node), endLine: node.endPosition.row + 1, reference };
 }
 
+/** The names whose class the file tests. What they are declared as may not be what a call on them meets. */
+export function narrowedNames(text: string): Set<string> {
+  return new Set(text.match(/(?<=\bisinstance\()\w+|\b\w{1,100}(?= instanceof )/g));
+}
+
+/** The `x` of `x.method()`. */
+export function receiverName(call: Node): string {
+  const receiver = field(field(call, 'function'), 'object');
+  return receiver?.type === 'identifier' ? receiver.text : '';
+}
+
 /** Every call, and every member access that starts from an import. */
 export function usesIn(root: Node, scopes: Scopes): { node: Node; use: Use }[] {
   return root.descendantsOfType([...CALLS, ...Object.keys(MEMBER_FIELDS)]).flatMap((node) => {

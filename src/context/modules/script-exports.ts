@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { field, lineOf, operandsOf } from '../../syntax/nodes.js';
+import { closest, field, lineOf, operandsOf } from '../../syntax/nodes.js';
 import { aliasOf, type Binding, bind, type Module, type Use, WHOLE } from './module.js';
 import { literalText, referenceTo, useAt } from './references.js';
 import { bindingFor } from './script-definitions.js';
@@ -72,6 +72,10 @@ export function readCommonJsExports(root: Node, text: string, module: Module): v
       value = field(value, 'right');
     }
     understood.add(assignment.startIndex);
+    // In `const api = module.exports = {}`, anything may be added through the other name.
+    const outer = closest(assignment, ({ type }) => type !== 'parenthesized_expression');
+    const holder = field(outer, 'name') ?? field(outer, 'left');
+    if (holder && holder.text !== 'exports') module.isOpen = true;
     if (value?.type === 'identifier') objects.add(value.text);
     if (value) readWholeExport(value, root, module);
   }

@@ -30,6 +30,10 @@ const TYPED_FIRST = [
   '.node',
 ];
 const PLAIN_FIRST = ['.js', '.jsx', ...TYPED_FIRST];
+/** React Native picks one of these for each platform. */
+const BY_PLATFORM = ['.native', '.ios', '.android', '.web'].flatMap((platform) =>
+  ['.tsx', '.ts', '.jsx', '.js'].map((extension) => platform + extension),
+);
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:esm?|cjs|types|src)\/)?/;
 const RELATIVE = /^\.\.?(?:\/|$)/;
 
@@ -123,7 +127,7 @@ export class ScriptResolver implements LanguageResolver {
   }
 
   #fileAt(stem: string, prefersTyped: boolean): string | undefined {
-    const extensions = prefersTyped ? TYPED_FIRST : PLAIN_FIRST;
+    const extensions = [...(prefersTyped ? TYPED_FIRST : PLAIN_FIRST), ...BY_PLATFORM];
     const exists = (path: string) => this.#files.has(path);
     const asFile = (path: string) => {
       // TypeScript names a source by the file that it compiles to.
