@@ -19,6 +19,13 @@ test('a finding sits on the new parameter and says what each call lacks', async 
   expect(finding.body).toContain('`m.ts:6` (does not pass `tax`), `u.ts:2` (does not pass `tax`).');
 });
 
+test('a move to TypeScript blocks a JavaScript caller only for a parameter that is new', async () => {
+  const base = { 'm.js': 'export const f = (a, b) => b ?? a;\n', 'u.js': "import { f } from './m.js';\nf(1);\n" };
+  const typed = (list) => breakage(base, { 'm.js': null, 'm.ts': `export const f = (${list}) => b ?? a;\n` });
+  expect(await typed('a: number, b: number | undefined')).toEqual([expect.stringMatching(/^minor/)]);
+  expect(await typed('a: number, c: number, b: number')).toEqual([expect.stringMatching(/^major/)]);
+});
+
 test('a mended call is silent, and a half-mended one is not', async () => {
   const caller = (list) => `from m import f\nf(${list})\n`;
   const [base, m] = [{ 'm.py': 'def f(a): ...\n', 'u.py': caller('1') }, 'def f(a, b, c): ...\n'];

@@ -34,6 +34,10 @@ export function judgeCall(site: CallSite, change: SignatureChange, isResolved: b
   const isOldFault = oldMisfit && (oldMisfit.isCertain || !misfit.isCertain || isSameFault);
   if (isOldFault && !(site.isEdited && misfit.isCertain)) return undefined;
 
+  // Types that a parameter gains do not bind a JavaScript caller.
+  const isOnlyRetyped = !isChecked && isTypeScript(file.path) && parameterCount(after) <= parameterCount(before);
+  const isDoubtful = !isResolved || after.isWrapped || isSameFault || isOnlyRetyped || oldMisfit?.isCertain === false;
+
   const label = change.label.replace(/\.(constructor|__init__)$/, '');
   const what = label === 'default' || label === WHOLE ? 'the default export' : codeSpan(label);
   return {
@@ -48,6 +52,10 @@ export function judgeCall(site: CallSite, change: SignatureChange, isResolved: b
     advice: 'Update each call, or keep the old form working with a default value.',
     place: { path: site.path, line: site.line },
     detail: misfit.detail,
-    isCertain: isResolved && misfit.isCertain && !after.isWrapped && !isSameFault && oldMisfit?.isCertain !== false,
+    isCertain: misfit.isCertain && !isDoubtful,
   };
+}
+
+function parameterCount({ signatures }: Callable): number {
+  return Math.max(...signatures.map(({ parameters }) => parameters.length));
 }
