@@ -154,6 +154,7 @@ describe('what is not a hit', () => {
     ['a.py', `"AWS::IAM::AccessKey": "${randomText(16, 0, HEX)}"`],
     ['a.js', "secret = 'my-app-secret-v2'"],
     ['values.yaml', 'existingSecret: redis-auth-2024'],
+    ['values.yaml', 'existingSecret: postgresql-2024'],
     ['values.yaml', 'secret: k8s-auth0-client'],
     ['a.py', 'DB_SECRET = "rds-db-credentials-01"'],
     ['a.ts', "const icons = { password: 'i-heroicons-key-20-solid' };"],
@@ -165,6 +166,12 @@ describe('what is not a hit', () => {
     ['cert.pem', fakePrivateKey(0, 'CERTIFICATE').join('\n')],
     ['a.key', fakePrivateKey(0, 'PUBLIC KEY').join('\n')],
   ])('%s (%#)', async (path, code) => expect(await scan(path, code)).toEqual([]));
+});
+
+test('a generated value is a secret even under a name that Kubernetes uses for references', async () => {
+  const value = randomText(32);
+  expect(await rulesFor('.env', `TLS_SECRET=${value}`)).toEqual(['secret/token']);
+  expect(await redact(`TLS_SECRET=${value}`)).not.toContain(value);
 });
 
 describe('names within values', () => {

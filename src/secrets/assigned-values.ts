@@ -12,7 +12,7 @@ export interface Assignment {
 
 /** Names that end like a credential's and hold none. */
 const HARMLESS_NAME =
-  /(?:by|com|sur|tres|over|under|multi|first|second|render|low|high|band)_?pass$|(?:old|\$)pwd$|(?:page|next|continuation|sync|cancel|csrf|xsrf|request|idempotency|key|change|pagination)[_-]?token$|(?:existing|tls|pull)_?secret$|public|publishable|hash|encrypted/i;
+  /(?:by|com|sur|tres|over|under|multi|first|second|render|low|high|band)_?pass$|(?:old|\$)pwd$|(?:page|next|continuation|sync|cancel|csrf|xsrf|request|idempotency|key|change|pagination)[_-]?token$|public|publishable|hash|encrypted/i;
 /** A URL, a path, a password hash, ciphertext, a key that is meant for browsers, or an account's address. */
 const HARMLESS_VALUE =
   /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|ENC[[(]|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
@@ -27,6 +27,7 @@ const IDENTIFIER = /^[a-z]+\d*(?:[_-](?:[a-z]+\d?|\d))+$|^[a-z]*password\d$/i;
 /** A message key, a path, or a list of validation rules. */
 const REFERENCE = /^[\w-]+(?:[./:|][\w-]+)+$/;
 const KEBAB_CASE = /^[a-z][a-z\d]*(?:-[a-z\d]+){2,}$/;
+const NAMES_KUBERNETES_SECRET = /(?:existing|tls|pull)_?secret$/i;
 const SIGNING_SECRET = /(?:client|jwt|app|api|session|signing|webhook|cookie|auth|token|shared|consumer)[_.-]?secret$/i;
 const LABEL = /pass|pwd|^(?:required|optional|string|hidden|undefined)$/i;
 
@@ -51,6 +52,7 @@ export function weighAssignment(assignment: Assignment): Confidence | undefined 
 
 /** What a secret is called in a vault, such as `redis-auth-2024`, or a long class name of a style sheet. */
 function namesSomething({ name, value }: Assignment): boolean {
+  if (NAMES_KUBERNETES_SECRET.test(name) && /^[a-z][a-z\d.-]*$/.test(value) && wordShare(value) >= 0.5) return true;
   const mayReferToVault = /secret$/i.test(name) && !SIGNING_SECRET.test(name);
   return KEBAB_CASE.test(value) && wordShare(value) >= 0.5 && (mayReferToVault || value.split('-').length > 4);
 }
