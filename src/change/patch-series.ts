@@ -1,4 +1,4 @@
-import type { ChangedFile, DiffLine, Hunk } from '../core/change.js';
+import { type ChangedFile, type DiffLine, type Hunk, pathBefore } from '../core/change.js';
 import { identifyByPaths } from './compare.js';
 import { contentOf } from './hunks.js';
 
@@ -41,7 +41,7 @@ function combine(earlier: Step, later: Step): ChangedFile | undefined {
   const pieces = compose(toPieces(first.hunks), toPieces(second.hunks));
   if (!pieces) return undefined;
 
-  const before = first.status === 'added' ? undefined : (first.oldPath ?? first.path);
+  const before = first.status === 'added' ? undefined : pathBefore(first);
   const after = second.status === 'deleted' ? undefined : second.path;
   const unread = second.unread ?? first.unread;
   const kind = second.hunks.length > 0 || second.kind !== 'text' ? second.kind : first.kind;

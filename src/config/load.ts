@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Change, Tree } from '../core/change.js';
+import { type Change, pathBefore, type Tree } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import { decodeText } from '../core/text.js';
 import { ConfigError } from './error.js';
@@ -59,7 +59,7 @@ async function loadTrusted({ trusted, change, path: typed, ruleIds }: ConfigRequ
 
 /** Rejects with the remaining fault when the change edits the config and leaves it invalid. */
 async function repairs(change: Change, path: string, ruleIds: readonly string[]): Promise<boolean> {
-  const edit = change.files.find((file) => (file.oldPath ?? file.path) === path);
+  const edit = change.files.find((file) => pathBefore(file) === path);
   if (!edit) return false;
   const isMovedAway = edit.path !== path && !CONFIG_PATHS.some((usual) => usual === edit.path);
   if (edit.status === 'deleted' || isMovedAway) return true;

@@ -1,4 +1,4 @@
-import type { Change, ChangedFile, Tree } from '../core/change.js';
+import { type Change, type ChangedFile, pathBefore, type Tree } from '../core/change.js';
 import { readableMatcher } from './index/paths.js';
 import { Repository, type RepositoryOptions } from './index/repository.js';
 import { Revision } from './index/revision.js';
@@ -19,7 +19,6 @@ export interface View {
   importers(): Promise<Importers>;
 }
 
-export const pathBefore = (file: ChangedFile): string => file.oldPath ?? file.path;
 export const isGone = (file: ChangedFile): boolean => file.status === 'deleted' || file.status === 'renamed';
 
 export async function openView(

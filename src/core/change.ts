@@ -70,3 +70,12 @@ export function lineNumberOn(side: Side, line: DiffLine): number | undefined {
 export function diffLines(file: ChangedFile): DiffLine[] {
   return file.hunks.flatMap((hunk) => hunk.lines);
 }
+
+/** The numbers of the added lines, or on the left of the removed ones. */
+export function changedLines(file: ChangedFile, side: Side): number[] {
+  return diffLines(file).flatMap((line) => (line.kind === 'context' ? [] : (lineNumberOn(side, line) ?? [])));
+}
+
+export function pathBefore(file: Pick<ChangedFile, 'path' | 'oldPath'>): string {
+  return file.oldPath ?? file.path;
+}

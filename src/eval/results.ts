@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { messageOf, UserError } from '../core/errors.js';
 import { SEVERITIES } from '../core/finding.js';
 import { MODES } from '../core/surroundings.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, parseJson } from '../core/text.js';
 
 /** Findings are stored rather than scores, so that correcting a label costs no new review. */
 const resultSchema = z.object({
@@ -68,9 +68,6 @@ async function readOrCreate(path: string): Promise<string> {
 }
 
 function readLine(line: string): Result[] {
-  try {
-    return [resultSchema.parse(JSON.parse(line))];
-  } catch {
-    return [];
-  }
+  const result = resultSchema.safeParse(parseJson(line)).data;
+  return result ? [result] : [];
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
-import { type ChangedFile, type DiffLine, diffLines } from '../core/change.js';
+import { type ChangedFile, changedLines, type DiffLine } from '../core/change.js';
 import { withoutLayout } from '../core/text.js';
 import type { ObjectStore } from '../git/store.js';
 import type { SyntaxParser } from '../syntax/parser.js';
@@ -22,9 +22,9 @@ export async function treeWithBareFix(
   for (const file of code) {
     const [before, after] = await Promise.all([readAt(store, commit.parent, file), readAt(store, commit.id, file)]);
     if (!before || !after) return undefined;
-    const added = changedLines(file, 'add');
+    const added = new Set(changedLines(file, 'RIGHT'));
     const bare = await withoutComments(file.path, after.text, added, parser);
-    const original = await withoutComments(file.path, before.text, changedLines(file, 'del'), parser);
+    const original = await withoutComments(file.path, before.text, new Set(changedLines(file, 'LEFT')), parser);
     if (withoutLayout(bare) === withoutLayout(original)) continue;
     const blob = await git.text(['hash-object', '-w', '--stdin'], { input: bare });
     entries.push(`${before.mode} ${blob}\t${file.path}\0`);
@@ -41,11 +41,6 @@ async function readAt(store: ObjectStore, commit: string, { path }: ChangedFile)
   const [mode, , blob] = entry.split(/[ \t]/);
   const bytes = blob ? (await store.read([blob])).get(blob) : undefined;
   return bytes && isUtf8(bytes) ? { mode, text: bytes.toString() } : undefined;
-}
-
-function changedLines(file: ChangedFile, kind: 'add' | 'del'): Set<number> {
-  const lines = diffLines(file).filter((line) => line.kind === kind);
-  return new Set(lines.flatMap((line) => line.newLine ?? line.oldLine ?? []));
 }
 
 /** The changed lines. Where code is only removed, also the two lines that close over the gap. */

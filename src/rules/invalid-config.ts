@@ -1,6 +1,6 @@
 import { ConfigError } from '../config/error.js';
 import { CONFIG_PATHS } from '../config/load.js';
-import { type Change, type ChangedFile, diffLines } from '../core/change.js';
+import { type Change, type ChangedFile, diffLines, pathBefore } from '../core/change.js';
 import { examplesIn, type RuleDoc } from './rule.js';
 
 export const invalidConfig: RuleDoc = {
@@ -27,7 +27,7 @@ export function isConfigFile(file: ChangedFile, configPath: string): boolean {
 /** Without the head's files, the hunks are laid over the trusted copy, if that is the file on either side of them. */
 async function newText(file: ChangedFile, change: Change): Promise<string | undefined> {
   if (change.after) return (await change.after.read([file.path])).get(file.path);
-  const path = file.oldPath ?? file.path;
+  const path = pathBefore(file);
   const copy = file.status === 'added' ? '' : (await change.trusted.read([path])).get(path);
   if (copy === undefined) return undefined;
 

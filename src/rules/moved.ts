@@ -1,4 +1,4 @@
-import type { ChangedFile, DiffLine } from '../core/change.js';
+import { type ChangedFile, type DiffLine, pathBefore } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 
 const OPPOSITE_KIND = { add: 'del', del: 'add', context: 'context' } as const;
@@ -17,7 +17,7 @@ function reversed(file: ChangedFile): ChangedFile {
     newLine: oldLine,
   });
   return {
-    path: file.oldPath ?? file.path,
+    path: pathBefore(file),
     status: OPPOSITE_STATUS[file.status],
     kind: file.kind,
     hunks: file.hunks.map((hunk) => ({ heading: hunk.heading, lines: hunk.lines.map(reverse) })),

@@ -1,4 +1,4 @@
-import type { ChangedFile, Hunk, Tree } from '../core/change.js';
+import { type ChangedFile, changedLines, type Hunk, type Tree } from '../core/change.js';
 import { LIMITS } from '../core/limits.js';
 import { mendFragment } from '../syntax/fragment.js';
 import { grammarFor, languageOf } from '../syntax/languages.js';
@@ -24,14 +24,6 @@ function passageOf(hunk: Hunk, isWholeFile: boolean): Passage {
   return { text: `${text}\n`, offset: (lines[0]?.newLine ?? 1) - 1, isWholeFile };
 }
 
-function addedLinesOf(file: ChangedFile): Set<number> {
-  const added = new Set<number>();
-  for (const hunk of file.hunks) {
-    for (const line of hunk.lines) if (line.kind === 'add' && line.newLine) added.add(line.newLine);
-  }
-  return added;
-}
-
 export async function readFiles(files: readonly ChangedFile[], after: Tree | undefined): Promise<Reading[]> {
   const isAllInDiff = (file: ChangedFile) => file.status === 'added' && file.hunks.length === 1;
   const wanted = files.filter((file) => !isAllInDiff(file)).map((file) => file.path);
@@ -42,7 +34,7 @@ export async function readFiles(files: readonly ChangedFile[], after: Tree | und
       whole === undefined
         ? file.hunks.map((hunk) => passageOf(hunk, isAllInDiff(file)))
         : [{ text: whole, offset: 0, isWholeFile: true }];
-    return { path: file.path, added: addedLinesOf(file), passages };
+    return { path: file.path, added: new Set(changedLines(file, 'RIGHT')), passages };
   });
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleSettings } from '../config/rule-settings.js';
 import type { Config } from '../config/schema.js';
-import { type ChangedFile, diffLines } from '../core/change.js';
+import { type ChangedFile, changedLines } from '../core/change.js';
 import { unique } from '../core/collections.js';
 import type { Finding } from '../core/finding.js';
 import { describe, toolId } from './describe.js';
@@ -54,8 +54,7 @@ export function importSarif(
 }
 
 function targetOf(file: ChangedFile): Target {
-  const added = diffLines(file).flatMap((line) => (line.kind === 'add' ? (line.newLine ?? []) : []));
-  return { file, added: new Set(added) };
+  return { file, added: new Set(changedLines(file, 'RIGHT')) };
 }
 
 function findingsOf(run: Run, targets: Map<string, Target>, repository: Repository): Finding[] {

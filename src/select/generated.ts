@@ -1,4 +1,4 @@
-import { type Change, type ChangedFile, lineNumberOn, type Side, type Tree } from '../core/change.js';
+import { type Change, type ChangedFile, lineNumberOn, pathBefore, type Side, type Tree } from '../core/change.js';
 import { LIMITS } from '../core/limits.js';
 
 /** Room for a licence above the declaration. */
@@ -55,7 +55,7 @@ async function declaredOn(side: Side, files: readonly ChangedFile[], tree?: Tree
     if (declaresGenerated(comments)) declared.push(file);
     else if (!reachesCode && file.status !== 'added' && !isDeleted(file)) unsettled.push(file);
   }
-  const pathOf = (file: ChangedFile) => (side === 'LEFT' ? (file.oldPath ?? file.path) : file.path);
+  const pathOf = (file: ChangedFile) => (side === 'LEFT' ? pathBefore(file) : file.path);
   for (let start = 0; tree && start < unsettled.length; start += FILES_PER_READ) {
     const batch = unsettled.slice(start, start + FILES_PER_READ);
     const texts = await tree.read(batch.map(pathOf), LIMITS.fileBytes);

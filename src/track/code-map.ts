@@ -1,4 +1,4 @@
-import { type ChangedFile, type DiffLine, diffLines, lineNumberOn, type Side } from '../core/change.js';
+import { type ChangedFile, type DiffLine, diffLines, lineNumberOn, pathBefore, type Side } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 import { digest, withoutLayout } from '../core/text.js';
 
@@ -27,12 +27,7 @@ function lineDigest(text: string): string {
 /** A digest of what a file's diff says, free of line numbers. */
 export function patchDigest(file: ChangedFile): string {
   const hunks = file.hunks.map((hunk) => hunk.lines.map((line) => `${line.kind[0]}${line.text}`));
-  return digest([originOf(file), hunks]);
-}
-
-/** The file's path before the change, which a rename within the pull request leaves alone. */
-function originOf(file: { path: string; oldPath?: string }): string {
-  return file.oldPath ?? file.path;
+  return digest([pathBefore(file), hunks]);
 }
 
 /** Finds code in one file's diff by its digest. */
@@ -127,7 +122,7 @@ export class ChangeMap {
   constructor(files: readonly ChangedFile[]) {
     this.all = files.map((file) => new CodeMap(file));
     this.#byPath = new Map(this.all.map((map) => [map.file.path, map]));
-    this.#byOrigin = new Map(this.all.map((map) => [originOf(map.file), map]));
+    this.#byOrigin = new Map(this.all.map((map) => [pathBefore(map.file), map]));
   }
 
   at(path: string): CodeMap | undefined {

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.js';
 import type { Answer, Claim } from '../core/answer.js';
-import type { ChangedFile } from '../core/change.js';
+import { type ChangedFile, pathBefore } from '../core/change.js';
 import { unique } from '../core/collections.js';
 import { blocks, type Finding, type Rejection, rejectionOf } from '../core/finding.js';
 import { DiffSearch } from './diff-search.js';
@@ -42,7 +42,7 @@ export function validateAnswer(
 /** A renamed file also answers to its old path, unless another file has taken it. */
 function byPath(diffs: DiffSearch[]): Map<string, DiffSearch> {
   return new Map([
-    ...diffs.map((diff) => [diff.file.oldPath ?? diff.file.path, diff] as const),
+    ...diffs.map((diff) => [pathBefore(diff.file), diff] as const),
     ...diffs.map((diff) => [diff.file.path, diff] as const),
   ]);
 }

@@ -1,4 +1,4 @@
-import { type ChangedFile, diffLines, lineNumberOn, type Side } from '../../core/change.js';
+import { type ChangedFile, changedLines, type Side } from '../../core/change.js';
 import type { Place } from '../../core/finding.js';
 
 export interface Anchor {
@@ -25,10 +25,6 @@ export interface Break {
 export interface LineRange {
   line: number;
   endLine: number;
-}
-
-export function changedLines(file: ChangedFile, side: Side): number[] {
-  return diffLines(file).flatMap((line) => (line.kind === 'context' ? [] : (lineNumberOn(side, line) ?? [])));
 }
 
 export function changedLineIn(file: ChangedFile, side: Side, range: LineRange): Anchor | undefined {

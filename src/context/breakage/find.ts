@@ -1,9 +1,10 @@
-import type { ChangedFile } from '../../core/change.js';
+import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { isModule } from '../index/paths.js';
-import { isGone, pathBefore, type View } from '../view.js';
+import { isGone, type View } from '../view.js';
 import type { Break } from './break.js';
 import { findConsumers } from './consumers.js';
+import { survivorMatcher } from './imports.js';
 import { findOrphans } from './keys.js';
 import { searchMethods } from './methods.js';
 import { findTouches } from './touched.js';
@@ -36,10 +37,11 @@ async function findBrokenUses(view: View, files: readonly ChangedFile[]): Promis
   const paths = unique([...consumers, ...callers, ...moved]).sort();
   await view.after.revision.read(paths);
 
+  const maySurvive = survivorMatcher([...view.changed.values()]);
   const breaks: Break[][] = [];
   for (const path of paths) {
     const module = await view.after.module(path);
-    if (module) breaks.push(await new UseChecker(view, path, module, unambiguous).check());
+    if (module) breaks.push(await new UseChecker(view, path, module, unambiguous, maySurvive).check());
   }
   return breaks.flat();
 }

@@ -1,10 +1,10 @@
-import type { ChangedFile } from '../../core/change.js';
+import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { codeSpan } from '../../markdown/plain.js';
 import { isTestOrExample } from '../../rules/paths.js';
 import { isEnvFile, isProse } from '../index/paths.js';
 import { BOUNDS } from '../index/revision.js';
-import { pathBefore, type View } from '../view.js';
+import type { View } from '../view.js';
 import type { Break } from './break.js';
 import { ENVIRONMENT_VARIABLE, KEY_KINDS, type KeyKind } from './key-kinds.js';
 import { type KeySite, parentOf, removedSites, sitesOf } from './key-sites.js';

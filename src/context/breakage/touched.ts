@@ -1,7 +1,7 @@
-import type { ChangedFile } from '../../core/change.js';
+import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { isModule } from '../index/paths.js';
 import type { Binding, Callable, Module } from '../modules/module.js';
-import { isGone, pathBefore, type View } from '../view.js';
+import { isGone, type View } from '../view.js';
 
 /** What a change does to one file that its users could notice. */
 export interface Touch {

@@ -1,9 +1,9 @@
-import { type ChangedFile, type DiffLine, diffLines } from '../../core/change.js';
+import { type ChangedFile, type DiffLine, diffLines, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
 import type { SyntaxParser } from '../../syntax/parser.js';
 import { type CodeSymbol, outlineOf, symbolsAround } from '../index/outline.js';
 import { identifiersIn, wordsOf } from '../index/tokens.js';
-import { pathBefore, type View } from '../view.js';
+import type { View } from '../view.js';
 import { highestFirst } from './lead.js';
 
 /** Something that other files can refer to by name. */

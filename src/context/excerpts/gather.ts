@@ -1,10 +1,10 @@
 import type { Config } from '../../config/schema.js';
-import type { ChangedFile } from '../../core/change.js';
+import { type ChangedFile, pathBefore } from '../../core/change.js';
 import type { Finding } from '../../core/finding.js';
 import type { Excerpt } from '../../core/surroundings.js';
 import type { SyntaxParser } from '../../syntax/parser.js';
 import { type CodeSymbol, symbolsAround } from '../index/outline.js';
-import { pathBefore, type View } from '../view.js';
+import type { View } from '../view.js';
 import { callChains } from './call-chains.js';
 import { changedSubjects } from './changed-symbols.js';
 import { findImported } from './imported.js';

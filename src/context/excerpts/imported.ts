@@ -1,5 +1,5 @@
-import type { ChangedFile } from '../../core/change.js';
-import { changedLines, type LineRange } from '../breakage/break.js';
+import { type ChangedFile, changedLines } from '../../core/change.js';
+import type { LineRange } from '../breakage/break.js';
 import { symbolsAround } from '../index/outline.js';
 import type { Reference } from '../modules/module.js';
 import { Trace } from '../modules/trace.js';

@@ -1,10 +1,10 @@
-import { type ChangedFile, diffLines } from '../../core/change.js';
+import { type ChangedFile, diffLines, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
 import { KEY_KINDS } from '../breakage/key-kinds.js';
 import { isQuoted, type KeySite, removedSites, sitesOf } from '../breakage/key-sites.js';
 import { closeness, isProse } from '../index/paths.js';
 import { isDistinctive, lineBefore, mentions } from '../index/tokens.js';
-import { pathBefore, type View } from '../view.js';
+import type { View } from '../view.js';
 import { computesWith, highestFirst, type LeadGroup, testPenalty } from './lead.js';
 
 const MAX_KEYS = 200;

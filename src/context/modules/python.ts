@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { field, operandsOf } from '../../syntax/nodes.js';
 import type { Module, Use } from './module.js';
 import { PythonScopes } from './python-scopes.js';
-import { literalText, narrowedNames, receiverName, useAt, usesIn } from './references.js';
+import { literalText, useAt, usesIn } from './references.js';
 import { Guards } from './scopes.js';
 
 const ADDS_NAMES =
@@ -20,13 +20,11 @@ export function readPython(root: Node, text: string): Module {
     guard: guards.imports.at(node.startIndex),
   }));
   const optional = new Set(imports.filter(({ guard }) => guard).map(({ reference }) => reference?.specifier));
-  const narrowed = narrowedNames(text);
-  const values = usesIn(root, scopes)
+  const values = usesIn(root, text, scopes)
     .filter(({ node, use }) => use.call || !/^ ?=[^=]/.test(text.slice(node.endIndex, node.endIndex + 3)))
     .map(({ node, use }): Use => {
       const guard = guards.names.at(node.startIndex) ?? (use.call && guards.calls.at(node.startIndex));
-      const doubt = narrowed.size > 0 && narrowed.has(receiverName(node)) ? 'doubtful' : undefined;
-      return { ...use, guard: guard ?? (optional.has(use.reference?.specifier) ? 'expected' : doubt) };
+      return { ...use, guard: guard ?? (optional.has(use.reference?.specifier) ? 'expected' : use.guard) };
     });
   return {
     locals: names,

@@ -12,6 +12,8 @@ const MEMBER_FIELDS: Readonly<Record<string, [string, string]>> = {
   nested_type_identifier: ['module', 'name'],
   attribute: ['object', 'attribute'],
 };
+/** A name whose class is tested. What it is declared as may not be what a call on it meets. */
+const NARROWED = /(?<=\bisinstance\()\w+|\b\w{1,100}(?= instanceof )/g;
 const CALLS = ['call_expression', 'new_expression', 'call'];
 
 /** The text of a string literal in which nothing is interpolated. */
@@ -77,19 +79,9 @@ export function useAt(node: Node, reference: Reference | undefined): Use {
   return { line: lineOf(node), endLine: node.endPosition.row + 1, reference };
 }
 
-/** The names whose class the file tests. What they are declared as may not be what a call on them meets. */
-export function narrowedNames(text: string): Set<string> {
-  return new Set(text.match(/(?<=\bisinstance\()\w+|\b\w{1,100}(?= instanceof )/g));
-}
-
-/** The `x` of `x.method()`. */
-export function receiverName(call: Node): string {
-  const receiver = field(field(call, 'function'), 'object');
-  return receiver?.type === 'identifier' ? receiver.text : '';
-}
-
 /** Every call, and every member access that starts from an import. */
-export function usesIn(root: Node, scopes: Scopes): { node: Node; use: Use }[] {
+export function usesIn(root: Node, text: string, scopes: Scopes): { node: Node; use: Use }[] {
+  const narrowed = new Set(text.match(NARROWED));
   return root.descendantsOfType([...CALLS, ...Object.keys(MEMBER_FIELDS)]).flatMap((node) => {
     const isCall = CALLS.includes(node.type);
     const subject = isCall ? calleeOf(node) : node;
@@ -98,7 +90,14 @@ export function usesIn(root: Node, scopes: Scopes): { node: Node; use: Use }[] {
     const reference = scopes.expand(referenceTo(subject), node.startIndex);
     if (!isCall && reference?.specifier === undefined) return [];
     const name = field(subject, MEMBER_FIELDS[subject?.type ?? '']?.[1] ?? 'property');
-    const use = { ...useAt(node, reference), member: name?.text, call: isCall ? argumentsOf(node) : undefined };
+    const receiver = narrowed.size > 0 ? field(field(node, 'function'), 'object') : undefined;
+    const guard = receiver?.type === 'identifier' && narrowed.has(receiver.text) ? 'doubtful' : undefined;
+    const use: Use = {
+      ...useAt(node, reference),
+      member: name?.text,
+      call: isCall ? argumentsOf(node) : undefined,
+      guard,
+    };
     // In a chain of calls, each is on the line of its own name.
     return [{ node, use: name ? { ...use, line: lineOf(name) } : use }];
   });

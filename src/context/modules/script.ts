@@ -3,7 +3,7 @@ import { field, lineOf } from '../../syntax/nodes.js';
 import { isTypeScript } from '../index/paths.js';
 import { offsetsOf } from '../index/tokens.js';
 import { bind, type Module, type Use } from './module.js';
-import { loadedSpecifier, narrowedNames, receiverName, useAt, usesIn } from './references.js';
+import { loadedSpecifier, useAt, usesIn } from './references.js';
 import { Guards } from './scopes.js';
 import { isTested } from './script-definitions.js';
 import { readCommonJsExports, readExports } from './script-exports.js';
@@ -66,7 +66,7 @@ function importUses(root: Node, text: string, scopes: ScriptScopes, isTyped: boo
 }
 
 function valueUses(root: Node, text: string, scopes: ScriptScopes, isTyped: boolean): Use[] {
-  const found = usesIn(root, scopes);
+  const found = usesIn(root, text, scopes);
   const guards = new Guards();
   const tested = new Set<string>();
   for (const { node, use } of found) {
@@ -76,11 +76,8 @@ function valueUses(root: Node, text: string, scopes: ScriptScopes, isTyped: bool
     const isResult = text[node.endIndex] === '(';
     if (!isTyped && isChecked && !isResult) tested.add(JSON.stringify(use.reference));
   }
-  const narrowed = narrowedNames(text);
   return found.map(({ node, use }) => {
-    const isDoubtful =
-      (tested.size > 0 && tested.has(JSON.stringify(use.reference))) ||
-      (narrowed.size > 0 && narrowed.has(receiverName(node)));
-    return { ...use, guard: (use.call && guards.at(node.startIndex)) ?? (isDoubtful ? 'doubtful' : undefined) };
+    const isDoubtful = tested.size > 0 && tested.has(JSON.stringify(use.reference));
+    return { ...use, guard: (use.call && guards.at(node.startIndex)) ?? (isDoubtful ? 'doubtful' : use.guard) };
   });
 }

@@ -36,27 +36,24 @@ export function searchSymbolsTool(head: Revision, entries: ReadonlyMap<string, E
       if (words.length > 1 && words.every((word) => name.includes(word) || parent.includes(word))) return 6;
       return wanted && name.includes(wanted) ? 2 + (2 * wanted.length) / name.length : 0;
     };
-    // A short query matches most of the table, so only the best are kept in order.
-    const best: { row: (typeof table)[number]; score: number }[] = [];
-    let matches = 0;
+    const matches = [];
     for (const row of table) {
-      const score = scoreOf(row) - row.penalty;
-      if (score <= 0) continue;
-      matches++;
-      if (score <= (best[MAX_RESULTS - 1]?.score ?? 0)) continue;
-      best.splice(best.findLastIndex((kept) => kept.score >= score) + 1, 0, { row, score });
-      best.splice(MAX_RESULTS);
+      const score = scoreOf(row);
+      if (score > 0) matches.push({ row, score: score - row.penalty });
     }
-    if (matches === 0) return 'No symbol has such a name. find_callers searches all text.';
+    if (matches.length === 0) return 'No symbol has such a name. find_callers searches all text.';
 
     const results = [];
-    for (const { row } of best) {
+    for (const { row } of matches.sort((a, b) => b.score - a.score).slice(0, MAX_RESULTS)) {
       const { path, symbol } = row;
       const [declaration = ''] = await shownLines(path, await head.text(path), symbol.line, symbol.line);
       results.push(`${path}:${symbol.line}-${symbol.endLine} ${labelOf(symbol)}: ${declaration.trim()}`);
     }
     const shown = fitting(results, maxBytes);
-    return [...shown, ...(shown.length < matches ? [`(${shown.length} of ${matches} matches.)`] : [])].join('\n');
+    return [
+      ...shown,
+      ...(shown.length < matches.length ? [`(${shown.length} of ${matches.length} matches.)`] : []),
+    ].join('\n');
   });
 }
 
