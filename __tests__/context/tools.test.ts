@@ -43,6 +43,7 @@ func (s *Store) Flush() error {
   'deploy/pod.yml': `env:\n  - name: DB_PASSWORD\n    value: ${fakePassword(2)}\n`,
   'src/signing.js': `export const signing = \`\n${KEY.join('\n')}\`;\n`,
   'src/wide.js': `export const wide = [${'1, '.repeat(120)}'${fakeTokens.github()}', ${'2, '.repeat(5000)}];\n`,
+  'public/app.js': `function date(){}${[...'abcdefghijkl'].map((name) => `function ${name}(){}`).join('')}`,
   'src/long.js': repeated(2000, (index) => `handle(${index + 1}, 'größe');`),
   'src/windows.txt': 'one\r\ntwo\r\n',
   'src/empty.ts': '',
@@ -119,6 +120,11 @@ describe('search_symbols', () => {
     ['SCALE', 'src/Ledger.java:2-2 field Ledger.SCALE'],
   ])('%s', async (query, first) => {
     expect((await call('search_symbols', { query })).split(': ', 1)).toEqual([first]);
+  });
+
+  test('minified code comes last, even with the exact name', async () => {
+    const rows = (await call('search_symbols', { query: 'date' })).split('\n');
+    expect(rows.map((row) => row.split(':')[0])).toEqual(['src/cart.ts', 'src/cart.ts', 'public/app.js']);
   });
 
   test('says how many matches it leaves out', async () => {

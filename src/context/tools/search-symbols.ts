@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.js';
 import type { Tool } from '../../core/surroundings.js';
 import { isTest } from '../../rules/paths.js';
 import type { Entry } from '../index/entry.js';
@@ -8,19 +9,25 @@ import { identifiersIn, wordsOf } from '../index/tokens.js';
 import { defineTool, fitting, query } from './tool.js';
 
 const MAX_RESULTS = 20;
+/** A line that declares this many symbols is minified. */
+const MINIFIED_SYMBOLS_PER_LINE = 10;
+/** Above any score, so that minified code comes last: its lines tell the model nothing and are slow to redact. */
+const MINIFIED_PENALTY = 20;
 
 const flattened = (name: string) => name.toLowerCase().replaceAll('_', '');
 
 export function searchSymbolsTool(head: Revision, entries: ReadonlyMap<string, Entry>, maxBytes: number): Tool {
   const table = [...entries].flatMap(([path, { symbols }]) => {
-    const penalty = Number(isTest(path));
-    return symbols.map((symbol) => ({
-      path,
-      symbol,
-      penalty,
-      name: flattened(symbol.name),
-      parent: flattened(symbol.parent ?? ''),
-    }));
+    const testPenalty = Number(isTest(path));
+    return [...groupBy(symbols, ({ line }) => line).values()].flatMap((onLine) =>
+      onLine.map((symbol) => ({
+        path,
+        symbol,
+        penalty: onLine.length >= MINIFIED_SYMBOLS_PER_LINE ? MINIFIED_PENALTY : testPenalty,
+        name: flattened(symbol.name),
+        parent: flattened(symbol.parent ?? ''),
+      })),
+    );
   });
   const description =
     'Finds where functions, classes, methods, types and constants are defined, in JavaScript, TypeScript, Python, Go and Java.';
