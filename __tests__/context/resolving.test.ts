@@ -85,6 +85,24 @@ test.each([
     'minor broken-import m.ts:1 → u.ts:1',
   ],
   [
+    'a generated file beside an endless line in .gitignore',
+    { 'm.ts': total, 'u.ts': from('./m') },
+    { 'm.ts': null, '.gitignore': `${'x'.repeat(70_000)}\nm.ts\n` },
+    'minor broken-import m.ts:1 → u.ts:1',
+  ],
+  [
+    'a file that .gitignore names only with braces, which git does not expand',
+    { 'm.ts': total, 'u.ts': from('./m') },
+    { 'm.ts': null, '.gitignore': 'm.{ts,js}\n' },
+    'major broken-import m.ts:1 → u.ts:1',
+  ],
+  [
+    'a generated file with braces in its path',
+    { '{a,b}/m.ts': total, '{a,b}/u.ts': from('./m') },
+    { '{a,b}/m.ts': null, '.gitignore': '{a,b}/m.ts\n' },
+    'minor broken-import {a,b}/m.ts:1 → {a,b}/u.ts:1',
+  ],
+  [
     "a file's name",
     { 'm.ts': long, 'u.ts': "import './m';\n" },
     { 'm.ts': null, 'n.ts': long },

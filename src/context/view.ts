@@ -1,9 +1,11 @@
 import { type Change, type ChangedFile, pathBefore, type Tree } from '../core/change.js';
+import type { PathMatcher } from '../core/globs.js';
 import { readableMatcher } from './index/paths.js';
 import { Repository, type RepositoryOptions } from './index/repository.js';
 import { Revision } from './index/revision.js';
 import { findImporters, type Importers } from './modules/graph.js';
 import { Program } from './modules/program.js';
+import { survivorMatcher } from './modules/survivors.js';
 
 /** The repository on both sides of a change. Nothing is read or parsed until it is asked for. */
 export interface View {
@@ -17,6 +19,8 @@ export interface View {
   /** The head with nothing held back, for looking up where a variable is set. Never shown to a model. */
   unfiltered: Tree;
   importers(): Promise<Importers>;
+  /** Whether a path that the change removes may still load. */
+  maySurvive(path: string): boolean;
 }
 
 export const isGone = (file: ChangedFile): boolean => file.status === 'deleted' || file.status === 'renamed';
@@ -31,6 +35,7 @@ export async function openView(
   const after = new Program(head, options.parser);
   const before = new Program(await Revision.open(change.before, isReadable, head), options.parser, after);
   let importers: Promise<Importers> | undefined;
+  let survivors: PathMatcher | undefined;
   return {
     repository,
     before,
@@ -43,6 +48,10 @@ export async function openView(
     importers() {
       importers ??= findImporters(repository, change.files.some(isGone) ? [after, before] : [after]);
       return importers;
+    },
+    maySurvive(path) {
+      survivors ??= survivorMatcher(change.files);
+      return survivors(path);
     },
   };
 }

@@ -71,6 +71,10 @@ export function diffLines(file: ChangedFile): DiffLine[] {
   return file.hunks.flatMap((hunk) => hunk.lines);
 }
 
+export function addedTexts(file: ChangedFile): string[] {
+  return diffLines(file).flatMap(({ kind, text }) => (kind === 'add' ? [text] : []));
+}
+
 /** The numbers of the added lines, or on the left of the removed ones. */
 export function changedLines(file: ChangedFile, side: Side): number[] {
   return diffLines(file).flatMap((line) => (line.kind === 'context' ? [] : (lineNumberOn(side, line) ?? [])));

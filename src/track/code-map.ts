@@ -1,4 +1,12 @@
-import { type ChangedFile, type DiffLine, diffLines, lineNumberOn, pathBefore, type Side } from '../core/change.js';
+import {
+  addedTexts,
+  type ChangedFile,
+  type DiffLine,
+  diffLines,
+  lineNumberOn,
+  pathBefore,
+  type Side,
+} from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 import { digest, withoutLayout } from '../core/text.js';
 
@@ -90,8 +98,8 @@ export class CodeMap {
   }
 
   #addedDigests(): Set<string> {
-    const added = diffLines(this.file).filter((line) => line.kind === 'add' && line.text.trim());
-    return new Set(added.map((line) => lineDigest(line.text)));
+    const added = addedTexts(this.file).filter((text) => text.trim());
+    return new Set(added.map(lineDigest));
   }
 
   #linesAt({ line, endLine, side }: Span): (DiffLine | undefined)[] {

@@ -4,7 +4,6 @@ import { isModule } from '../index/paths.js';
 import { isGone, type View } from '../view.js';
 import type { Break } from './break.js';
 import { findConsumers } from './consumers.js';
-import { survivorMatcher } from './imports.js';
 import { findOrphans } from './keys.js';
 import { searchMethods } from './methods.js';
 import { findTouches } from './touched.js';
@@ -37,11 +36,10 @@ async function findBrokenUses(view: View, files: readonly ChangedFile[]): Promis
   const paths = unique([...consumers, ...callers, ...moved]).sort();
   await view.after.revision.read(paths);
 
-  const maySurvive = survivorMatcher([...view.changed.values()]);
   const breaks: Break[][] = [];
   for (const path of paths) {
     const module = await view.after.module(path);
-    if (module) breaks.push(await new UseChecker(view, path, module, unambiguous, maySurvive).check());
+    if (module) breaks.push(await new UseChecker(view, path, module, unambiguous).check());
   }
   return breaks.flat();
 }

@@ -1,5 +1,4 @@
 import { type ChangedFile, changedLines } from '../../core/change.js';
-import type { PathMatcher } from '../../core/globs.js';
 import { isPython } from '../index/paths.js';
 import { isDistinctive, mentions } from '../index/tokens.js';
 import type { Module, Reference, Use } from '../modules/module.js';
@@ -21,17 +20,15 @@ export class UseChecker {
   readonly #path: string;
   readonly #module: Module;
   readonly #methods: readonly ChangedMethod[];
-  readonly #maySurvive: PathMatcher;
   readonly #file?: ChangedFile;
   readonly #addedLines: number[];
 
   /** `methods` are the changed methods whose name nothing else in the repository has. */
-  constructor(view: View, path: string, module: Module, methods: readonly ChangedMethod[], maySurvive: PathMatcher) {
+  constructor(view: View, path: string, module: Module, methods: readonly ChangedMethod[]) {
     this.#view = view;
     this.#path = path;
     this.#module = module;
     this.#methods = methods;
-    this.#maySurvive = maySurvive;
     this.#file = view.changed.get(path);
     this.#addedLines = this.#file ? changedLines(this.#file, 'RIGHT') : [];
   }
@@ -76,7 +73,7 @@ export class UseChecker {
     const isStranded = missing === undefined && this.#file?.oldPath && this.#view.after.revision.blobs.has(source);
     const fault = isStranded
       ? strandedImport(this.#file, reference.specifier ?? '', use.line)
-      : await blameMissing(this.#view, before.trace.hops, missing, this.#maySurvive);
+      : await blameMissing(this.#view, before.trace.hops, missing);
     if (!fault) return undefined;
     const isCertain = fault.isCertain && before.trace.isCertain && now.trace.isCertain;
     return { ...fault, rule: 'broken-import', place: { path: this.#path, line: use.line }, isCertain };

@@ -1,4 +1,4 @@
-import { type ChangedFile, diffLines, pathBefore } from '../../core/change.js';
+import { addedTexts, type ChangedFile, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
 import { KEY_KINDS } from '../breakage/key-kinds.js';
 import { isQuoted, type KeySite, removedSites, sitesOf } from '../breakage/key-sites.js';
@@ -46,9 +46,7 @@ export async function keyReaders(
 }
 
 function changedKeys(file: ChangedFile, textBefore: string | undefined): ChangedKey[] {
-  const added = diffLines(file)
-    .flatMap(({ kind, text }) => (kind === 'add' ? [text] : []))
-    .join('\n');
+  const added = addedTexts(file).join('\n');
   const byKey = groupBy(removedSites(file, textBefore), ({ key }) => key);
   return [...byKey.values()].slice(0, MAX_KEYS).flatMap((sites) => {
     const definition = sites.find((site) => KEY_KINDS.some((kind) => kind.defines(site)));
