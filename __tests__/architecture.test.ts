@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { load } from 'js-yaml';
-import { VERBS } from '../src/commands/parse.js';
+import { VERBS } from '../src/pull-request/commands/parse.js';
 import { projectRoot } from './support/run.js';
 
 /** A folder imports only from those before it. docs/architecture.md gives the same order. */
@@ -45,7 +45,10 @@ test('only the Action imports @actions', () => {
 
 test('every source file is used', () => {
   const used = new Set(imports.map(({ target }) => target));
-  expect(filesIn('src', '.ts').filter((file) => !used.has(file))).toEqual(['src/action/main.ts', 'src/cli/main.ts']);
+  expect(filesIn('src', '.ts').filter((file) => !used.has(file))).toEqual([
+    'src/apps/action/main.ts',
+    'src/apps/cli/main.ts',
+  ]);
 });
 
 test('every input, output and comment command is documented', () => {

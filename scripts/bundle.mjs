@@ -16,7 +16,7 @@ const wasmFiles = [
 rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { cli: 'src/cli/main.ts', action: 'src/action/main.ts' },
+  entryPoints: { cli: 'src/apps/cli/main.ts', action: 'src/apps/action/main.ts' },
   outdir,
   bundle: true,
   splitting: true,

@@ -1,4 +1,4 @@
-import { DEFAULT_ACTION, schemaLine } from '../src/init/templates.js';
+import { DEFAULT_ACTION, schemaLine } from '../src/apps/init/templates.js';
 import { type JsonSchema, strictSchema } from './json-schema.js';
 
 const INTRODUCTION = `# Configuration

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
-import createTestFolder from '../__tests__/support/global-setup.js';
+import { createTestFolder } from '../__tests__/support/global-setup.js';
 import { temporaryFolder } from '../__tests__/support/repository.js';
 import { projectRoot } from '../__tests__/support/run.js';
 import { closeScenarios, scenario } from '../__tests__/support/scenario.js';

@@ -1,7 +1,7 @@
 // Writes the files that are derived from the source. With --check, writes nothing and fails if one is stale.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { commandsWorkflow, DEFAULT_ACTION, reviewWorkflow, schemaLine } from '../src/init/templates.js';
-import { renderRulesPage } from '../src/rules/catalogue.js';
+import { renderRulesPage } from '../src/analyzers/rules/catalogue.js';
+import { commandsWorkflow, DEFAULT_ACTION, reviewWorkflow, schemaLine } from '../src/apps/init/templates.js';
 import { configurationPage } from './configuration-page.js';
 import { editorSchema } from './json-schema.js';
 

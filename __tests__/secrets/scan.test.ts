@@ -1,7 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { describe, expect, test } from '@jest/globals';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import { scanSecrets, secret } from '../../src/rules/secret.js';
+import { scanSecrets, secret } from '../../src/analyzers/rules/secret.js';
 import { redact } from '../../src/secrets/redact.js';
 import { addedFile, makeFile } from '../support/builders.js';
 import { fakeAwsSecret, fakePassword, fakePrivateKey, fakeTokens, HEX, randomText } from '../support/credentials.js';

@@ -3,12 +3,12 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { openLocalChange } from '../../src/change/local.js';
+import { selectFiles } from '../../src/change/select/select.js';
 import { configSchema } from '../../src/config/schema.js';
-import { openSurroundings } from '../../src/context/open.js';
-import { previewReview } from '../../src/pipeline/preview.js';
-import { openSession } from '../../src/pipeline/setup.js';
-import { selectFiles } from '../../src/select/select.js';
-import { SyntaxParser } from '../../src/syntax/parser.js';
+import { SyntaxParser } from '../../src/languages/parser.js';
+import { openSurroundings } from '../../src/review/open-context.js';
+import { previewReview } from '../../src/review/preview.js';
+import { openSession } from '../../src/review/setup.js';
 
 export const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 const parser = new SyntaxParser();

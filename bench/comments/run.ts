@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
+import { gateFindings } from '../../src/analyzers/model/gate/gate.js';
 import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../../src/core/wording.js';
-import { gateFindings } from '../../src/gate/gate.js';
 import { commentSchema, isHeldOut, pairSchema, readRows } from './data.js';
 
 type Comment = z.output<typeof commentSchema>;

@@ -1,10 +1,10 @@
 import { openLocalChange } from '../../src/change/local.js';
 import { openRevision } from '../../src/change/revision.js';
 import { configSchema } from '../../src/config/schema.js';
-import { openSurroundings } from '../../src/context/open.js';
-import { refreshIndex } from '../../src/context/refresh.js';
 import type { Tool } from '../../src/core/surroundings.js';
-import { SyntaxParser } from '../../src/syntax/parser.js';
+import { SyntaxParser } from '../../src/languages/parser.js';
+import { refreshIndex } from '../../src/repo/refresh.js';
+import { openSurroundings } from '../../src/review/open-context.js';
 import { env } from '../breakage/workspace.js';
 
 /** Rare and very common words, and long files. */

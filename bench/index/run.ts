@@ -4,8 +4,8 @@ import { cpSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { configSchema } from '../../src/config/schema.js';
-import { readableMatcher } from '../../src/context/index/paths.js';
-import { grammarFor } from '../../src/syntax/languages.js';
+import { grammarFor } from '../../src/languages/languages.js';
+import { readableMatcher } from '../../src/repo/index/paths.js';
 import { Workspace } from '../breakage/workspace.js';
 import { fetchPackage, type Package } from '../packages.js';
 

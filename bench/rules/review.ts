@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { runRules } from '../../src/analyzers/rules/run.js';
+import { selectFiles } from '../../src/change/select/select.js';
 import { configSchema } from '../../src/config/schema.js';
 import type { Change, ChangedFile, DiffLine } from '../../src/core/change.js';
 import type { Finding } from '../../src/core/finding.js';
 import { decodeText } from '../../src/core/text.js';
-import { runRules } from '../../src/rules/run.js';
-import { selectFiles } from '../../src/select/select.js';
-import { SyntaxParser } from '../../src/syntax/parser.js';
+import { SyntaxParser } from '../../src/languages/parser.js';
 import { fetchPackage, type Package } from '../packages.js';
 
 export interface Review {

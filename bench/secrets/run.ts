@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addedFile } from '../../__tests__/support/builders.js';
 import { fakePrivateKey, fakeTokens, HEX, randomText } from '../../__tests__/support/credentials.js';
-import { scanSecrets } from '../../src/rules/secret.js';
+import { scanSecrets } from '../../src/analyzers/rules/secret.js';
 import { redact, redactFiles } from '../../src/secrets/redact.js';
 import { fetchPackage } from '../packages.js';
 

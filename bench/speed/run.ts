@@ -1,5 +1,5 @@
 // Times the bundle. It needs GNU time. Give `pull-request` or `rules` to run only that half.
-import createTestFolder from '../../__tests__/support/global-setup.js';
+import { createTestFolder } from '../../__tests__/support/global-setup.js';
 import { sideBySide } from './measure.js';
 import { pullRequestRows } from './pull-request.js';
 import { rulesRows } from './rules.js';

@@ -4,10 +4,10 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startModelServer } from '../../__tests__/support/model-server.js';
+import { readChange } from '../../src/analyzers/model/pass.js';
 import { readPatch } from '../../src/change/patch.js';
 import { configSchema } from '../../src/config/schema.js';
-import { readChange } from '../../src/model/pass.js';
-import { openModelSession } from '../../src/model/session.js';
+import { openModelSession } from '../../src/llm/session.js';
 import { redactFile } from '../../src/secrets/redact.js';
 import { fetchPackage, type Package } from '../packages.js';
 

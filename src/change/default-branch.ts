@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors.js';
-import type { Repository } from '../git/repository.js';
+import type { Repository } from './git/repository.js';
 
 const REMOTES = ['upstream', 'origin'];
 const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];

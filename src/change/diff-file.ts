@@ -1,6 +1,6 @@
 import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
-import { linguistAttributesOf } from '../git/attributes.js';
+import { linguistAttributesOf } from './git/attributes.js';
 import { readPatch } from './patch.js';
 import { openWorkingTree } from './working-tree.js';
 

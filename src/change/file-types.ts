@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { SUBMODULE_MODE, SYMLINK_MODE } from '../git/diff.js';
+import { SUBMODULE_MODE, SYMLINK_MODE } from './git/diff.js';
 
 const words = (list: string) => new Set(list.trim().split(/\s+/));
 

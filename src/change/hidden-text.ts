@@ -1,10 +1,10 @@
 import type { ChangedFile } from '../core/change.js';
 import { inMegabytes, LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
-import { type DiffEntry, diffTexts, type Version } from '../git/diff.js';
-import type { ObjectStore } from '../git/store.js';
-import { isRegularFile } from '../git/tree.js';
 import { hasBinaryName, hasSourceName } from './file-types.js';
+import { type DiffEntry, diffTexts, type Version } from './git/diff.js';
+import type { ObjectStore } from './git/store.js';
+import { isRegularFile } from './git/tree.js';
 import { type HunkReader, OVER_CHANGE_BYTES } from './hunks.js';
 
 /** Source with a stray NUL stays far below this. Real binary data, or UTF-16 without its mark, does not. */

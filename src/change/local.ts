@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import type { Change, ChangedFile } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
-import { openLocalStore } from '../git/fetch.js';
-import { openRepository, type Repository, requireCommit, resolveCommit } from '../git/repository.js';
-import { type Snapshot, snapshotIndex, snapshotWorkingTree } from '../git/snapshot.js';
-import type { ObjectStore } from '../git/store.js';
-import { storedTree } from '../git/tree.js';
 import { compare } from './compare.js';
 import { defaultBranchTips } from './default-branch.js';
+import { openLocalStore } from './git/fetch.js';
+import { openRepository, type Repository, requireCommit, resolveCommit } from './git/repository.js';
+import { type Snapshot, snapshotIndex, snapshotWorkingTree } from './git/snapshot.js';
+import type { ObjectStore } from './git/store.js';
+import { storedTree } from './git/tree.js';
 import { noContent } from './hunks.js';
 import { workingTree } from './working-tree.js';
 

@@ -1,6 +1,6 @@
 import { UserError } from '../core/errors.js';
-import { SUBMODULE_MODE } from '../git/diff.js';
-import { unquotePath } from '../git/quoting.js';
+import { SUBMODULE_MODE } from './git/diff.js';
+import { unquotePath } from './git/quoting.js';
 import { pathFromNames, pathFromPair, readSideName } from './patch-names.js';
 
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;

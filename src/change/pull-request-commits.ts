@@ -1,7 +1,7 @@
 import { UserError } from '../core/errors.js';
-import { type Remote, RemoteError } from '../git/remote.js';
-import { isAncestor, type Repository, resolveCommit } from '../git/repository.js';
-import { isObjectId } from '../git/run.js';
+import { type Remote, RemoteError } from './git/remote.js';
+import { isAncestor, type Repository, resolveCommit } from './git/repository.js';
+import { isObjectId } from './git/run.js';
 import { fullName } from './revision.js';
 
 /** How long a silent server is waited for when the workspace could stand in for it. */

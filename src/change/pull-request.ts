@@ -1,11 +1,11 @@
 import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
-import { isAttributesFile } from '../git/attributes.js';
-import { Remote } from '../git/remote.js';
-import { findRepository } from '../git/repository.js';
-import { ObjectStore } from '../git/store.js';
-import { storedTree } from '../git/tree.js';
 import { compare } from './compare.js';
+import { isAttributesFile } from './git/attributes.js';
+import { Remote } from './git/remote.js';
+import { findRepository } from './git/repository.js';
+import { ObjectStore } from './git/store.js';
+import { storedTree } from './git/tree.js';
 import { findCommits, type PullRequestNames } from './pull-request-commits.js';
 
 export interface PullRequestOptions extends PullRequestNames {

@@ -6,9 +6,9 @@ import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
 import { LIMITS } from '../core/limits.js';
 import { decodeText } from '../core/text.js';
-import { staysInside } from '../git/attributes.js';
-import { findRepository, type Repository } from '../git/repository.js';
-import { isRegularFile } from '../git/tree.js';
+import { staysInside } from './git/attributes.js';
+import { findRepository, type Repository } from './git/repository.js';
+import { isRegularFile } from './git/tree.js';
 
 /** The files on disk, from the top of the repository, or from `cwd` outside one. */
 export async function openWorkingTree(options: { cwd: string; env: Environment }) {

@@ -1,13 +1,13 @@
 import type { Config } from '../config/schema.js';
+import { outcomeOf } from '../core/check-result.js';
 import type { Report } from '../core/report.js';
-import { outcomeOf } from '../decide/outcome.js';
-import { publishCheckRun } from '../github/check-run.js';
-import { alignRequiredCheck } from '../github/rerun.js';
-import type { Draft } from '../publish/draft.js';
-import { viewOf } from '../publish/plan.js';
+import { publishCheckRun } from '../hosts/github/check-run.js';
+import { alignRequiredCheck } from '../hosts/github/rerun.js';
 import { annotationsOf } from '../render/annotations.js';
 import { headline, renderSummary } from '../render/summary.js';
 import type { Job } from './job.js';
+import type { Draft } from './publish/draft.js';
+import { viewOf } from './publish/plan.js';
 import { reply } from './respond.js';
 
 const MAX_CHECK_SUMMARY = 60_000;

@@ -1,10 +1,10 @@
-import type { Order } from '../commands/directives.js';
 import { messageOf, UserError } from '../core/errors.js';
 import type { Report } from '../core/report.js';
-import { publish } from '../publish/apply.js';
 import { publishOwnCheck, updateRequiredCheck } from './checks.js';
+import type { Order } from './commands/directives.js';
 import type { Job } from './job.js';
 import type { Snapshot } from './listen.js';
+import { publish } from './publish/apply.js';
 import { type Responder, respond } from './respond.js';
 
 interface Delivery extends Pick<Responder, 'draft' | 'viewer' | 'answers'> {

@@ -1,11 +1,11 @@
+import { RULES } from '../analyzers/rules/registry.js';
 import { familyOf } from '../core/finding.js';
+import { codeSpan, terminalSafe } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { oneLine, paragraphs, truncate } from '../core/text.js';
-import { ensureFixTask, type FixTaskIssue } from '../github/fix-task.js';
-import { inertLine } from '../markdown/inert.js';
-import { codeSpan, terminalSafe } from '../markdown/plain.js';
+import { ensureFixTask, type FixTaskIssue } from '../hosts/github/fix-task.js';
 import { evidenceLinks, explanation, findingPlace, severityLabel } from '../render/finding.js';
-import { RULES } from '../rules/registry.js';
+import { inertLine } from '../render/markdown/inert.js';
 import type { Target } from './listen.js';
 
 interface FixRequest {

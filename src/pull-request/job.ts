@@ -1,8 +1,8 @@
 import type { ConfigRequest } from '../config/load.js';
 import type { PullRequest } from '../core/conversation.js';
 import type { Environment } from '../core/fetch.js';
-import type { ReviewRequest } from '../pipeline/request.js';
-import type { ModelAccess } from '../pipeline/setup.js';
+import type { ReviewRequest } from '../review/request.js';
+import type { ModelAccess } from '../review/setup.js';
 import type { Target } from './listen.js';
 
 /** One review of a pull request, as the Action or `review-pr` asks for it. */

@@ -1,12 +1,12 @@
-import { type Directives, readDirectives, speakers } from '../commands/directives.js';
 import type { Conversation } from '../core/conversation.js';
-import type { GitHub } from '../github/client.js';
-import { readConversation } from '../github/conversation.js';
-import { hasWriteAccess } from '../github/repository.js';
-import type { History } from '../pipeline/request.js';
-import { type Standing, standingOf } from '../publish/standing.js';
+import type { GitHub } from '../hosts/github/client.js';
+import { readConversation } from '../hosts/github/conversation.js';
+import { hasWriteAccess } from '../hosts/github/repository.js';
+import type { History } from '../review/request.js';
 import { redact } from '../secrets/redact.js';
-import { findReviewer, type Recalled, recall } from '../state/recall.js';
+import { type Directives, readDirectives, speakers } from './commands/directives.js';
+import { type Standing, standingOf } from './publish/standing.js';
+import { findReviewer, type Recalled, recall } from './state/recall.js';
 
 export interface Target {
   github: GitHub;

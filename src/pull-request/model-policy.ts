@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.js';
-import type { ReviewRequest } from '../pipeline/request.js';
+import type { ReviewRequest } from '../review/request.js';
 import type { Job } from './job.js';
 import type { Snapshot } from './listen.js';
 

@@ -4,7 +4,7 @@ import { CONFIG_PATHS } from '../config/load.js';
 import { configSchema } from '../config/schema.js';
 import type { Change } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
-import { mergeBase } from '../github/repository.js';
+import { mergeBase } from '../hosts/github/repository.js';
 import { type Job, repositoryUrl } from './job.js';
 import { type Snapshot, silentSnapshot } from './listen.js';
 

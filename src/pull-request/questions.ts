@@ -1,9 +1,9 @@
-import type { Order } from '../commands/directives.js';
-import { inertLine, inertMarkdown } from '../markdown/inert.js';
-import { reportRecord } from '../pipeline/report.js';
-import type { History, ReviewRequest } from '../pipeline/request.js';
+import { selectFiles } from '../change/select/select.js';
+import { inertLine, inertMarkdown } from '../render/markdown/inert.js';
+import { reportRecord } from '../review/report.js';
+import type { History, ReviewRequest } from '../review/request.js';
 import { redactFiles } from '../secrets/redact.js';
-import { selectFiles } from '../select/select.js';
+import type { Order } from './commands/directives.js';
 
 /** The replies to the `ask` commands that have none yet, by the command's key. */
 export async function answerQuestions(request: ReviewRequest, history: History): Promise<Map<string, string>> {
@@ -20,7 +20,7 @@ async function answer(order: Order, request: ReviewRequest, history: History): P
   if (modelWithheld) return `No answer. ${inertLine(modelWithheld.advice, 600)}`;
   if (!session) return 'No model is configured, so nobody can answer. Name a `provider` in the config or the workflow.';
 
-  const { answerQuestion } = await import('../model/ask.js');
+  const { answerQuestion } = await import('../analyzers/model/ask.js');
   const { reviewed } = await selectFiles(change, settings.config, { trustNewHeaders: false });
   const record = history.state.findings.find(({ id }) => id === order.findingIds[0]);
   const outcome = await answerQuestion(session, {

@@ -2,12 +2,12 @@ import type { LoadedConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
 import type { Change } from '../core/change.js';
 import { messageOf, UserError } from '../core/errors.js';
-import { readMemory } from '../memory/store.js';
-import { type Tally, tallyMemory } from '../memory/tally.js';
-import type { ReviewRequest } from '../pipeline/request.js';
-import { cacheDirFor, connectModel, secretsAround } from '../pipeline/setup.js';
+import type { ReviewRequest } from '../review/request.js';
+import { cacheDirFor, connectModel, secretsAround } from '../review/setup.js';
 import type { Job } from './job.js';
 import { redactNotes, type Snapshot } from './listen.js';
+import { readMemory } from './memory/store.js';
+import { type Tally, tallyMemory } from './memory/tally.js';
 import { keyWithheld, modelBarred } from './model-policy.js';
 
 /** Gathers what the pipeline needs to know about a pull request. */

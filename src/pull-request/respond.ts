@@ -1,19 +1,19 @@
-import type { Order } from '../commands/directives.js';
-import { objectionTo } from '../commands/objection.js';
 import type { Thread } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 import { digest, paragraphs } from '../core/text.js';
-import { isGitHubError } from '../github/errors.js';
-import { addReaction, createComment, replyInThread } from '../github/writes.js';
-import { inertLine } from '../markdown/inert.js';
-import { type MemoryEntry, readMemory, recordMemory } from '../memory/store.js';
-import type { Publisher } from '../publish/apply.js';
-import type { Draft } from '../publish/draft.js';
-import { withMarker } from '../state/markers.js';
-import type { FindingRecord } from '../state/state.js';
-import { refusalOf } from '../track/dismiss.js';
+import { isGitHubError } from '../hosts/github/errors.js';
+import { addReaction, createComment, replyInThread } from '../hosts/github/writes.js';
+import { inertLine } from '../render/markdown/inert.js';
+import type { FindingRecord } from '../review/state.js';
+import { refusalOf } from '../review/track/dismiss.js';
+import type { Order } from './commands/directives.js';
+import { objectionTo } from './commands/objection.js';
 import { openFixTask } from './fix-task.js';
 import type { Target } from './listen.js';
+import { type MemoryEntry, readMemory, recordMemory } from './memory/store.js';
+import type { Publisher } from './publish/apply.js';
+import type { Draft } from './publish/draft.js';
+import { withMarker } from './state/markers.js';
 
 export interface Responder {
   target: Target;

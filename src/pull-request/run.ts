@@ -1,20 +1,20 @@
-import type { Order } from '../commands/directives.js';
 import type { Config } from '../config/schema.js';
 import type { ChangedFile } from '../core/change.js';
 import { messageOf } from '../core/errors.js';
 import type { Report } from '../core/report.js';
-import { type GitHubError, isGitHubError } from '../github/errors.js';
-import { dismissReview } from '../github/writes.js';
-import { unreviewedReport } from '../pipeline/report.js';
-import type { ReviewRequest } from '../pipeline/request.js';
-import { reviewChange } from '../pipeline/review.js';
-import { loadSettings } from '../pipeline/setup.js';
-import { viewOf } from '../publish/plan.js';
+import { type GitHubError, isGitHubError } from '../hosts/github/errors.js';
+import { dismissReview } from '../hosts/github/writes.js';
 import type { PullRequestView } from '../render/summary.js';
+import { unreviewedReport } from '../review/report.js';
+import type { ReviewRequest } from '../review/request.js';
+import { reviewChange } from '../review/review.js';
+import { loadSettings } from '../review/setup.js';
+import type { Order } from './commands/directives.js';
 import { deliver } from './deliver.js';
 import { type Job, repositoryUrl } from './job.js';
 import { listenTo, redactNotes, type Snapshot } from './listen.js';
 import { openPullRequest } from './open.js';
+import { viewOf } from './publish/plan.js';
 import { answerQuestions } from './questions.js';
 import { requestFor } from './request.js';
 

@@ -1,7 +1,7 @@
 import { isSecret } from '../core/finding.js';
+import { terminalSafe } from '../core/plain-text.js';
 import type { Report } from '../core/report.js';
 import { truncate } from '../core/text.js';
-import { terminalSafe } from '../markdown/plain.js';
 import { dismissCommand } from './finding.js';
 
 /** The runner cuts a message at 4,096 characters, and the command at its end must survive. */

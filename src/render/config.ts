@@ -1,6 +1,6 @@
 import { dump } from 'js-yaml';
 import type { Config } from '../config/schema.js';
-import { terminalSafe } from '../markdown/plain.js';
+import { terminalSafe } from '../core/plain-text.js';
 
 /** The effective settings, as a config file that reads back to the same settings. */
 export function renderConfig(config: Config): string {

@@ -1,9 +1,9 @@
 import type { Config } from '../config/schema.js';
+import { outcomeOf } from '../core/check-result.js';
 import { messageOf, UserError } from '../core/errors.js';
+import { terminalSafe } from '../core/plain-text.js';
 import type { Report } from '../core/report.js';
 import { count } from '../core/text.js';
-import { outcomeOf } from '../decide/outcome.js';
-import { terminalSafe } from '../markdown/plain.js';
 import { redact } from '../secrets/redact.js';
 
 /** One line for a run that could not finish. */

@@ -1,8 +1,7 @@
 import { groupBy } from '../core/collections.js';
+import { codeSpan } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { count, paragraphs } from '../core/text.js';
-import { inertLine } from '../markdown/inert.js';
-import { codeSpan } from '../markdown/plain.js';
 import {
   type BlobUrl,
   closingNote,
@@ -12,6 +11,7 @@ import {
   findingPlace,
   severityLabel,
 } from './finding.js';
+import { inertLine } from './markdown/inert.js';
 
 const MIN_GROUP = 3;
 const MAX_NAMED_IN_GROUP = 20;

@@ -1,8 +1,8 @@
 import { isSecret, type Place, type Severity } from '../core/finding.js';
+import { codeBlock, codeSpan } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { paragraphs } from '../core/text.js';
-import { inertLine, inertMarkdown } from '../markdown/inert.js';
-import { codeBlock, codeSpan } from '../markdown/plain.js';
+import { inertLine, inertMarkdown } from './markdown/inert.js';
 
 const MAX_FIX_LENGTH = 4000;
 const ICONS: Record<Severity, string> = { critical: '🛑', major: '🔴', minor: '🟡', info: '🔵' };

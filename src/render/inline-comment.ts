@@ -1,8 +1,7 @@
+import { codeSpan } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { count, paragraphs } from '../core/text.js';
-import { inertLine } from '../markdown/inert.js';
-import { codeSpan } from '../markdown/plain.js';
-import { markExplanation } from '../state/markers.js';
+import { markExplanation } from '../pull-request/state/markers.js';
 import {
   type BlobUrl,
   closingNote,
@@ -13,6 +12,7 @@ import {
   severityLabel,
 } from './finding.js';
 import type { FindingGroup } from './finding-list.js';
+import { inertLine } from './markdown/inert.js';
 
 /** The first comment of a thread, without its marker. It is written again whenever a finding's status changes. */
 export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl): string {

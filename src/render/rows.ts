@@ -1,6 +1,6 @@
+import { terminalSafe } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { oneLine } from '../core/text.js';
-import { terminalSafe } from '../markdown/plain.js';
 
 export function renderFindingRows(findings: readonly ReportedFinding[]): string {
   const rows = findings.map(({ id, status, severity, path, line, rule, title, dismissal }) => {

@@ -1,8 +1,8 @@
+import { RULES } from '../analyzers/rules/registry.js';
 import { unique } from '../core/collections.js';
 import { compareSeverity, familyOf, type Severity } from '../core/finding.js';
+import { terminalSafe } from '../core/plain-text.js';
 import type { Report, ReportedFinding } from '../core/report.js';
-import { terminalSafe } from '../markdown/plain.js';
-import { RULES } from '../rules/registry.js';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const LEVELS: Record<Severity, string> = { critical: 'error', major: 'error', minor: 'warning', info: 'note' };

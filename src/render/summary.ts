@@ -1,11 +1,11 @@
 import { groupBy } from '../core/collections.js';
+import { codeSpan } from '../core/plain-text.js';
 import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
 import { count, paragraphs, withThousands } from '../core/text.js';
-import { inertLine, inertMarkdown } from '../markdown/inert.js';
-import { codeSpan } from '../markdown/plain.js';
 import { type BlobUrl, collapsed, placeLink } from './finding.js';
 import { bulletList, findingList, type ListStyle, withinLength } from './finding-list.js';
 import { footerParts } from './footer.js';
+import { inertLine, inertMarkdown } from './markdown/inert.js';
 
 /** With this many findings, their explanations would bury the list. */
 const MAX_EXPLAINED = 30;

@@ -2,9 +2,9 @@ import picocolors from 'picocolors';
 import type { ChangedFile } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
 import { compareSeverity, type Place, SEVERITIES } from '../core/finding.js';
+import { terminalSafe } from '../core/plain-text.js';
 import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
 import { count } from '../core/text.js';
-import { terminalSafe } from '../markdown/plain.js';
 import { codeFrames, type FrameLine } from './code-frame.js';
 import { footerParts } from './footer.js';
 

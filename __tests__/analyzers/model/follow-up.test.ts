@@ -1,0 +1,112 @@
+import { describe, expect, test } from '@jest/globals';
+import { answerQuestion } from '../../../src/analyzers/model/ask.js';
+import { verifyBlockers } from '../../../src/analyzers/model/verify.js';
+import { cart, FOUND, fileOf, httpError, PROVIDERS, TOKEN, useModel } from '../../llm/harness.js';
+import { makeFinding, makeTree } from '../../support/builders.js';
+
+const model = useModel();
+const blocker = makeFinding({
+  path: cart.path,
+  line: 11,
+  failure: 'An empty cart throws.',
+  evidence: [
+    { path: 'pay.js', line: 1 },
+    { path: '.env', line: 1 },
+  ],
+});
+const after = makeTree({
+  [cart.path]: `guard(items); // ${TOKEN}\n`,
+  'pay.js': 'total([]);\n',
+  '.env': 'PRIVATE_SETTING=1\n',
+});
+const code = { files: [cart], after };
+
+describe('verify', () => {
+  const second = makeFinding({ path: cart.path, line: 10, title: 'Second' });
+  const others = [
+    makeFinding({ severity: 'minor' }),
+    makeFinding({ source: 'rule' }),
+    makeFinding({ rule: 'rubric/a' }),
+  ];
+
+  test.each(PROVIDERS)('%s drops a refuted blocker with the reason, in one call', async (provider) => {
+    const verdicts = [
+      { id: '1', refuted: true, reason: `guard() rejects it ${TOKEN}` },
+      { id: 2, refuted: false, reason: 'Real.' },
+    ];
+    model.server.script = () => ({ answer: { verdicts } });
+    const result = await verifyBlockers(model.open({ provider }), [blocker, ...others, second], code);
+    expect(result.findings).toEqual([...others, second]);
+    expect(result.dropped).toMatchObject([
+      { line: 11, severity: 'major', reason: 'refuted on a second check: guard() rejects it [REDACTED]' },
+    ]);
+    expect(model.server.requests).toHaveLength(1);
+    const [{ prompt }] = model.server.requests;
+    for (const shown of [
+      '11+  return items[0]',
+      '1 guard(items); // [REDACTED]',
+      '1 total([]);',
+      'An empty cart throws.',
+    ]) {
+      expect(prompt).toContain(shown);
+    }
+    expect(prompt).not.toContain('PRIVATE_SETTING');
+  });
+
+  test.each([
+    httpError(500),
+    FOUND,
+    { text: 'Refuted!' },
+    { answer: { verdicts: [{ id: 1, refuted: true }] } },
+    { answer: { verdicts: [{ id: 2, refuted: true, reason: 'Another claim.' }] } },
+    { answer: { verdicts: [true, false].map((refuted) => ({ id: 1, refuted, reason: 'Both.' })) } },
+  ])('after %j the blocker stands', async (step) => {
+    model.server.script = () => step;
+    expect(await verifyBlockers(model.open(), [blocker], code)).toMatchObject({ findings: [blocker], dropped: [] });
+  });
+
+  test('at the cap the blocker stands, and that is noted', async () => {
+    const result = await verifyBlockers(model.open({ budget: { maxTokensPerPr: 10 } }), [blocker], code);
+    expect(result).toMatchObject({ findings: [blocker], notes: [expect.stringContaining('token cap')] });
+  });
+
+  test('without a blocker of the model there is no call', async () => {
+    expect((await verifyBlockers(model.open(), others, code)).findings).toEqual(others);
+    expect(model.server.requests).toEqual([]);
+  });
+});
+
+describe('ask', () => {
+  test.each(PROVIDERS)('%s answers with the finding, its code and the thread in view', async (provider) => {
+    model.server.script = () => ({ text: `<think>Hm.</think> Because of ${TOKEN}.` });
+    const question = { ...code, question: `Why ${TOKEN}?`, finding: blocker, replies: ['It cannot be empty.'] };
+    expect(await answerQuestion(model.open({ provider }), question)).toEqual({ text: 'Because of [REDACTED].' });
+    const [{ prompt, body }] = model.server.requests;
+    expect(prompt).toMatch(/items\[0\].*guard\(items\).*empty cart throws.*cannot be empty.*Why \[REDACTED\]\?$/s);
+    expect(JSON.stringify(body)).not.toContain('json_schema');
+  });
+
+  test('a question about the whole change sees what the budget allows, the file that it names first', async () => {
+    model.server.script = () => ({ text: 'Yes.' });
+    const files = [fileOf('a.js', 15_000), fileOf('src/b.js', 15_000)];
+    await answerQuestion(model.open({ budget: { maxTokensPerPr: 9000 } }), {
+      question: 'Is b.js safe?',
+      files,
+      replies: [],
+    });
+    expect(model.server.requests[0].prompt.match(/^### .*|^Not shown.*/gm)).toEqual([
+      '### src/b.js (added)',
+      'Not shown: 1 file.',
+    ]);
+  });
+
+  test.each([
+    [{ budget: { maxTokensPerPr: 10 } }, /token cap/],
+    [{ provider: 'none' }, /No provider/],
+    [{}, /key was rejected/],
+  ])('with %j it says why there is no answer', async (settings, why) => {
+    model.server.script = () => httpError(401);
+    const answer = await answerQuestion(model.open(settings), { ...code, question: 'Why?', replies: [] });
+    expect(answer).toEqual({ failure: expect.stringMatching(why) });
+  });
+});

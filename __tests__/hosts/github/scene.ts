@@ -1,0 +1,37 @@
+import { cpSync } from 'node:fs';
+import { afterEach } from '@jest/globals';
+import { connectGitHub } from '../../../src/hosts/github/client.js';
+import { type StandIn, startGitHub } from '../../support/github/index.js';
+import { createRepository } from '../../support/repository.js';
+
+const started: StandIn[] = [];
+afterEach(() => Promise.all(started.splice(0).map((hub) => hub.close())));
+
+const original = Array.from({ length: 40 }, (_, index) => `line ${index + 1}\n`);
+const lines = original.with(4, 'five\n').with(29, 'thirty\n');
+const template = createRepository({ 'app.js': original.join('') });
+template.git('switch', '--quiet', '--create', 'feature');
+template.commit({ 'app.js': lines.join('') });
+
+/** A pull request that changes lines 5 and 30 of app.js, so that its hunks are lines 2-8 and 27-33. */
+export async function openScene(settings = {}, pullRequest = {}) {
+  const repository = createRepository();
+  cpSync(template.dir, repository.dir, { recursive: true });
+  const hub = await startGitHub(repository, settings);
+  started.push(hub);
+  const pull = hub.openPullRequest({ head: 'feature', ...pullRequest });
+  const connect = (token?: string, patience = {}) =>
+    connectGitHub({ ...hub, token, patience: { retry: 1, runningJob: 200, ...patience } });
+  const operations = () => hub.requests.map(({ operation }) => operation);
+  return { repository, lines, hub, pull, connect, operations, github: await connect(hub.token()) };
+}
+
+export const inline = (line: number, fields = {}) => ({
+  path: 'app.js',
+  line,
+  side: 'RIGHT' as const,
+  body: `About line ${line}`,
+  ...fields,
+});
+
+export const LOST_ANSWER = { status: 502, afterEffect: true };

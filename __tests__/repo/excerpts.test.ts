@@ -1,0 +1,149 @@
+import { describe, expect, test } from '@jest/globals';
+import { renderExcerpt } from '../../src/analyzers/model/prompt/code.js';
+import { fakePassword } from '../support/credentials.js';
+import { commitChange, manyFiles, repeated, surround, surroundingsOf } from './surround.js';
+
+const excerptsOf = async (base, edits) => (await surround(base, edits)).excerpts();
+const textIn = (excerpts, path) => excerpts.flatMap((each) => (each.path === path ? each.text : [])).join('\n');
+const filler = (amount, name = 'filler') =>
+  repeated(amount, (index) => `export function ${name}${index}() {\n  return 'nothing to see in number ${index}';\n}`);
+
+const PRICE = 'export function priceOf(item) {\n  return item.cents;\n}\n';
+const IN_DOLLARS = PRICE.replace('item.cents', 'item.dollars');
+const calling = (code) => `import { priceOf } from './price';\n${code}\n`;
+
+test('the whole changed file, its callers and what it imports are shown, and nothing else', async () => {
+  const price = (body) => `import { round } from './round';\n${filler(20)}export const priceOf = (item) => ${body};\n`;
+  const files = {
+    'price.ts': price('item.cents'),
+    'round.ts': 'export const round = (value) => Math.round(value);\n',
+    'cart.ts': calling('export const first = (items) => priceOf(items[0]);'),
+    'namesake.ts': 'const priceOf = () => 1;\npriceOf();\n',
+    'unrelated.ts': filler(1),
+  };
+  const excerpts = await excerptsOf(files, { 'price.ts': price('round(item.cents)'), 'added.ts': filler(1) });
+  expect(excerpts.map(({ path, why }) => `${path}: ${why}`)).toEqual([
+    'cart.ts: uses priceOf',
+    'price.ts: changed file',
+    'round.ts: defines round, which price.ts uses',
+  ]);
+  expect(`${excerpts[1].text}\n`).toBe(price('round(item.cents)'));
+});
+
+describe('ranking', () => {
+  const bystanders = manyFiles(10, (index) => [`a${index}.ts`, calling('show(priceOf(item, rate));')]);
+
+  test('a call that is known to break comes first', async () => {
+    const optional = PRICE.replace('item)', 'item, rate?)');
+    const excerpts = await excerptsOf(
+      { 'price.ts': optional, ...bystanders, 'z.ts': calling('show(priceOf(item));') },
+      { 'price.ts': optional.replace('rate?', 'rate: number') },
+    );
+    expect(excerpts[0]).toMatchObject({ path: 'z.ts', why: 'A call no longer fits the signature of priceOf' });
+  });
+
+  test('a caller that computes with the value comes before others, and tests come last', async () => {
+    const computing = calling('show(priceOf(item) / 100);');
+    const excerpts = await excerptsOf(
+      { 'price.ts': PRICE, ...bystanders, 'a.test.ts': computing, 'z.ts': computing },
+      { 'price.ts': IN_DOLLARS },
+    );
+    expect(excerpts.map(({ path }) => path)).toEqual(['z.ts', 'a0.ts', 'a1.ts', 'price.ts']);
+  });
+});
+
+test.each([
+  [
+    'a value used two modules away',
+    {
+      'app/limits.py': 'def timeout():\n    return 30\n',
+      'app/client.py': 'from app.limits import timeout\n\ndef patience():\n    return timeout()\n',
+      'app/poll.py': 'from app import client\n\ndef wait():\n    return client.patience() * 1000\n',
+    },
+    { 'app/limits.py': 'def timeout():\n    return 30_000\n' },
+    'app/poll.py',
+  ],
+  [
+    'a caller under another name',
+    { 'price.ts': PRICE, 'cart.ts': "import { priceOf as cost } from './price';\n\ncost(item);\n" },
+    { 'price.ts': IN_DOLLARS },
+    'cart.ts',
+  ],
+  [
+    'the reader of a key whose value changed',
+    { 'config.yml': 'cache_ttl: 60\n', 'cache.py': 'ttl = config["cache_ttl"]\n' },
+    { 'config.yml': 'cache_ttl: 60000\n' },
+    'cache.py',
+  ],
+  [
+    'code that compares with a renamed string',
+    { 'state.ts': "order.state = 'awaiting_payment';\n", 'mail.py': "if state == 'awaiting_payment':\n    remind()\n" },
+    { 'state.ts': "order.state = 'unpaid';\n" },
+    'mail.py',
+  ],
+  [
+    'a Go caller',
+    {
+      'tax/tax.go': 'package tax\n\nfunc Rate() int {\n\treturn 20\n}\n',
+      'main.go': 'package main\n\nimport "shop/tax"\n\nvar due = tax.Rate() / 100\n',
+    },
+    { 'tax/tax.go': 'package tax\n\nfunc Rate() int {\n\treturn 2000\n}\n' },
+    'main.go',
+  ],
+])('%s is shown', async (_, base, edits, path) => {
+  expect(textIn(await excerptsOf(base, edits), path)).toContain(base[path].trimEnd().split('\n').at(-1));
+});
+
+test('large files give their relevant parts, under their real line numbers', async () => {
+  const files = {
+    'price.ts': filler(500) + PRICE + filler(500, 'after'),
+    'cart.ts': calling(`${filler(900)}export function total(item) {\n  return priceOf(item) / 100;\n}`),
+  };
+  const head = { ...files, 'price.ts': files['price.ts'].replace(PRICE, IN_DOLLARS) };
+  const excerpts = await excerptsOf(files, head);
+  expect(textIn(excerpts, 'cart.ts')).toContain('export function total(item) {\n  return priceOf(item) / 100;\n}');
+  expect(textIn(excerpts, 'price.ts')).toContain(IN_DOLLARS.trimEnd());
+  for (const { path, startLine, text } of excerpts) {
+    expect(text).not.toContain('filler0(');
+    const fromThere = head[path].split('\n').slice(startLine - 1);
+    expect(fromThere.join('\n').startsWith(text)).toBe(true);
+  }
+});
+
+test('every budget holds', async () => {
+  const names = ['alphaOf', 'betaOf', 'gammaOf', 'deltaOf'];
+  const library = (value) => repeated(4, (index) => `export function ${names[index]}() {\n  return ${value};\n}`);
+  const callers = manyFiles(20, (index) => {
+    const name = names[index % 4];
+    return [`c${index}.ts`, `import { ${name} } from './library';\n${filler(8)}${name}();\n${filler(8, 'after')}`];
+  });
+  const { change } = await commitChange({ 'library.ts': library(1), ...callers }, { 'library.ts': library(2) });
+  const within = async (context) => (await surroundingsOf(change, { settings: { context } })).excerpts();
+  const callersIn = (excerpts) => excerpts.filter(({ why }) => why.startsWith('uses '));
+
+  expect(callersIn(await within({}))).toHaveLength(9);
+  expect(callersIn(await within({ maxSymbols: 4, maxCallers: 1 }))).toHaveLength(4);
+  expect(new Set((await within({ maxFiles: 4 })).map(({ path }) => path)).size).toBe(4);
+
+  const small = await within({ maxBytes: 2000 });
+  expect(Buffer.byteLength(small.map(renderExcerpt).join('\n'))).toBeLessThanOrEqual(2000);
+  expect(callersIn(small).length).toBeGreaterThan(0);
+  expect(textIn(small, 'library.ts')).toContain('return 2');
+
+  const narrow = await within({ maxFileBytes: 150 });
+  expect(callersIn(narrow)).toHaveLength(9);
+  for (const { path } of narrow) expect(textIn(narrow, path).length).toBeLessThanOrEqual(150);
+});
+
+test('private and built files are not shown, even when they change, and secrets are masked', async () => {
+  const files = {
+    'price.ts': PRICE,
+    '.env': 'PRICE_MODE=cents\n',
+    'dist/cart.js': calling('priceOf(item);').replace('./', '../'),
+    'pod.yml': `- name: PRICE_MODE\n- name: DB_PASSWORD\n  value: ${fakePassword()}\n`,
+  };
+  const edits = { 'price.ts': IN_DOLLARS, '.env': 'PRICE_MODE=dollars\n', 'pod.yml': `${files['pod.yml']}- name: B\n` };
+  const excerpts = await excerptsOf(files, edits);
+  expect(excerpts.map(({ path }) => path).sort()).toEqual(['pod.yml', 'price.ts']);
+  expect(textIn(excerpts, 'pod.yml')).toContain('value: [REDACTED]');
+});

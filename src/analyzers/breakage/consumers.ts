@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { foldersAbove, isPython } from '../../repo/index/paths.js';
+import { mentions } from '../../repo/index/tokens.js';
+import { type Binding, type Module, WHOLE } from '../../repo/modules/module.js';
+import type { View } from '../../repo/view.js';
+import type { Touch } from './touched.js';
+
+/** The names by which a file offers something that changed. `any` after a file or a star export went away. */
+interface Offer {
+  path: string;
+  names: ReadonlySet<string> | 'any';
+}
+
+const FORWARDS_ALL = /export\s+(?:type\s+)?\*|import\s+\*\s*(?:$|#)|\.\.\.require|exports\s*=\s*require/m;
+const MAX_ROUNDS = 12;
+
+/**
+ * The modules that may use what changed. It walks the import graph outwards through re-exports, and parses only
+ * importers that mention a changed name.
+ */
+export async function findConsumers(view: View, touches: readonly Touch[]): Promise<string[]> {
+  if (touches.length === 0) return [];
+  const importers = await view.importers();
+  const consumers = new Set(touches.map(({ path }) => path).filter((path) => view.after.revision.blobs.has(path)));
+  let offers: Offer[] = [];
+  for (const { path, names, isWhole } of touches) {
+    const module = await view.after.module(path);
+    offers.push({ path, names: isWhole ? 'any' : new Set([...names, ...(module ? aliasesOf(names, module) : [])]) });
+  }
+
+  const seen = new Set<string>();
+  for (let round = 0; round < MAX_ROUNDS && offers.length > 0; round++) {
+    const pairs = offers
+      .flatMap(withPackages)
+      .flatMap((offer) => [...(importers.get(offer.path) ?? [])].map((importer) => ({ offer, importer })));
+    const texts = await view.after.revision.read(pairs.map(({ importer }) => importer));
+    offers = [];
+    for (const { offer, importer } of pairs) {
+      const text = texts.get(importer) ?? '';
+      const module = mayUse(text, offer) ? await view.after.module(importer) : undefined;
+      if (!module) continue;
+      consumers.add(importer);
+      const names = await forwardedBy(view, importer, module, offer);
+      const key = JSON.stringify([importer, names === 'any' ? names : [...names]]);
+      if ((names === 'any' || names.size > 0) && !seen.has(key)) offers.push({ path: importer, names });
+      seen.add(key);
+    }
+  }
+  return [...consumers];
+}
+
+function mayUse(text: string, { names }: Offer): boolean {
+  if (names === 'any' || names.has('default') || names.has(WHOLE)) return true;
+  return [...names].some((name) => mentions(text, name)) || FORWARDS_ALL.test(text);
+}
+
+/** `import pkg` also reaches `pkg.module.name`. */
+function withPackages(offer: Offer): Offer[] {
+  if (!isPython(offer.path)) return [offer];
+  const moduleName = posix.basename(offer.path.replace(/(\/__init__)?\.pyi?$/, ''));
+  const names = offer.names === 'any' ? new Set([moduleName]) : offer.names;
+  return [offer, ...foldersAbove(offer.path).map((folder) => ({ path: posix.join(folder, '__init__.py'), names }))];
+}
+
+function leadsTo(binding: Binding, names: ReadonlySet<string>): boolean {
+  const references = binding.kind === 'alias' ? [binding] : (binding.bases ?? []);
+  return references.some((reference) => reference?.names.some((name) => names.has(name)));
+}
+
+/** The exports that are these names, or aliases, instances or subclasses of them. */
+function aliasesOf(names: ReadonlySet<string>, module: Module): string[] {
+  const reached = new Set(names);
+  for (const table of [module.locals, module.exports]) {
+    for (const [name, binding] of table) if (leadsTo(binding, reached)) reached.add(name);
+  }
+  return [...reached].filter((name) => module.exports.has(name));
+}
+
+async function forwardedBy(view: View, importer: string, module: Module, offer: Offer): Promise<Offer['names']> {
+  const resolver = await view.after.resolver();
+  const isSource = (specifier?: string) =>
+    specifier !== undefined && resolver.resolve(importer, specifier)?.path === offer.path;
+  const isStarred = module.stars.some(({ specifier }) => isSource(specifier));
+  if (isStarred && offer.names === 'any') return 'any';
+
+  const offered = offer.names === 'any' ? undefined : offer.names;
+  const takes = (binding: Binding) => {
+    if (binding.kind !== 'alias' || !isSource(binding.specifier)) return false;
+    const [name] = binding.names;
+    return name === undefined || !offered || offered.has(name) || (name === 'default' && offered.has(WHOLE));
+  };
+  const taken = [...module.locals, ...module.exports].filter(([, binding]) => takes(binding));
+  const forwarded = aliasesOf(new Set(taken.map(([name]) => name)), module);
+  // Through a star or a namespace, the names stay what they were.
+  const isNamespace =
+    forwarded.length > 0 && taken.some(([, binding]) => binding.kind === 'alias' && binding.names.length === 0);
+  return new Set([...forwarded, ...(isStarred || isNamespace ? (offered ?? []) : [])].sort());
+}

@@ -1,0 +1,57 @@
+import type { ChangedFile } from '../../core/change.js';
+import type { Finding } from '../../core/finding.js';
+import { count, paragraphs, truncate } from '../../core/text.js';
+import { withoutThinking } from '../../llm/answer/json.js';
+import { mostTokens } from '../../llm/budget.js';
+import { converse } from '../../llm/converse.js';
+import { FENCE_RULE, fence, languageRule, section } from '../../llm/prompt-text.js';
+import type { Run } from '../../llm/run.js';
+import { BATCH_BYTES } from './batches.js';
+import { splitPiece, wholeFile } from './pieces.js';
+import { DIFF_NOTATION, renderFile } from './prompt/code.js';
+import { type Code, codeInView, describeFinding } from './prompt/finding.js';
+import { renderReplies } from './prompt/review.js';
+
+/** Kept from the diff's share of the budget, for the instructions, the question and the answer. */
+const OTHER_COSTS = { input: 1500, output: 1000 };
+
+const ASK_BRIEF = `You reviewed a pull request, and a maintainer has a question about it. Answer as a colleague would: directly, in a few sentences of Markdown, with code only where it helps. Rest the answer on the code shown, and say so when that does not settle it. If a finding was wrong, say that plainly. You cannot dismiss, approve or change anything.
+
+${FENCE_RULE} ${DIFF_NOTATION}`;
+
+export interface Question extends Code {
+  question: string;
+  /** The finding in whose thread it was asked. Without one, the question is about the whole change. */
+  finding?: Finding;
+  replies: readonly string[];
+}
+
+export async function answerQuestion(run: Run, asked: Question): Promise<{ text: string } | { failure: string }> {
+  const { finding, question } = asked;
+  const subject = finding
+    ? [...(await codeInView(run, [finding], asked)), section('The finding', [await describeFinding(run, finding)])]
+    : [section('Diff', affordableDiff(run, asked))];
+  const data = paragraphs(...subject, section('The thread so far', await renderReplies(run, asked.replies)));
+  const outcome = await converse(run, {
+    system: paragraphs(ASK_BRIEF, languageRule(run.config.language)),
+    user: paragraphs(fence(run.delimiter, data), `The question: ${truncate(await run.redact(question), 4000)}`),
+    read: (reply) => withoutThinking(reply).trim() || undefined,
+  });
+  return 'value' in outcome ? { text: await run.redact(outcome.value) } : { failure: outcome.decisive.advice };
+}
+
+/** As much of the diff as one call and the budget allow, starting with any files that the question names. */
+function affordableDiff(run: Run, { files, question }: Question): string[] {
+  const isNamed = ({ path }: ChangedFile) => Number(question.includes(path.slice(path.lastIndexOf('/') + 1)));
+  const shown: string[] = [];
+  let bytes = 0;
+  for (const file of files.toSorted((a, b) => isNamed(b) - isNamed(a))) {
+    const [piece] = splitPiece(wholeFile(file), BATCH_BYTES);
+    const total = bytes + (piece?.bytes ?? 0);
+    const cost = { ...OTHER_COSTS, input: OTHER_COSTS.input + mostTokens(total) };
+    if (!piece || (shown.length > 0 && (total > BATCH_BYTES || !run.budget.canSpare(cost)))) continue;
+    shown.push(renderFile(piece));
+    bytes = total;
+  }
+  return shown.length < files.length ? [...shown, `Not shown: ${count(files.length - shown.length, 'file')}.`] : shown;
+}

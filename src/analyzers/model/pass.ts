@@ -1,0 +1,132 @@
+import pLimit from 'p-limit';
+import type { Answer } from '../../core/answer.js';
+import { unique } from '../../core/collections.js';
+import { type Excerpt, MODES, type ModeUsed } from '../../core/surroundings.js';
+import { count } from '../../core/text.js';
+import { converse } from '../../llm/converse.js';
+import type { ModelFailure } from '../../llm/failure.js';
+import type { Run } from '../../llm/run.js';
+import { redactAnswer } from './answer/redact.js';
+import type { Brief } from './brief.js';
+import { halve, type Piece, pathsOf, wholeFile } from './pieces.js';
+import { affordableExcerpts, type Batch, planBatches } from './plan.js';
+import { reviewTask } from './prompt/review.js';
+import { triage } from './triage.js';
+
+export type { Brief } from './brief.js';
+
+const PARALLEL_BATCHES = 4;
+
+export interface Reading {
+  paths: string[];
+  answer: Answer;
+  model: string;
+}
+
+export interface ModelPass {
+  readings: Reading[];
+  /** A split file with one failed part is here, and its other parts are among the readings. */
+  uncovered: { path: string; reason: string; cause: 'failure' | 'cap' }[];
+  /** The way out of each kind of failure. */
+  advice: string[];
+  notes: string[];
+  mode: ModeUsed;
+}
+
+type Outcome =
+  | { reading: Reading; notes: string[]; narrowedTo?: Omit<ModeUsed, 'asked'> }
+  | { paths: string[]; decisive: ModelFailure; failures: ModelFailure[] };
+
+/** Has the model read the change. It never rejects for a model's failure: those files come back as uncovered. */
+export async function readChange(run: Run, brief: Brief): Promise<ModelPass> {
+  const files = brief.files.map(wholeFile);
+  const [primary] = run.models;
+  if (files.length === 0) return summarise(brief, []);
+  if (primary?.dead && run.models.every((model) => model.dead)) {
+    return summarise(brief, [{ paths: pathsOf(files), decisive: primary.dead, failures: [primary.dead] }]);
+  }
+  let plan = await planBatches(run, brief, files);
+  if (plan.leftOut && plan.batches.length > 0) plan = await planBatches(run, brief, await triage(run, brief, files));
+
+  const { batches, leftOut } = plan;
+  const limit = pLimit(PARALLEL_BATCHES);
+  const releases = batches.map((batch) => run.budget.earmark(batch.cost));
+  const outcomes = await limit.map(batches, async (batch, index) => {
+    const place = batches.length > 1 ? ` (batch ${index + 1} of ${batches.length})` : '';
+    run.progress(`The model is reading ${count(pathsOf(batch.pieces).length, 'file')}${place}`);
+    return readBatch(run, brief, batch).finally(releases[index]);
+  });
+  if (leftOut) outcomes.push([{ paths: leftOut.paths, decisive: leftOut.failure, failures: [leftOut.failure] }]);
+  return summarise(brief, outcomes.flat());
+}
+
+async function readBatch(run: Run, brief: Brief, batch: Batch): Promise<Outcome[]> {
+  const wanted = await brief.surroundings.excerptsFor(pathsOf(batch.pieces));
+  const excerpts = affordableExcerpts(run, batch, wanted);
+  const isStarved = wanted.length > 0 && excerpts.length === 0;
+  return readPieces(run, brief, batch.pieces, excerpts, isStarved ? 'the budget left no room for context' : undefined);
+}
+
+/** A prompt that is too long loses its excerpts first, half at a time, and is then split. */
+async function readPieces(
+  run: Run,
+  brief: Brief,
+  pieces: readonly Piece[],
+  excerpts: readonly Excerpt[],
+  withoutExcerpts?: string,
+): Promise<Outcome[]> {
+  const paths = pathsOf(pieces);
+  const task = await reviewTask(run, brief, pieces, excerpts);
+  const halves = halve(pieces);
+  const canShrink = excerpts.length > 0 || halves.length > 0;
+  const outcome = await converse(run, { ...task, tools: brief.surroundings.tools, canShrink });
+
+  if ('value' in outcome) {
+    const answer = await redactAnswer(run, outcome.value);
+    // A call cannot have seen the fix for a finding that it was not shown.
+    answer.resolved = answer.resolved.filter(({ id }) => task.earlierIds.includes(id));
+    const unanswered = task.rubricIds.filter((id) => !answer.rubrics.some((rubric) => rubric.id === id));
+    const notes = [
+      ...task.notes,
+      ...unanswered.map((id) => `The model did not answer the rubric ${id}.`),
+      ...outcome.passedOver.map((failure) => `The fallback ${outcome.model} answered. ${failure.advice}`),
+    ];
+    const usedTools = brief.surroundings.tools.length > 0 && !outcome.withoutTools;
+    const narrowedTo = usedTools ? undefined : narrowedMode(withoutExcerpts, outcome.withoutTools);
+    return [{ reading: { paths, answer, model: outcome.model }, notes, narrowedTo }];
+  }
+  if (outcome.decisive.kind !== 'too-long' || !canShrink) return [{ paths, ...outcome }];
+  if (excerpts.length > 0) {
+    const fewer = excerpts.slice(0, Math.floor(excerpts.length / 2));
+    return readPieces(run, brief, pieces, fewer, fewer.length > 0 ? undefined : "the model's context is too small");
+  }
+  const outcomes: Outcome[] = [];
+  // One after another, so that each half profits from what the last one learned of the model's limit.
+  for (const half of halves) outcomes.push(...(await readPieces(run, brief, half, [], withoutExcerpts)));
+  return outcomes;
+}
+
+function narrowedMode(withoutExcerpts?: string, withoutTools?: string): Omit<ModeUsed, 'asked'> | undefined {
+  if (withoutExcerpts) return { used: 'diff', reason: withoutExcerpts };
+  return withoutTools ? { used: 'context', reason: withoutTools } : undefined;
+}
+
+function summarise(brief: Brief, outcomes: readonly Outcome[]): ModelPass {
+  const read = outcomes.filter((outcome) => 'reading' in outcome);
+  const missed = outcomes.filter((outcome) => 'decisive' in outcome);
+  const failureByPath = new Map(missed.flatMap(({ paths, decisive }) => paths.map((path) => [path, decisive])));
+  const failureByKind = new Map(missed.flatMap(({ failures }) => failures.map((failure) => [failure.kind, failure])));
+  const [narrowest] = read
+    .flatMap((outcome) => outcome.narrowedTo ?? [])
+    .sort((a, b) => MODES.indexOf(a.used) - MODES.indexOf(b.used));
+  return {
+    readings: read.map((outcome) => outcome.reading),
+    uncovered: brief.files.flatMap(({ path }) => {
+      const failure = failureByPath.get(path);
+      return failure ? [{ path, reason: failure.message, cause: failure.isCap ? 'cap' : 'failure' }] : [];
+    }),
+    advice: [...failureByKind.values()].map((failure) => failure.advice),
+    notes: unique(read.flatMap((outcome) => outcome.notes)),
+    mode: { ...brief.surroundings.mode, ...narrowest },
+  };
+}

@@ -1,0 +1,60 @@
+import { type ChangedFile, type DiffLine, diffLines, type Hunk } from '../../../core/change.js';
+import type { Excerpt } from '../../../core/surroundings.js';
+import { sizeOf } from '../../../llm/budget.js';
+
+const SIGNS = { add: '+', del: '-', context: ' ' };
+
+export const DIFF_NOTATION =
+  'A diff line is its number, then + (added), - (removed; numbered in the old file) or a space, then the code. ' +
+  'Where a number is left out, count on from the last.';
+
+/** A file name cannot start a line of its own, where it could pass for a heading. */
+export function renderPath(path: string): string {
+  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
+}
+
+export interface ShownFile {
+  file: ChangedFile;
+  /** Some of its hunks are missing. */
+  isPart?: boolean;
+}
+
+/** Numbers every line, unless lines are so short and so many that the numbers would add over 15% to the diff. */
+export function renderDiff(files: readonly ShownFile[]): string[] {
+  const lines = files.flatMap(({ file }) => diffLines(file));
+  const plainBytes = lines.reduce((total, line) => total + Buffer.byteLength(line.text) + 2, 0);
+  const allowedBytes = 1.15 * plainBytes + 2000 + 100 * files.length;
+  let rendered: string[] = [];
+  for (const step of [1, 2, 5, 10]) {
+    rendered = files.map((shown) => renderFile(shown, step));
+    if (sizeOf(rendered) <= allowedBytes) break;
+  }
+  return rendered;
+}
+
+export function renderFile({ file, isPart }: ShownFile, step = 1): string {
+  const status = file.oldPath ? `renamed from ${renderPath(file.oldPath)}` : file.status;
+  const heading = `### ${renderPath(file.path)} (${status}${isPart ? '; only part of its diff is shown' : ''})`;
+  return [heading, ...file.hunks.map((hunk) => renderHunk(hunk, step))].join('\n');
+}
+
+export function renderHunk({ heading, lines }: Hunk, step = 1): string {
+  const rendered = lines.map((line, index) => renderLine(line, line.kind === lines[index - 1]?.kind ? step : 1));
+  return [`@@ ${heading}`.trimEnd(), ...rendered].join('\n');
+}
+
+export function renderLine({ kind, text, newLine, oldLine }: DiffLine, step = 1): string {
+  const number = newLine ?? oldLine ?? 0;
+  return number % step === 0 ? numbered(number, SIGNS[kind], text) : SIGNS[kind] + text;
+}
+
+/** The text must already be redacted. */
+export function renderExcerpt({ path, why, startLine, text }: Excerpt): string {
+  const lines = text.split(/\r?\n/).map((line, index) => numbered(startLine + index, ' ', line));
+  return [`### ${renderPath(path)} (${why})`, ...lines].join('\n');
+}
+
+/** No finding starts on a blank line or a lone bracket, and their numbers would cost more than they do. */
+function numbered(number: number, sign: string, text: string): string {
+  return /[^\s{}()[\],;]/.test(text) ? `${number}${sign}${text}` : `${sign}${text}`.trimEnd();
+}

@@ -1,0 +1,104 @@
+import type { Node } from 'web-tree-sitter';
+import { grammarFor } from '../../languages/languages.js';
+import { ancestorsOf, isBlock, isComment, lineOf, statementOf } from '../../languages/nodes.js';
+import type { SyntaxParser } from '../../languages/parser.js';
+import { type Located, locate, textBefore } from './matches.js';
+import { type Passage, sourceOf } from './passages.js';
+
+export const KEYWORD = 'ai-review-ignore';
+
+/** An ignore comment. Lines are those of the file after the change. */
+export interface Directive {
+  rules: string[];
+  reason: string;
+  line: number;
+  /** The lines that it covers. */
+  firstLine: number;
+  endLine: number;
+}
+
+const DIRECTIVE = /\bai-review-ignore[ \t]+[\w./@, -]{1,200}:.*/g;
+const COMMENT_END = /\*\/.*|-->.*|[#%]\}.*/;
+const COMMENT_START = /(^|\s)(#|\/\/|\/\*|--|;|%|<!--|\{#)|^\s*(\*|REM\b)/;
+const ONLY_COMMENT_START = /^[\s#/*;%<!{-]*$/;
+const COMMENT_LINE = /^\s*(#|\/\/|\/\*|\*|--|;|<!--)/;
+/** How far below itself a comment can reach, through further comments and a statement of several lines. */
+const MAX_LINES = 40;
+
+/** Without a grammar, a comment is what follows a usual comment sign outside quotes. */
+function isInPlainComment(before: string, path: string): boolean {
+  if (/\.(mdx?|markdown|html?)$/i.test(path)) return /<!--\s*$/.test(before) && !before.includes('`');
+  const unquoted = before.replace(/"[^"]*"|'[^']*'/g, '');
+  const start = unquoted.search(COMMENT_START);
+  return start >= 0 && !/["']/.test(unquoted.slice(0, start));
+}
+
+const BODIES = ['statement_block', 'block', 'class_body', 'constructor_body'];
+
+/** The last line of the statement or element that starts on this line, short of any block or function inside it. */
+function statementEnd(root: Node, line: number, text: string): number {
+  let outermost = root.descendantForPosition({ row: line - 1, column: Math.max(0, text.search(/\S/)) }) ?? root;
+  for (const ancestor of ancestorsOf(outermost)) {
+    if (lineOf(ancestor) !== line || isBlock(ancestor)) break;
+    outermost = ancestor;
+  }
+  if (lineOf(outermost) !== line || outermost.isError || isBlock(outermost)) return line;
+  const [body] = outermost.descendantsOfType(BODIES);
+  return (body ? (body.previousSibling ?? body) : outermost).endPosition.row + 1;
+}
+
+/** The first line of the simple statement that ends on this line. */
+function statementStart(root: Node, line: number, text: string): number {
+  const start = { row: line - 1, column: Math.max(0, text.search(/\S/)) };
+  const statement = statementOf(root.descendantForPosition(start, { ...start, column: start.column + 1 }) ?? root);
+  const isSimple = !statement.isError && !isBlock(statement) && statement.descendantsOfType(BODIES).length === 0;
+  return isSimple && statement.endPosition.row + 1 === line ? Math.max(lineOf(statement), line - MAX_LINES) : line;
+}
+
+function readDirective(match: Located, lines: string[], before: string, root: Node | undefined): Directive[] {
+  const colon = match.text.indexOf(':');
+  const rules = match.text
+    .slice(KEYWORD.length, colon)
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const reason = match.text
+    .slice(colon + 1)
+    .replace(COMMENT_END, '')
+    .trim();
+  if (rules.length === 0 || !/[\p{L}\p{N}]/u.test(reason)) return [];
+
+  // A comment after code is about that code. One on a line of its own is about the next line of code.
+  let target = match.line;
+  const limit = match.line + MAX_LINES;
+  if (ONLY_COMMENT_START.test(before) || COMMENT_LINE.test(before)) {
+    do target++;
+    while (target < limit && COMMENT_LINE.test(lines[target - 1] ?? ''));
+  }
+  const endLine = root ? statementEnd(root, target, lines[target - 1] ?? '') : target;
+  const firstLine = root && target === match.line ? statementStart(root, target, lines[target - 1] ?? '') : match.line;
+  return [{ rules, reason, line: match.line, firstLine, endLine: Math.min(endLine, limit) }];
+}
+
+/** The ignore comments that name a rule and give a reason. The same words in a string are not one. */
+export async function findDirectives(passage: Passage, path: string, parser: SyntaxParser): Promise<Directive[]> {
+  if (!passage.text.includes(KEYWORD)) return [];
+  const text = sourceOf(passage, path);
+  const lines = text.split('\n');
+  const read = (root?: Node) =>
+    [...locate(text, DIRECTIVE)].flatMap((match) => {
+      const before = textBefore(text, match);
+      const leaf = root?.descendantForIndex(match.index, match.index + 1);
+      const isReal = leaf ? isComment(leaf) : isInPlainComment(before, path);
+      return isReal ? readDirective(match, lines, before, root) : [];
+    });
+  const grammar = grammarFor(path);
+  const directives = grammar ? await parser.withTree(grammar, text, read) : read();
+  const { offset } = passage;
+  return (directives ?? []).map((each) => ({
+    ...each,
+    line: each.line + offset,
+    firstLine: each.firstLine + offset,
+    endLine: each.endLine + offset,
+  }));
+}

@@ -1,0 +1,45 @@
+import { type ChangedFile, changedLines, type Hunk, type Tree } from '../../core/change.js';
+import { LIMITS } from '../../core/limits.js';
+import { mendFragment } from '../../languages/fragment.js';
+import { grammarFor, languageOf } from '../../languages/languages.js';
+
+/** Consecutive lines of a file after the change. */
+export interface Passage {
+  text: string;
+  /** The number of lines in the file before the passage. */
+  offset: number;
+  isWholeFile: boolean;
+}
+
+/** A changed file with its new text: all of it where that can be had, else each hunk's. */
+export interface Reading {
+  path: string;
+  added: Set<number>;
+  passages: Passage[];
+}
+
+function passageOf(hunk: Hunk, isWholeFile: boolean): Passage {
+  const lines = hunk.lines.filter((line) => line.kind !== 'del');
+  const text = lines.map((line) => line.text).join('\n');
+  return { text: `${text}\n`, offset: (lines[0]?.newLine ?? 1) - 1, isWholeFile };
+}
+
+export async function readFiles(files: readonly ChangedFile[], after: Tree | undefined): Promise<Reading[]> {
+  const isAllInDiff = (file: ChangedFile) => file.status === 'added' && file.hunks.length === 1;
+  const wanted = files.filter((file) => !isAllInDiff(file)).map((file) => file.path);
+  const texts = wanted.length > 0 ? await after?.read(wanted, LIMITS.addedBytesPerFile) : undefined;
+  return files.map((file) => {
+    const whole = texts?.get(file.path)?.replaceAll('\r\n', '\n');
+    const passages =
+      whole === undefined
+        ? file.hunks.map((hunk) => passageOf(hunk, isAllInDiff(file)))
+        : [{ text: whole, offset: 0, isWholeFile: true }];
+    return { path: file.path, added: new Set(changedLines(file, 'RIGHT')), passages };
+  });
+}
+
+/** The text to give to the parser. */
+export function sourceOf(passage: Passage, path: string): string {
+  const grammar = grammarFor(path);
+  return passage.isWholeFile || !grammar ? passage.text : mendFragment(passage.text, languageOf(grammar));
+}

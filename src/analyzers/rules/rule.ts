@@ -1,0 +1,84 @@
+import type { Node } from 'web-tree-sitter';
+import type { Severity } from '../../core/finding.js';
+import type { Language } from '../../languages/languages.js';
+import type { SourceFile } from '../../languages/source-file.js';
+import type { Located } from './matches.js';
+
+/** A change that adds `code` as the file `path`. */
+export interface Example {
+  path: string;
+  code: string;
+  /** What the file held before, when the change edits it. */
+  before?: string;
+  /** Files that the change leaves alone, by path. */
+  others?: Record<string, string>;
+}
+
+/** What `ai-review rules` and the rules page say about a rule. The prose is Markdown and never quotes reviewed code. */
+export interface RuleDoc {
+  id: string;
+  severity: Severity;
+  title: string;
+  rationale: string;
+  advice: string;
+  /** Where it applies, as people name them: "Python", "any text file". */
+  languages: readonly string[];
+  examples: {
+    /** Reported at the rule's severity. */
+    fires: readonly Example[];
+    /** Reported at a lower severity. */
+    lowered?: readonly Example[];
+    /** Near misses, which are not reported. */
+    silent: readonly Example[];
+  };
+}
+
+/** One occurrence of a problem. */
+export interface Hit {
+  /** The lines that make the problem, best anchor first. It is reported on the first one that the change adds. */
+  lines: number[];
+  /** The code at fault, by which a move is recognised. */
+  code: string;
+  /** A sentence on why this occurrence is one step less severe than its rule. */
+  doubt?: string;
+  /** A request or a user visibly supplies the value. */
+  isExposed?: boolean;
+}
+
+interface FileRule extends RuleDoc {
+  appliesTo?(path: string): boolean;
+  /** In tests, examples and build files the rule only informs, and in chore scripts it does not block. */
+  relaxedInTests?: boolean;
+}
+
+export interface TextRule extends FileRule {
+  /** Lines are counted from 1 within the text. */
+  find(text: string, path: string): Hit[];
+}
+
+export interface TreeRule extends FileRule {
+  /** The cheap scan. A file is parsed only when one of these global patterns matches near an added line. */
+  candidates: Partial<Record<Language, RegExp | ((text: string) => RegExp)>>;
+  /** Candidates count only in a file that also matches this. */
+  requires?: RegExp;
+  /** How many lines may lie between a candidate and an added line that is part of the same problem. */
+  reach: number;
+
+  /** Judges one candidate, given the leaf at which its match starts. */
+  check(leaf: Node, file: SourceFile, match: Located): Hit | undefined;
+}
+
+export interface CommentRule extends FileRule {
+  /** A global pattern. Only a match in a comment is judged. */
+  marker: RegExp;
+  judge(text: string, match: Located): Hit | undefined;
+}
+
+export type ScanningRule = TextRule | TreeRule | CommentRule;
+
+export const TREE_LANGUAGES = ['JavaScript', 'TypeScript', 'Python', 'Go', 'Java'] as const;
+
+/** Shorthand for examples that each add one file. */
+export function examplesIn(path: string, ...codes: string[]): Example[] {
+  return codes.map((code) => ({ path, code }));
+}

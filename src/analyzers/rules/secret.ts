@@ -1,0 +1,60 @@
+import type { ChangedFile } from '../../core/change.js';
+import type { Finding } from '../../core/finding.js';
+import { type AddedSecret, findAddedSecrets } from '../../secrets/scan.js';
+import { examplesIn, type RuleDoc } from './rule.js';
+
+// Assembled, so that a scan of this file finds nothing.
+const MADE_UP = ['Winter', '2024!'].join('');
+
+export const secret: RuleDoc = {
+  id: 'secret',
+  severity: 'critical',
+  title: 'Credential in the code',
+  rationale:
+    'Anyone who can read the repository or its history can use a committed credential. ' +
+    "Providers' tokens, and generated passwords in the URL of a real host, are reported in every text file, " +
+    'skipped ones included. Values that only a name such as `password` gives away, and JSON Web Tokens, are ' +
+    'reported outside tests, examples and documentation; a private key in those places is listed as info. ' +
+    'In a Compose file or workflow that is not named for deployment, a password counts only if it looks generated. ' +
+    "A finding's rule is `secret/KIND`, such as `secret/github` or `secret/password`, and it never shows the value.",
+  advice:
+    'Revoke the credential and issue a new one: deleting the line leaves it in the history. ' +
+    'Read the new one from the environment or a secret store.',
+  languages: ['any text file'],
+  examples: {
+    fires: [
+      { path: 'src/db.py', code: `password = "${MADE_UP}"` },
+      { path: 'compose.prod.yml', code: `environment:\n  POSTGRES_PASSWORD: ${MADE_UP}` },
+      { path: '.env', code: `DATABASE_URL=postgres://app:${MADE_UP}@db.acme.io/shop` },
+    ],
+    silent: [
+      ...examplesIn(
+        'src/db.py',
+        'password = os.environ["DB_PASSWORD"]',
+        'url = "postgres://user:pass@localhost/shop"',
+        'api_key = "<your-api-key>"',
+        'PASSWORD_FIELD = "user_password"',
+      ),
+      ...examplesIn('.env', 'DB_PASSWORD=${DB_PASSWORD}', 'SLACK_TOKEN=xoxb-your-bot-token'),
+      ...examplesIn('docker-compose.yml', `environment:\n  POSTGRES_PASSWORD: ${MADE_UP}`),
+      ...examplesIn('tests/test_login.py', `password = "${MADE_UP}"`),
+    ],
+  },
+};
+
+/** Credentials on added lines. No finding holds a value. */
+export async function scanSecrets(files: readonly ChangedFile[]): Promise<Finding[]> {
+  const findings: Finding[][] = [];
+  for (const file of files) findings.push((await findAddedSecrets(file)).map((hit) => toFinding(hit, file.path)));
+  return findings.flat();
+}
+
+function toFinding({ kind, name, line, endLine, isTestKey }: AddedSecret, path: string): Finding {
+  const place = { source: 'rule', path, line, endLine, side: 'RIGHT' } as const;
+  if (isTestKey) {
+    const body = 'A key that was made for tests or examples can stay. If it protects anything real, replace it.';
+    return { ...place, rule: 'secret/test-key', severity: 'info', title: 'Private key in a test or example', body };
+  }
+  const body = `Anyone who can read the repository or its history can use it. ${secret.advice}`;
+  return { ...place, rule: `secret/${kind}`, severity: secret.severity, title: `${name} in the code`, body };
+}

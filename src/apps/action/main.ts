@@ -1,0 +1,14 @@
+import { setFailed } from '@actions/core';
+import { describeError } from '../../render/failure.js';
+import { secretsOf } from '../../review/setup.js';
+import { readInputs } from './inputs.js';
+import { runAction } from './run.js';
+
+const { env } = process;
+const inputs = readInputs();
+const knownSecrets = secretsOf({ env, apiKey: inputs.apiKey }, inputs.token);
+try {
+  await runAction(env, inputs, knownSecrets);
+} catch (error) {
+  setFailed(await describeError(error, knownSecrets));
+}

@@ -1,0 +1,91 @@
+import * as core from '@actions/core';
+import { messageOf, UserError } from '../../core/errors.js';
+import type { Environment } from '../../core/fetch.js';
+import { terminalSafe } from '../../core/plain-text.js';
+import { connectGitHub } from '../../hosts/github/client.js';
+import { repositoryUrl } from '../../pull-request/job.js';
+import { reviewPullRequest } from '../../pull-request/run.js';
+import { describeFailure } from '../../render/failure.js';
+import { unreviewedReport } from '../../review/report.js';
+import { cacheDirFor, loadSettings } from '../../review/setup.js';
+import { type Task, taskFor } from './event.js';
+import { type Inputs, readSarifInput } from './inputs.js';
+import { writeOutputs } from './outputs.js';
+
+interface Step {
+  env: Environment;
+  inputs: Inputs;
+  knownSecrets: string[];
+  repository: { owner: string; repo: string };
+}
+
+const warn = (line: string) => core.warning(terminalSafe(line));
+
+export async function runAction(env: Environment, inputs: Inputs, knownSecrets: string[]): Promise<void> {
+  const { eventName, payload, repository } = await readContext();
+  const step = { env, inputs, knownSecrets, repository };
+  const task = taskFor(eventName, payload, `${repository.owner}/${repository.repo}`, inputs.number);
+  if (task.kind === 'review') return review(task, step);
+  const why = task.kind === 'pass' ? task.why : await index(task.revision, step);
+  await writeOutputs({ report: unreviewedReport(why), files: [] }, env, knownSecrets);
+}
+
+/** The library reads the event file as it loads. */
+async function readContext() {
+  try {
+    const { context } = await import('@actions/github');
+    return { eventName: context.eventName, payload: context.payload, repository: context.repo };
+  } catch (error) {
+    throw new UserError(`Cannot read the event (${messageOf(error)}). Check GITHUB_EVENT_PATH and GITHUB_REPOSITORY.`);
+  }
+}
+
+async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, knownSecrets, repository }: Step) {
+  const { token, apiKey, baseUrl, instance, config } = inputs;
+  const workspace = env.GITHUB_WORKSPACE;
+  const root = workspace ?? '.';
+  const result = await reviewPullRequest({
+    token,
+    instance,
+    config,
+    workspace,
+    knownSecrets,
+    warn,
+    number: task.number,
+    announced: task.announced,
+    trigger: task.trigger,
+    github: await connectGitHub({ env, token, ...repository }),
+    access: { env, apiKey, baseUrl },
+    sarif: { logs: await readSarifInput(inputs.sarif, root), root },
+    check: task.isRequiredCheck ? { workflow: env.GITHUB_WORKFLOW ?? '', name: env.GITHUB_JOB ?? '' } : undefined,
+  });
+  await writeOutputs(result, env, knownSecrets);
+
+  if (result.config.logOnly) return core.info('Log-only mode: nothing was posted, and nothing fails this step.');
+  if (!token) core.info('There is no token, so nothing was posted.');
+  if (result.unpublished) {
+    if (result.unpublished.kind !== 'forbidden') throw result.unpublished;
+    warn(`The token is read-only, as a fork's always is, so nothing was posted. ${result.unpublished.message}`);
+  }
+  const failure = result.passedOver ? undefined : describeFailure(result.report, result.config);
+  if (failure) core.setFailed(failure);
+}
+
+async function index(name: string, { env, inputs, repository }: Step): Promise<string> {
+  const [{ openRevision }, { indexRevision }] = await Promise.all([
+    import('../../change/revision.js'),
+    import('../../review/refresh-index.js'),
+  ]);
+  const { token, apiKey, baseUrl } = inputs;
+  const remoteUrl = `${repositoryUrl(env, repository)}.git`;
+  const revision = await openRevision({ cwd: env.GITHUB_WORKSPACE, env, revision: name, remoteUrl, token });
+  try {
+    const { config } = await loadSettings({ ...inputs.config, trusted: revision.tree });
+    const cacheDir = cacheDirFor(env, `${repository.owner}/${repository.repo}`);
+    const { summary, warnings } = await indexRevision(revision, config, { env, apiKey, baseUrl }, cacheDir);
+    for (const warning of warnings) warn(warning);
+    return `A push is not reviewed. ${summary}`;
+  } finally {
+    await revision.close();
+  }
+}

@@ -1,0 +1,104 @@
+import { Git } from '../../change/git/run.js';
+import { UserError } from '../../core/errors.js';
+import type { Status } from '../../core/report.js';
+import { count } from '../../core/text.js';
+import { connectGitHub } from '../../hosts/github/client.js';
+import { readViewer } from '../../hosts/github/identity.js';
+import { giveCommand, listFindings, requestFix } from '../../pull-request/manage.js';
+import { deleteMemory, readMemory } from '../../pull-request/memory/store.js';
+import { reviewPullRequest } from '../../pull-request/run.js';
+import { renderJson } from '../../render/json.js';
+import { renderFindingRows, renderMemoryRows } from '../../render/rows.js';
+import { secretsOf } from '../../review/setup.js';
+import type { Io } from './io.js';
+import { configSource, modelAccess, type ResultOptions, readSarifFiles, type SettingsOptions } from './options.js';
+import { printResult } from './review.js';
+
+interface RepositoryOptions {
+  repo?: string;
+  id?: string;
+}
+
+export async function reviewPr(
+  number: number,
+  options: RepositoryOptions & SettingsOptions & ResultOptions & { post?: boolean },
+  io: Io,
+): Promise<void> {
+  const target = await connect(options, io);
+  if (options.post && !target.token) throw new UserError('--post takes a token. Set GITHUB_TOKEN or GH_TOKEN.');
+  const { file, overrides } = await configSource(options, io);
+  const result = await reviewPullRequest({
+    ...target,
+    number,
+    onlooker: !options.post,
+    access: modelAccess(options, io),
+    config: { file, overrides: { ...overrides, logOnly: !options.post } },
+    sarif: { logs: await readSarifFiles(options, io), root: io.cwd },
+    workspace: io.cwd,
+    warn: io.warn,
+  });
+  await printResult(result, options.format, io);
+  if (result.unpublished) throw result.unpublished;
+}
+
+export async function findings(
+  number: number,
+  options: RepositoryOptions & { status?: Status; format: string },
+  io: Io,
+) {
+  const all = await listFindings({ ...(await connect(options, io)), number });
+  const chosen = all.filter(({ status }) => !options.status || status === options.status);
+  io.print(options.format === 'json' ? renderJson(chosen) : renderFindingRows(chosen));
+}
+
+export async function dismiss(
+  number: number,
+  id: string,
+  options: RepositoryOptions & { note: string; accept?: boolean },
+  io: Io,
+) {
+  const target = { ...(await connect(options, io)), number };
+  io.print(await giveCommand(target, options.accept ? 'accept' : 'dismiss', id.toLowerCase(), options.note));
+}
+
+export async function autofix(number: number, id: string, options: RepositoryOptions & { assign?: string }, io: Io) {
+  const task = await requestFix({ ...(await connect(options, io)), number }, io.env, id.toLowerCase(), options.assign);
+  if (task.warning) io.warn(task.warning);
+  io.print(`${task.created ? 'Opened' : 'Already open as'} #${task.number}: ${task.url}`);
+}
+
+export async function showMemory(format: 'text' | 'json', options: RepositoryOptions, io: Io): Promise<void> {
+  const { github } = await connect(options, io);
+  const { entries } = await readMemory(github, await readViewer(github));
+  io.print(format === 'json' ? renderJson({ version: 1, entries }) : renderMemoryRows(entries));
+}
+
+/** Each name is an entry's key, or a rule whose entries all go. */
+export async function forget(names: string[], options: RepositoryOptions & { all?: boolean }, io: Io): Promise<void> {
+  if (names.length === 0 && !options.all) throw new UserError('Name the entries or rules to delete, or pass --all.');
+  const { github } = await connect(options, io);
+  const viewer = await readViewer(github);
+  const { entries } = await readMemory(github, viewer);
+  const keys = names.flatMap((name) => {
+    const ofRule = entries.filter(({ rule }) => rule === name);
+    return ofRule.length > 0 ? ofRule.map(({ key }) => key) : [name];
+  });
+  const deleted = await deleteMemory(github, viewer, options.all ? 'all' : keys);
+  io.print(`Deleted ${count(deleted.length, 'entry', 'entries')}.`);
+}
+
+/** The repository that a command is about, reached with the user's token. */
+async function connect(options: RepositoryOptions, io: Io) {
+  const { env } = io;
+  const name = options.repo ?? env.GITHUB_REPOSITORY ?? (await originName(io));
+  const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(name ?? '') ?? [];
+  if (!owner || !repo) throw new UserError('Name the repository as --repo OWNER/NAME.');
+  const token = env.GITHUB_TOKEN || env.GH_TOKEN || undefined;
+  const github = await connectGitHub({ env, token, owner, repo });
+  return { github, token, instance: options.id ?? '', onlooker: true, knownSecrets: secretsOf(io) };
+}
+
+async function originName({ cwd, env }: Io): Promise<string | undefined> {
+  const url = await new Git(cwd, env).text(['config', 'remote.origin.url']).catch(() => '');
+  return /[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(url.trim())?.[1];
+}

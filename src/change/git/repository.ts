@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { UserError } from '../../core/errors.js';
+import type { Environment } from '../../core/fetch.js';
+import { Git, GitError } from './run.js';
+
+/** A repository of the user's. It is only ever read. */
+export interface Repository {
+  git: Git;
+  /** The top of the working tree. A bare repository has none. */
+  root?: string;
+  objectFolder: string;
+  indexFile: string;
+  objectFormat: string;
+  isShallow: boolean;
+  /** The remote that holds the objects which a partial clone lacks. */
+  promisor?: string;
+}
+
+const ABSOLUTE_PATHS = '--path-format=absolute';
+
+export async function openRepository(cwd: string, env: Environment): Promise<Repository> {
+  try {
+    return await inspect(cwd, env);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    if (error.reason.includes('dubious ownership')) {
+      throw new UserError(`The repository at ${cwd} belongs to another user. Add it to git's safe.directory setting.`);
+    }
+    if (!error.reason.startsWith('not a git repository')) throw error;
+    throw new UserError(`${cwd} is not a git repository. Run this inside one, or review a diff with --diff FILE.`);
+  }
+}
+
+/** The repository that holds `cwd`, if there is one that git will read. */
+export async function findRepository(cwd: string | undefined, env: Environment): Promise<Repository | undefined> {
+  if (!cwd || !existsSync(cwd)) return undefined;
+  try {
+    return await inspect(cwd, env);
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+async function inspect(cwd: string, env: Environment): Promise<Repository> {
+  const git = new Git(cwd, env)
+    .withEnv({
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_NO_REPLACE_OBJECTS: '1',
+      GIT_NO_LAZY_FETCH: '1',
+      GIT_LITERAL_PATHSPECS: '0',
+    })
+    .withConfig([
+      ['core.hooksPath', '/dev/null'],
+      ['core.fsmonitor', ''],
+    ]);
+  const paths = [ABSOLUTE_PATHS, '--git-path', 'objects', '--git-path', 'index'];
+  const [facts, root, promisors] = await Promise.all([
+    git.text(['rev-parse', ...paths, '--show-object-format', '--is-shallow-repository']),
+    git.optional(['rev-parse', '--show-toplevel']),
+    git.optional(['config', '--get-regexp', '^remote\\..*\\.promisor$|^extensions\\.partialclone$']),
+  ]);
+  // rev-parse echoes an option that it does not know.
+  if (facts.startsWith(ABSOLUTE_PATHS)) throw new UserError('This git is too old. Install git 2.31 or later.');
+  const [objectFolder = '', indexFile = '', objectFormat = '', shallow] = facts.split('\n');
+  const promisor = promisors?.match(/(?<=^remote\.).*(?=\.promisor true$)|(?<=^extensions\.partialclone ).*/m)?.[0];
+  return { git, root, objectFolder, indexFile, objectFormat, isShallow: shallow === 'true', promisor };
+}
+
+/** The commit of the first of these names that the repository knows. */
+export async function resolveCommit({ git }: Repository, ...names: string[]): Promise<string | undefined> {
+  for (const name of names) {
+    const commit = await git.optional(['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]);
+    if (commit && !commit.startsWith('^')) return commit;
+  }
+  return undefined;
+}
+
+/** Like `resolveCommit`, for a name that the user typed. Clones made by CI often have a branch only under `origin/`. */
+export async function requireCommit(repository: Repository, name: string): Promise<string> {
+  const commit = await resolveCommit(repository, name, `refs/remotes/origin/${name}`);
+  if (commit) return commit;
+  const advice = name.includes('..') ? 'Give a range as --base A --head B.' : 'Check the spelling, or fetch it first.';
+  throw new UserError(`Unknown ref "${name}": this repository has no such branch, tag or commit. ${advice}`);
+}
+
+export async function isAncestor({ git }: Repository, ancestor: string, descendant: string): Promise<boolean> {
+  return (await git.optional(['merge-base', '--is-ancestor', ancestor, descendant])) !== undefined;
+}

@@ -1,0 +1,71 @@
+import { groupBy, unique } from './collections.js';
+import type { Finding } from './finding.js';
+
+/** The model's check. Every other check is a rule's id, or the name of a tool whose results were imported. */
+export const MODEL_CHECK = 'model';
+
+/** Why a check that should have run on a file did not finish. */
+export interface Gap {
+  /**
+   * `unreadable`: the file's text could not be had. `limit`: a size, time or spending limit was reached.
+   * `not-allowed`: this run may not use the model. `failed`: the model or an imported tool gave no result.
+   */
+  cause: 'unreadable' | 'limit' | 'not-allowed' | 'failed';
+  /** A few words, shown beside the file. */
+  reason: string;
+  /** A whole sentence or two with the way out. Plain text. */
+  advice: string;
+}
+
+/**
+ * What one check did with one file. `cached` means that an earlier run made it on the same patch, `off` that the
+ * base branch's settings exempt the file, and `not-applicable` that the check cannot read such a file.
+ */
+export type Row = { path: string; check: string } & (
+  | { result: 'ran' | 'cached' | 'off' | 'not-applicable' }
+  | { result: 'missed'; gap: Gap }
+);
+
+/** What every analyzer yields. */
+export interface Analysis {
+  findings: Finding[];
+  rows: Row[];
+  /** Anything else that the reader should know. Plain text. */
+  notes: string[];
+}
+
+/** The record of what a run looked at. Nothing may be called clean or fixed without a row that says so. */
+export class Ledger {
+  readonly #byPath: Map<string, Row[]>;
+
+  constructor(readonly rows: readonly Row[]) {
+    this.#byPath = groupBy(rows, ({ path }) => path);
+  }
+
+  /** Where two rows disagree, as for a file that was read in parts, the miss counts. */
+  resultOf(path: string, check: string): Row['result'] | undefined {
+    const rows = this.#byPath.get(path)?.filter((row) => row.check === check) ?? [];
+    return (rows.find((row) => row.result === 'missed') ?? rows[0])?.result;
+  }
+
+  /** Whether the check has seen the file as it is now, in this run or an earlier one. */
+  covers(path: string, check: string): boolean {
+    const result = this.resultOf(path, check);
+    return result === 'ran' || result === 'cached';
+  }
+
+  checksOn(path: string): string[] {
+    return unique(this.#byPath.get(path)?.map(({ check }) => check) ?? []).filter((check) => this.covers(path, check));
+  }
+
+  /** The checks that cover at least one file. */
+  checks(): string[] {
+    return unique([...this.#byPath.keys()].flatMap((path) => this.checksOn(path)));
+  }
+
+  /** The gaps of one file, or of all. */
+  gaps(path?: string): Gap[] {
+    const rows = path === undefined ? this.rows : (this.#byPath.get(path) ?? []);
+    return rows.flatMap((row) => (row.result === 'missed' ? [row.gap] : []));
+  }
+}

@@ -1,0 +1,121 @@
+import type { Config } from '../../config/schema.js';
+import type { SyntaxParser } from '../../languages/parser.js';
+import { buildEntry, type Entry, entryKey } from './entry.js';
+import { type CodeSymbol, outlineOf } from './outline.js';
+import { isModule } from './paths.js';
+import type { Revision } from './revision.js';
+import { scanSpecifiers } from './specifiers.js';
+import { SnapshotStore } from './store.js';
+import { identifiersIn, mentions } from './tokens.js';
+import { hashWord, mayHold } from './word-filter.js';
+
+/** With more tokens than this, listing a file's identifiers once beats scanning it for each. */
+const FEW_TOKENS = 40;
+const PROGRESS_EVERY = 500;
+
+export interface RepositoryOptions {
+  head: Revision;
+  commit: string | null;
+  config: Config;
+  parser: SyntaxParser;
+  cacheDir: string;
+}
+
+/** The head commit and its index. Questions are answered from stored entries where there are some, else from the text. */
+export class Repository {
+  readonly head: Revision;
+  readonly #options: RepositoryOptions;
+  readonly #store?: SnapshotStore;
+  readonly #outlines = new Map<string, Promise<CodeSymbol[]>>();
+  #entries?: Promise<Map<string, Entry>>;
+
+  constructor(options: RepositoryOptions) {
+    this.head = options.head;
+    this.#options = options;
+    if (options.config.index.policy === 'stored') this.#store = new SnapshotStore(options.cacheDir);
+  }
+
+  /** By path: the files that are indexed so far. */
+  entries(): Promise<Map<string, Entry>> {
+    this.#entries ??= this.#loadEntries();
+    return this.#entries;
+  }
+
+  /** Indexes every file that has no entry, until the deadline. Gives how many that was. */
+  async index(deadline = Infinity, progress?: (line: string) => void): Promise<number> {
+    const entries = await this.entries();
+    const missing = this.head.searched.filter((path) => !entries.has(path));
+    const texts = await this.head.read(missing);
+    let parsed = 0;
+    for (const path of missing) {
+      if (Date.now() > deadline || !this.head.hasRead(path)) break;
+      // A binary or oversized file gets an empty entry, so that it is not fetched again.
+      entries.set(path, await buildEntry(path, texts.get(path) ?? '', this.#options.parser));
+      if (++parsed % PROGRESS_EVERY === 0) progress?.(`Indexed ${parsed} of ${missing.length} files`);
+    }
+    return parsed;
+  }
+
+  async save(): Promise<void> {
+    const keyed = [...(await this.entries())].map(([path, entry]) => [this.#keyOf(path), entry] as const);
+    const { embeddingModel } = this.#options.config.index;
+    await this.#store?.save(this.#options.commit, { embeddingModel, entries: Object.fromEntries(keyed) });
+  }
+
+  async outline(path: string): Promise<CodeSymbol[]> {
+    const entry = await this.#entries?.then((entries) => entries.get(path));
+    if (entry) return entry.symbols;
+    const outline =
+      this.#outlines.get(path) ?? this.head.text(path).then((text = '') => outlineOf(path, text, this.#options.parser));
+    this.#outlines.set(path, outline);
+    return outline;
+  }
+
+  /** What each module may import. */
+  async specifiers(): Promise<Map<string, string[]>> {
+    const entries = await this.entries();
+    const modules = this.head.searched.filter(isModule);
+    const texts = await this.head.read(this.head.searched.filter((path) => !entries.has(path)));
+    return new Map(
+      modules.map((path) => [path, entries.get(path)?.specifiers ?? scanSpecifiers(path, texts.get(path) ?? '')]),
+    );
+  }
+
+  /** For each token, the text of the files in which it stands whole, by path. All are read in one batch. */
+  async search(tokens: readonly string[]): Promise<Map<string, Map<string, string>>> {
+    if (tokens.length === 0) return new Map();
+    const entries = await this.entries();
+    const queries = tokens.map((token) => {
+      const parts = identifiersIn(token);
+      return { token, parts, hashes: parts.map(hashWord), files: new Map<string, string>() };
+    });
+    const possibleIn = (path: string) => {
+      const words = entries.get(path)?.words;
+      return words ? queries.filter(({ hashes }) => hashes.every((hash) => mayHold(words, hash))) : queries;
+    };
+    for (const [path, text] of await this.head.read(this.head.searched.filter((path) => possibleIn(path).length > 0))) {
+      const possible = possibleIn(path);
+      const identifiers = possible.length > FEW_TOKENS ? new Set(identifiersIn(text)) : undefined;
+      for (const { token, parts, files } of possible) {
+        if (identifiers && !parts.every((part) => identifiers.has(part))) continue;
+        if (mentions(text, token)) files.set(path, text);
+      }
+    }
+    return new Map(queries.map(({ token, files }) => [token, files]));
+  }
+
+  #keyOf(path: string): string {
+    return entryKey(path, this.head.blobs.get(path));
+  }
+
+  async #loadEntries(): Promise<Map<string, Entry>> {
+    const snapshot = await this.#store?.load(this.#options.commit);
+    const sameModel = snapshot?.embeddingModel === this.#options.config.index.embeddingModel;
+    const entries = new Map<string, Entry>();
+    for (const path of this.head.searched) {
+      const entry = snapshot?.entries[this.#keyOf(path)];
+      if (entry) entries.set(path, sameModel ? entry : { ...entry, vectors: undefined });
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Config } from '../../config/schema.js';
+import { groupBy } from '../../core/collections.js';
+import { blocks } from '../../core/finding.js';
+import { truncate } from '../../core/text.js';
+import type { Dismissal } from '../../pull-request/commands/directives.js';
+import type { FindingRecord } from '../state.js';
+import { withoutSource } from './sighting.js';
+
+const MAX_NOTE_LENGTH = 240;
+
+export interface DismissalPolicy {
+  dismissBy: Config['dismissBy'];
+  /** The pull request's author. */
+  author?: string;
+}
+
+/** Why this dismissal does not hold, or undefined when it does. */
+export function refusalOf(dismissal: Dismissal, record: FindingRecord, policy: DismissalPolicy): string | undefined {
+  if (!blocks(record.severity))
+    return record.resolvedBeforeRelapse && dismissal.how !== 'command' ? 'It came back.' : undefined;
+  if (policy.dismissBy === 'non-author' && dismissal.by === policy.author) {
+    return 'Here a blocker is dismissed by somebody other than the author (`dismissBy: non-author`).';
+  }
+  if (dismissal.how !== 'command' || !dismissal.note) {
+    return `A blocker needs a note: \`/ai-review dismiss ${record.id} why this is safe\`.`;
+  }
+  return undefined;
+}
+
+export function applyDismissals(
+  records: readonly FindingRecord[],
+  dismissals: readonly Dismissal[],
+  policy: DismissalPolicy,
+): FindingRecord[] {
+  const byId = groupBy(dismissals, (dismissal) => dismissal.id);
+  return records.map((record) => {
+    const valid = byId.get(record.id)?.find((dismissal) => !refusalOf(dismissal, record, policy));
+    if (!valid || record.status !== 'open') return record;
+    const note = truncate(withoutSource(valid.note), MAX_NOTE_LENGTH);
+    return { ...record, status: 'dismissed', dismissal: { by: valid.by, note }, addedLines: undefined };
+  });
+}

@@ -1,0 +1,77 @@
+import { blocks, type Finding } from '../../core/finding.js';
+import { truncate } from '../../core/text.js';
+import { wordingSignature } from '../../core/wording.js';
+import type { FindingRecord } from '../state.js';
+import { type ChangeMap, type CodeMap, codeDigest, type Span } from './code-map.js';
+
+const MAX_TITLE_LENGTH = 160;
+const MAX_BODY_LENGTH = 600;
+const MAX_EVIDENCE = 5;
+/** A shorter line, such as `else {`, is as likely to be prose. */
+const MIN_QUOTED_LINE_LENGTH = 12;
+
+/** A finding of this run, and the record that it would have if it were new (without an id yet). */
+export interface Sighting {
+  finding: Finding;
+  record: FindingRecord;
+}
+
+/** `changeDigest` identifies the patches as they stand; `evidence` holds the files that findings cite. */
+export function sight(
+  finding: Finding,
+  change: ChangeMap,
+  changeDigest: string,
+  evidence: ReadonlyMap<string, string>,
+): Sighting {
+  const { rule, source, severity, path, line, endLine, side } = finding;
+  const map = change.at(path);
+  const code = map?.textAt(finding) ?? [];
+  const record: FindingRecord = {
+    id: '',
+    status: 'open',
+    rule,
+    source,
+    severity,
+    path,
+    line,
+    endLine,
+    side,
+    title: truncate(source === 'rule' ? finding.title : withoutSource(finding.title, code), MAX_TITLE_LENGTH),
+    anchor: map?.anchorAt(finding) ?? '',
+    scope: '',
+    openedIn: changeDigest,
+  };
+  if (source === 'model') {
+    const text = [finding.body, finding.failure].filter(Boolean).join('\n\n');
+    record.reportedIn = changeDigest;
+    record.verbatim = map?.verbatimAt(finding);
+    record.onContext = !map?.isChanged(finding) || undefined;
+    record.wording = wordingSignature(`${finding.title}\n${text}`);
+    record.body = truncate(withoutSource(text, code), MAX_BODY_LENGTH);
+    record.evidence = finding.evidence?.slice(0, MAX_EVIDENCE).flatMap((place) => {
+      const cited = evidence.get(place.path)?.split('\n')[place.line - 1];
+      return cited === undefined ? [] : [{ path: place.path, line: place.line, anchor: codeDigest(cited) }];
+    });
+  }
+  return { finding, record: map ? placedAt(record, map, finding) : record };
+}
+
+/** The record, brought up to date with where its code stands. */
+export function placedAt(record: FindingRecord, map: CodeMap, span: Span): FindingRecord {
+  const { path, oldPath } = map.file;
+  const placed = { ...record, path, origin: oldPath, line: span.line, endLine: span.endLine, scope: map.scopeAt(span) };
+  if (record.source !== 'model') return placed;
+  const addedLines = record.status === 'open' && blocks(record.severity) ? map.sketchAround(placed) : undefined;
+  return { ...placed, twins: map.find(placed).length, addedLines };
+}
+
+/** Markers outlive the code and are hard to inspect, so they keep names but no statements. */
+export function withoutSource(text: string, code: readonly string[] = []): string {
+  const quoted = code
+    .map((line) => line.trim().replace(/[;,{]$/, ''))
+    .filter((line) => line.length >= MIN_QUOTED_LINE_LENGTH);
+  return quoted
+    .reduce((rest, line) => rest.replaceAll(line, '…'), text)
+    .replace(/(```|~~~)[\s\S]*?(\1|$)/g, '…')
+    .replace(/`([^`\n]*)`/g, (span, inner: string) => (inner.length > 20 && /[\s=]/.test(inner) ? '`…`' : span));
+}
