@@ -17,8 +17,11 @@ const GRAMMAR_BY_EXTENSION: Readonly<Record<string, Grammar>> = {
   '.java': 'java',
 };
 
-export function grammarFor(path: string): Grammar | undefined {
-  return GRAMMAR_BY_EXTENSION[posix.extname(path).toLowerCase()];
+export function grammarFor(path: string, firstLine = ''): Grammar | undefined {
+  const named = GRAMMAR_BY_EXTENSION[posix.extname(path).toLowerCase()];
+  if (named || !firstLine.startsWith('#!')) return named;
+  if (/\bnode\b/.test(firstLine)) return 'javascript';
+  return /\bpython/.test(firstLine) ? 'python' : undefined;
 }
 
 /** Grammars whose trees have the same shape count as one language. */

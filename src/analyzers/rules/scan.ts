@@ -29,6 +29,14 @@ interface Code {
   isAdded(line: number): boolean;
 }
 
+/** Whether the rule can judge such a file. Its first line tells the language of a script that has no extension. */
+export function canRead(rule: ScanningRule, path: string, firstLine?: string): boolean {
+  if (rule.appliesTo?.(path) === false) return false;
+  if ('find' in rule) return true;
+  const grammar = grammarFor(path, firstLine);
+  return grammar !== undefined && ('marker' in rule || languageOf(grammar) in rule.candidates);
+}
+
 /** A hunk may lack the quotes of the docstring that an example stands in. */
 function isSurelyNotCode(before: string, language: Language): boolean {
   return looksCommentedOut(before, language) || (language === 'python' && /^\s*>>> /.test(before));
@@ -69,9 +77,13 @@ function commentHits(rules: readonly CommentRule[], { text, language, isAdded }:
   return { certain, questions };
 }
 
+function firstLineOf({ passages: [first] }: Reading): string | undefined {
+  return first?.offset === 0 ? first.text.split('\n', 1)[0] : undefined;
+}
+
 /** Undefined when the text could not be parsed and judged in time. */
 async function codeHits(reading: Reading, passage: Passage, rules: readonly ScanningRule[], parser: SyntaxParser) {
-  const grammar = grammarFor(reading.path);
+  const grammar = grammarFor(reading.path, firstLineOf(reading));
   if (!grammar) return [];
   const code: Code = {
     text: sourceOf(passage, reading.path),

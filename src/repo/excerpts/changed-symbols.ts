@@ -1,7 +1,7 @@
 import { type ChangedFile, type DiffLine, diffLines, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
+import { type CodeSymbol, outlineOf, symbolsAround } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { type CodeSymbol, outlineOf, symbolsAround } from '../index/outline.js';
 import { identifiersIn, wordsOf } from '../index/tokens.js';
 import type { View } from '../view.js';
 import { highestFirst } from './lead.js';

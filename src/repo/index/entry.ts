@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { grammarFor } from '../../languages/languages.js';
+import { type CodeSymbol, outlineOf, SYMBOL_KINDS } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { type CodeSymbol, outlineOf, SYMBOL_KINDS } from './outline.js';
 import { scanSpecifiers } from './specifiers.js';
 import { linesOf } from './tokens.js';
 import { buildWordFilter } from './word-filter.js';

@@ -1,7 +1,7 @@
 import type { Config } from '../../config/schema.js';
+import { type CodeSymbol, outlineOf } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import { buildEntry, type Entry, entryKey } from './entry.js';
-import { type CodeSymbol, outlineOf } from './outline.js';
 import { isModule } from './paths.js';
 import type { Revision } from './revision.js';
 import { scanSpecifiers } from './specifiers.js';

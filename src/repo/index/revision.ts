@@ -42,7 +42,7 @@ export class Revision {
     this.blobs = blobs;
     this.isReadable = isReadable;
     const readable = sibling ? [] : [...blobs.keys()].filter(isReadable);
-    const codeFirst = [...readable.filter(grammarFor), ...readable.filter((path) => !grammarFor(path))];
+    const codeFirst = [...readable.filter((path) => grammarFor(path)), ...readable.filter((path) => !grammarFor(path))];
     this.searched = codeFirst.slice(0, BOUNDS.files);
     this.#hasTooManyFiles = readable.length > BOUNDS.files;
   }

@@ -1,8 +1,8 @@
 import { isTest } from '../../analyzers/rules/paths.js';
 import { groupBy } from '../../core/collections.js';
 import type { Tool } from '../../core/surroundings.js';
+import type { CodeSymbol } from '../../languages/outline.js';
 import type { Entry } from '../index/entry.js';
-import type { CodeSymbol } from '../index/outline.js';
 import type { Revision } from '../index/revision.js';
 import { shownLines } from '../index/shown.js';
 import { identifiersIn, wordsOf } from '../index/tokens.js';

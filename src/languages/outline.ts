@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import { grammarFor } from '../../languages/languages.js';
-import type { SyntaxParser } from '../../languages/parser.js';
+import { grammarFor } from './languages.js';
+import type { SyntaxParser } from './parser.js';
 
 export const SYMBOL_KINDS = ['function', 'method', 'class', 'type', 'variable', 'field'] as const;
 type SymbolKind = (typeof SYMBOL_KINDS)[number];
