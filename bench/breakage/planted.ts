@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isTest } from '../../src/analyzers/rules/paths.js';
 import { groupBy } from '../../src/core/collections.js';
+import { isTest } from '../../src/core/path-kind.js';
 import { digest } from '../../src/core/text.js';
 import { fetchPackage, type Package } from '../packages.js';
 import { type Plant, PYTHON, TYPESCRIPT } from './plants.js';

@@ -1,8 +1,8 @@
 // How many findings of the matching ESLint, Bandit and gosec rules ours report too. `--misses` shows the others.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isTooling, isUnshipped } from '../../src/analyzers/rules/paths.js';
 import { groupBy } from '../../src/core/collections.js';
+import { isTooling, isUnshipped } from '../../src/core/path-kind.js';
 import { CORPUS } from './corpus.js';
 import { LINTERS, type Reference, referencesOf } from './linters.js';
 import { type Review, reviewPackage } from './review.js';

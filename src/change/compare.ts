@@ -1,7 +1,6 @@
 import type { Change, ChangedFile, Tree } from '../core/change.js';
-import { kindOfMode } from './file-types.js';
 import { linguistAttributesOf } from './git/attributes.js';
-import { changedBlobs, type DiffEntry, diffTrees } from './git/diff.js';
+import { changedBlobs, type DiffEntry, diffTrees, kindOfMode } from './git/diff.js';
 import type { ObjectStore } from './git/store.js';
 import { isRegularFile, storedTree } from './git/tree.js';
 import { revealHiddenText, type Suspect } from './hidden-text.js';

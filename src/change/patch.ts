@@ -1,9 +1,10 @@
 import type { ChangedFile } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import { hasSourceName } from '../core/path-kind.js';
 import { decodeText } from '../core/text.js';
 import { identifyByPaths } from './compare.js';
-import { hasSourceName, kindOfMode } from './file-types.js';
+import { kindOfMode } from './git/diff.js';
 import { BINARY_SOURCE, isMostlyText } from './hidden-text.js';
 import { HunkReader, noContent, OVER_CHANGE_BYTES } from './hunks.js';
 import { type Section, SectionScanner } from './patch-sections.js';

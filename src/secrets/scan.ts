@@ -1,8 +1,9 @@
 import type { ChangedFile, Hunk } from '../core/change.js';
+import { holdsExamples } from '../core/path-kind.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf } from './match.js';
-import { holdsExamples, startsContainers } from './paths.js';
+import { startsContainers } from './paths.js';
 import { looksRandom } from './values.js';
 
 /** A credential that a change adds. It does not hold the value. */

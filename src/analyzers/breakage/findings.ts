@@ -2,12 +2,12 @@ import { ruleSettings } from '../../config/rule-settings.js';
 import type { Config } from '../../config/schema.js';
 import { groupBy } from '../../core/collections.js';
 import { blocks, type Finding } from '../../core/finding.js';
+import { isTest } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { count } from '../../core/text.js';
 import { brokenCall } from '../rules/broken-call.js';
 import { brokenImport } from '../rules/broken-import.js';
 import { orphanedKey } from '../rules/orphaned-key.js';
-import { isTest } from '../rules/paths.js';
 import type { Break } from './break.js';
 
 const RULES = { 'broken-import': brokenImport, 'broken-call': brokenCall, 'orphaned-key': orphanedKey };

@@ -1,10 +1,10 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
+import { isProse, isTestOrExample } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
-import { isEnvFile, isProse } from '../../repo/index/paths.js';
+import { isEnvFile } from '../../repo/index/paths.js';
 import { BOUNDS } from '../../repo/index/revision.js';
 import type { View } from '../../repo/view.js';
-import { isTestOrExample } from '../rules/paths.js';
 import type { Break } from './break.js';
 import { ENVIRONMENT_VARIABLE, KEY_KINDS, type KeyKind } from './key-kinds.js';
 import { type KeySite, parentOf, removedSites, sitesOf } from './key-sites.js';

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
+import { testSubject } from '../../core/path-kind.js';
 import { bytesOf, type Piece, splitPiece } from './pieces.js';
 
 /** About 25,000 tokens of diff. Models take far more, but they read a longer diff less closely. */
 export const BATCH_BYTES = 100_000;
-
-const TEST_NAME = /^test_|[._-](test|spec)$|(?<=[a-z])Tests?$/;
 
 /** Packs whole files, riskiest first, into batches in the same order. Related files stay together where they fit. */
 export function packBatches(files: readonly Piece[]): Piece[][] {
@@ -30,8 +29,7 @@ export function packBatches(files: readonly Piece[]): Piece[][] {
 function groupRelated(files: readonly Piece[]): Piece[][] {
   const folderByName = new Map(files.map(({ file }) => [posix.parse(file.path).name, posix.dirname(file.path)]));
   const groups = groupBy(files, ({ file }) => {
-    const { name } = posix.parse(file.path);
-    const subjectFolder = TEST_NAME.test(name) ? folderByName.get(name.replace(TEST_NAME, '')) : undefined;
+    const subjectFolder = folderByName.get(testSubject(file.path) ?? '');
     return subjectFolder ?? posix.dirname(file.path);
   });
   return [...groups.values()];

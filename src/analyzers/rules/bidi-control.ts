@@ -1,5 +1,5 @@
+import { isFixture } from '../../core/path-kind.js';
 import { locate } from './matches.js';
-import { isFixture } from './paths.js';
 import { examplesIn, type TextRule } from './rule.js';
 
 /** Embeddings, overrides and isolates. The plain direction marks reorder nothing around them. */

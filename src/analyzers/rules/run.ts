@@ -3,6 +3,7 @@ import type { Config } from '../../config/schema.js';
 import type { Change, ChangedFile, Tree } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { blocks, type Finding, type Severity } from '../../core/finding.js';
+import { isChore, isUnshipped } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import { redact } from '../../secrets/redact.js';
@@ -11,7 +12,6 @@ import { findConfigFault, invalidConfig, isConfigFile } from './invalid-config.j
 import { findMoves, removals, unformatted } from './moved.js';
 import { findMovedSecrets } from './moved-credentials.js';
 import { readFiles } from './passages.js';
-import { isChore, isUnshipped } from './paths.js';
 import { RULES, SCANNING_RULES } from './registry.js';
 import type { RuleDoc, ScanningRule } from './rule.js';
 import { type Occurrence, scanFile } from './scan.js';

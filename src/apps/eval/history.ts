@@ -1,4 +1,3 @@
-import { isTestOrExample } from '../../analyzers/rules/paths.js';
 import { compare } from '../../change/compare.js';
 import { openLocalStore } from '../../change/git/fetch.js';
 import { openRepository, type Repository, requireCommit } from '../../change/git/repository.js';
@@ -9,6 +8,7 @@ import type { Config } from '../../config/schema.js';
 import type { Change, ChangedFile } from '../../core/change.js';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
+import { isTestOrExample } from '../../core/path-kind.js';
 import { count, truncate } from '../../core/text.js';
 import { SyntaxParser } from '../../languages/parser.js';
 import type { CaseSet, EvalCase } from './case.js';

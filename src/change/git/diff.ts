@@ -100,3 +100,8 @@ async function* splitAtFiles(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buff
   }
   yield Buffer.concat([...parts, undecided]);
 }
+
+export function kindOfMode(mode: string | undefined): 'symlink' | 'submodule' | 'text' {
+  if (mode === SYMLINK_MODE) return 'symlink';
+  return mode === SUBMODULE_MODE ? 'submodule' : 'text';
+}

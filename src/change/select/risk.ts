@@ -1,4 +1,5 @@
 import type { ChangedFile } from '../../core/change.js';
+import { isProse, isTest } from '../../core/path-kind.js';
 
 interface Risk {
   label: string;
@@ -39,8 +40,6 @@ const RISKS: readonly Risk[] = [
   },
 ];
 
-const TEST_WORDS = anyOf('test spec fixture mock testdata snapshot e2e');
-const PROSE = /\.(md|mdx|rst|adoc)$|(?<!requirements)\.txt$/i;
 /** A test or a page about billing is no billing code. */
 const TEST_FACTOR = 0.3;
 const PROSE_FACTOR = 0.1;
@@ -48,14 +47,14 @@ const PROSE_FACTOR = 0.1;
 /** A higher score is reviewed first. Size adds a point or two for each doubling, so the path counts for more. */
 export function assessRisk(file: ChangedFile): { score: number; risks: string[] } {
   const size = 2 * Math.log2(1 + file.added + file.removed / 2);
-  if (PROSE.test(file.path)) return { score: size * PROSE_FACTOR, risks: [] };
+  if (isProse(file.path)) return { score: size * PROSE_FACTOR, risks: [] };
 
   const paths = file.oldPath ? [file.path, file.oldPath] : [file.path];
   const words = wordsOf(paths.join(' '));
   const found = RISKS.filter((risk) => risk.words?.test(words) || paths.some((path) => risk.path?.test(path)));
   const score = found.reduce((sum, risk) => sum + risk.weight, size);
-  const isTest = TEST_WORDS.test(wordsOf(file.path)) && !file.path.startsWith('.github/');
-  return isTest ? { score: score * TEST_FACTOR, risks: [] } : { score, risks: found.map((risk) => risk.label) };
+  const isTestCode = isTest(file.path) && !file.path.startsWith('.github/');
+  return isTestCode ? { score: score * TEST_FACTOR, risks: [] } : { score, risks: found.map((risk) => risk.label) };
 }
 
 function wordsOf(path: string): string {

@@ -1,5 +1,5 @@
-import { isTest } from '../../analyzers/rules/paths.js';
 import { unique } from '../../core/collections.js';
+import { isTest } from '../../core/path-kind.js';
 import { isDistinctive, isInComment, mentionsOf } from '../index/tokens.js';
 import type { View } from '../view.js';
 import { type Caller, callersOf } from './callers.js';

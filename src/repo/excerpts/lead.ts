@@ -1,5 +1,5 @@
-import { isTest } from '../../analyzers/rules/paths.js';
 import type { Place } from '../../core/finding.js';
+import { isTest } from '../../core/path-kind.js';
 
 /** A line outside the diff that the change may break. */
 export interface Lead extends Place {

@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/errors.js';
+import { isProse } from '../../core/path-kind.js';
 import type { Embedder } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { grammarFor } from '../../languages/languages.js';
 import type { Entry } from './entry.js';
-import { isProse } from './paths.js';
 import type { Repository } from './repository.js';
 import { shownLines } from './shown.js';
 

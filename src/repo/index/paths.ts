@@ -1,18 +1,14 @@
 import { posix } from 'node:path';
-import { builtInSkipReason } from '../../change/select/built-in.js';
 import type { Config } from '../../config/schema.js';
 import { globMatcher, type PathMatcher } from '../../core/globs.js';
+import { hasBinaryName, looksDerived } from '../../core/path-kind.js';
 import { grammarFor } from '../../languages/languages.js';
 
 const ENV_FILE = /(?:^|\/)\.env|\.env$/i;
 const KEY_FILE =
   /\.(?:pem|key|p8|p12|pfx|jks|keystore|ppk|gpg|asc|kdbx|tfstate|tfvars)$|(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials)|\.(?:ssh|aws|gnupg)\/.*|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml))?|service[-_]?account[^/]*\.json)$/i;
-const NOT_TEXT =
-  /\.(?:png|jpe?g|gif|webp|avif|ico|svg|bmp|psd|pdf|zip|t?gz|bz2|xz|7z|tar|jar|whl|woff2?|ttf|otf|eot|mp[34]|mov|webm|wav|ogg|wasm|exe|dll|so|dylib|class|pyc|mo|bin|db|sqlite3?|parquet|npy|npz|onnx|safetensors)$/i;
-const PROSE_FILE = /\.(?:mdx?|rst|adoc|txt|po)$|(?:^|\/)(?:changelog|changes|history|news|readme|license)$/i;
 
 export const isEnvFile: PathMatcher = (path) => ENV_FILE.test(path);
-export const isProse: PathMatcher = (path) => PROSE_FILE.test(path);
 export const isPython: PathMatcher = (path) => grammarFor(path) === 'python';
 export const isTypeScript: PathMatcher = (path) => grammarFor(path) === 'typescript' || grammarFor(path) === 'tsx';
 
@@ -25,7 +21,12 @@ export function isModule(path: string): boolean {
 export function readableMatcher(config: Config): PathMatcher {
   const isSkipped = globMatcher(config.skip);
   return (path) =>
-    !isEnvFile(path) && !KEY_FILE.test(path) && !NOT_TEXT.test(path) && !builtInSkipReason(path) && !isSkipped(path);
+    !isEnvFile(path) &&
+    !KEY_FILE.test(path) &&
+    !hasBinaryName(path) &&
+    !path.endsWith('.svg') &&
+    !looksDerived(path) &&
+    !isSkipped(path);
 }
 
 /** The folders that hold a path, nearest first. The root is `.`. */

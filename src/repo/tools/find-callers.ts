@@ -1,8 +1,7 @@
-import { isTest } from '../../analyzers/rules/paths.js';
+import { isProse, isTest } from '../../core/path-kind.js';
 import type { Tool } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { symbolsAround } from '../../languages/outline.js';
-import { isProse } from '../index/paths.js';
 import type { Repository } from '../index/repository.js';
 import { openForShowing } from '../index/shown.js';
 import { mentionsOf } from '../index/tokens.js';

@@ -1,8 +1,7 @@
-import { isTest } from '../../analyzers/rules/paths.js';
 import { unique } from '../../core/collections.js';
+import { isProse, isTest } from '../../core/path-kind.js';
 import { similarity } from '../index/embeddings.js';
 import type { Chunk, Entry } from '../index/entry.js';
-import { isProse } from '../index/paths.js';
 import type { Revision } from '../index/revision.js';
 import { identifiersIn, keywordsOf, linesOf } from '../index/tokens.js';
 import { hashWord, mayHold } from '../index/word-filter.js';

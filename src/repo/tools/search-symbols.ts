@@ -1,5 +1,5 @@
-import { isTest } from '../../analyzers/rules/paths.js';
 import { groupBy } from '../../core/collections.js';
+import { isTest } from '../../core/path-kind.js';
 import type { Tool } from '../../core/surroundings.js';
 import type { CodeSymbol } from '../../languages/outline.js';
 import type { Entry } from '../index/entry.js';

@@ -1,0 +1,33 @@
+import { expect, test } from '@jest/globals';
+import { holdsExamples, isProse, isTest, isTestOrExample, testSubject } from '../../src/core/path-kind.js';
+
+const words = (list: string) => list.trim().split(/\s+/);
+
+test.each(
+  words(`src/api/docs/route.js src/ab-tests/a.js src/ab-testing/a.js ab-tests/a.js app/models/ab_test.rb abtest/a.go
+    app/docs/page.tsx api/samples/list.py src/lab-tests/order.js app/api/test/route.ts pages/api/fixtures/[id].js
+    src/main/java/com/example/testing/Db.java apps/docs/server.js src/specs/size.js latest/a.go src/contest.js`),
+)('%s is live code', (path) => expect([isTestOrExample(path), holdsExamples(path)]).toEqual([false, false]));
+
+test.each(
+  words(`test/a.js src/__tests__/a.js src/a.test.ts a_test.go spec/a_spec.rb src/test/java/A.java src/integration-tests/a.js
+    tokio-test/src/lib.rs net/httptest/a.go t/a.t pkg/test_a.py src/fixtures/a.json Shop.Tests/Cart.cs
+    app/api/a/route.test.ts tests/app/a/page.tsx src/ab-tests/a.test.js`),
+)('%s is a test', (path) => expect(isTest(path)).toBe(true));
+
+test.each(words('docs/a.js examples/src/a.js packages/app/examples/a.js benchmarks/a.py'))('%s is an example', (path) =>
+  expect([isTest(path), isTestOrExample(path)]).toEqual([false, true]),
+);
+
+test.each(words('.env.example config.yml.dist README.md src/fakeServer.js src/locales/en.json demo/a.js'))(
+  '%s may hold made-up credentials',
+  (path) => expect(holdsExamples(path)).toBe(true),
+);
+
+test('a list of dependencies is not prose', () => {
+  expect(words('a.txt NEWS requirements-dev.txt CMakeLists.txt').filter(isProse)).toEqual(['a.txt', 'NEWS']);
+});
+
+test('a test is named after its subject', () => {
+  expect(words('a/cart.test.js test_cart.py cart.js').map(testSubject)).toEqual(['cart', 'cart', undefined]);
+});
