@@ -1,5 +1,6 @@
 import { type ChangedFile, changedLines, type Side } from '../../core/change.js';
 import type { Place } from '../../core/finding.js';
+import type { LineRange } from '../../languages/modules/module.js';
 
 export interface Anchor {
   side: Side;
@@ -20,11 +21,6 @@ export interface Break {
   /** What is wrong at this place, in a few words. */
   detail?: string;
   isCertain: boolean;
-}
-
-export interface LineRange {
-  line: number;
-  endLine: number;
 }
 
 export function changedLineIn(file: ChangedFile, side: Side, range: LineRange): Anchor | undefined {

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../core/change.js';
 import { codeSpan } from '../../core/plain-text.js';
+import { type Arguments, type Callable, WHOLE } from '../../languages/modules/module.js';
 import { isPython, isTypeScript } from '../../repo/index/paths.js';
-import { type Arguments, type Callable, WHOLE } from '../../repo/modules/module.js';
 import { type Break, changedLineIn, nearestChange } from './break.js';
 import { misfitOf, shiftOf } from './fit.js';
 import { differ } from './touched.js';

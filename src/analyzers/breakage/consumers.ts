@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { foldersAbove, isPython } from '../../repo/index/paths.js';
-import { mentions } from '../../repo/index/tokens.js';
-import { type Binding, type Module, WHOLE } from '../../repo/modules/module.js';
+import { foldersAbove } from '../../core/folders.js';
+import { mentions } from '../../core/tokens.js';
+import { type Binding, type Module, WHOLE } from '../../languages/modules/module.js';
+import { isPython } from '../../repo/index/paths.js';
 import type { View } from '../../repo/view.js';
 import type { Touch } from './touched.js';
 

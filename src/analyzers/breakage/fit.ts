@@ -1,6 +1,6 @@
 import { codeSpan } from '../../core/plain-text.js';
 import { count } from '../../core/text.js';
-import type { Arguments, Callable, Parameter, Signature } from '../../repo/modules/module.js';
+import type { Arguments, Callable, Parameter, Signature } from '../../languages/modules/module.js';
 
 export interface Misfit {
   detail: string;

@@ -1,7 +1,7 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { codeSpan } from '../../core/plain-text.js';
+import { WHOLE } from '../../languages/modules/module.js';
 import { isPython } from '../../repo/index/paths.js';
-import { WHOLE } from '../../repo/modules/module.js';
 import { type Hop, Trace } from '../../repo/modules/trace.js';
 import { isGone, type View } from '../../repo/view.js';
 import { type Break, nearestChange } from './break.js';

@@ -4,10 +4,10 @@ import { isProse, isTestOrExample } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { isEnvFile } from '../../repo/index/paths.js';
 import { BOUNDS } from '../../repo/index/revision.js';
+import { ENVIRONMENT_VARIABLE, KEY_KINDS, type KeyKind } from '../../repo/keys/kinds.js';
+import { type KeySite, parentOf, removedSites, sitesOf } from '../../repo/keys/sites.js';
 import type { View } from '../../repo/view.js';
 import type { Break } from './break.js';
-import { ENVIRONMENT_VARIABLE, KEY_KINDS, type KeyKind } from './key-kinds.js';
-import { type KeySite, parentOf, removedSites, sitesOf } from './key-sites.js';
 
 interface Removal {
   file: ChangedFile;

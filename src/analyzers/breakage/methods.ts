@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.js';
+import { isDistinctive, lineBefore, mentionsOf } from '../../core/tokens.js';
 import { isModule } from '../../repo/index/paths.js';
-import { isDistinctive, lineBefore, mentionsOf } from '../../repo/index/tokens.js';
 import type { View } from '../../repo/view.js';
 import type { ChangedMethod } from './touched.js';
 

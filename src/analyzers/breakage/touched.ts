@@ -1,6 +1,6 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
+import type { Binding, Callable, Module } from '../../languages/modules/module.js';
 import { isModule } from '../../repo/index/paths.js';
-import type { Binding, Callable, Module } from '../../repo/modules/module.js';
 import { isGone, type View } from '../../repo/view.js';
 
 /** What a change does to one file that its users could notice. */

@@ -1,7 +1,7 @@
 import { type ChangedFile, changedLines } from '../../core/change.js';
+import { isDistinctive, mentions } from '../../core/tokens.js';
+import type { Module, Reference, Use } from '../../languages/modules/module.js';
 import { isPython } from '../../repo/index/paths.js';
-import { isDistinctive, mentions } from '../../repo/index/tokens.js';
-import type { Module, Reference, Use } from '../../repo/modules/module.js';
 import { type Found, type Target, Trace } from '../../repo/modules/trace.js';
 import type { View } from '../../repo/view.js';
 import type { Break } from './break.js';

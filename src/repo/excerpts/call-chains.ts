@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.js';
 import { isTest } from '../../core/path-kind.js';
-import { isDistinctive, isInComment, mentionsOf } from '../index/tokens.js';
+import { isDistinctive, isInComment, mentionsOf } from '../../core/tokens.js';
 import type { View } from '../view.js';
 import { type Caller, callersOf } from './callers.js';
 import { type Subject, subjectAt } from './changed-symbols.js';

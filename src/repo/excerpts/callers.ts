@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { unique } from '../../core/collections.js';
+import { closeness } from '../../core/folders.js';
+import { isDistinctive, isInComment, lineBefore, linesOf, mentions, mentionsOf } from '../../core/tokens.js';
 import { grammarFor, languageOf } from '../../languages/languages.js';
-import { closeness, isModule } from '../index/paths.js';
-import { isDistinctive, isInComment, lineBefore, linesOf, mentions, mentionsOf } from '../index/tokens.js';
-import { WHOLE } from '../modules/module.js';
+import { WHOLE } from '../../languages/modules/module.js';
+import { isModule } from '../index/paths.js';
 import { Trace } from '../modules/trace.js';
 import type { View } from '../view.js';
 import type { Subject } from './changed-symbols.js';

@@ -1,8 +1,8 @@
 import { type ChangedFile, type DiffLine, diffLines, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
+import { identifiersIn, wordsOf } from '../../core/tokens.js';
 import { type CodeSymbol, outlineOf, symbolsAround } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { identifiersIn, wordsOf } from '../index/tokens.js';
 import type { View } from '../view.js';
 import { highestFirst } from './lead.js';
 

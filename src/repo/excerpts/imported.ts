@@ -1,7 +1,6 @@
-import type { LineRange } from '../../analyzers/breakage/break.js';
 import { type ChangedFile, changedLines } from '../../core/change.js';
+import type { LineRange, Reference } from '../../languages/modules/module.js';
 import { symbolsAround } from '../../languages/outline.js';
-import type { Reference } from '../modules/module.js';
 import { Trace } from '../modules/trace.js';
 import type { View } from '../view.js';
 import { interleaved, type Lead } from './lead.js';

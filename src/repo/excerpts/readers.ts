@@ -1,10 +1,10 @@
-import { KEY_KINDS } from '../../analyzers/breakage/key-kinds.js';
-import { isQuoted, type KeySite, removedSites, sitesOf } from '../../analyzers/breakage/key-sites.js';
 import { addedTexts, type ChangedFile, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
+import { closeness } from '../../core/folders.js';
 import { isProse } from '../../core/path-kind.js';
-import { closeness } from '../index/paths.js';
-import { isDistinctive, lineBefore, mentions } from '../index/tokens.js';
+import { isDistinctive, lineBefore, mentions } from '../../core/tokens.js';
+import { KEY_KINDS } from '../keys/kinds.js';
+import { isQuoted, type KeySite, removedSites, sitesOf } from '../keys/sites.js';
 import type { View } from '../view.js';
 import { computesWith, highestFirst, type LeadGroup, testPenalty } from './lead.js';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { linesOf } from '../../core/tokens.js';
 import { grammarFor } from '../../languages/languages.js';
 import { type CodeSymbol, outlineOf, SYMBOL_KINDS } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { scanSpecifiers } from './specifiers.js';
-import { linesOf } from './tokens.js';
+import { moduleSystemFor } from '../modules/systems.js';
 import { buildWordFilter } from './word-filter.js';
 
 const line = z.int().positive();
@@ -41,7 +41,7 @@ export async function buildEntry(path: string, text: string, parser: SyntaxParse
   const symbols = await outlineOf(path, text, parser);
   return {
     symbols,
-    specifiers: scanSpecifiers(path, text),
+    specifiers: moduleSystemFor(path)?.scanSpecifiers(text) ?? [],
     words: buildWordFilter(text),
     chunks: chunksOf(linesOf(text), symbols),
   };

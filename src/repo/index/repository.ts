@@ -1,12 +1,12 @@
 import type { Config } from '../../config/schema.js';
+import { identifiersIn, mentions } from '../../core/tokens.js';
 import { type CodeSymbol, outlineOf } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { moduleSystemFor } from '../modules/systems.js';
 import { buildEntry, type Entry, entryKey } from './entry.js';
 import { isModule } from './paths.js';
 import type { Revision } from './revision.js';
-import { scanSpecifiers } from './specifiers.js';
 import { SnapshotStore } from './store.js';
-import { identifiersIn, mentions } from './tokens.js';
 import { hashWord, mayHold } from './word-filter.js';
 
 /** With more tokens than this, listing a file's identifiers once beats scanning it for each. */
@@ -77,7 +77,10 @@ export class Repository {
     const modules = this.head.searched.filter(isModule);
     const texts = await this.head.read(this.head.searched.filter((path) => !entries.has(path)));
     return new Map(
-      modules.map((path) => [path, entries.get(path)?.specifiers ?? scanSpecifiers(path, texts.get(path) ?? '')]),
+      modules.map((path) => [
+        path,
+        entries.get(path)?.specifiers ?? moduleSystemFor(path)?.scanSpecifiers(texts.get(path) ?? '') ?? [],
+      ]),
     );
   }
 

@@ -1,5 +1,5 @@
+import { linesOf } from '../../core/tokens.js';
 import { redact } from '../../secrets/redact.js';
-import { linesOf } from './tokens.js';
 
 const MAX_LINE_LENGTH = 400;
 /** A secret's name may stand a line or two above its value. */

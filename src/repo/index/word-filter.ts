@@ -1,4 +1,4 @@
-import { identifiersIn, keywordsOf } from './tokens.js';
+import { identifiersIn, keywordsOf } from '../../core/tokens.js';
 
 /** A Bloom filter of a file's identifiers and keywords. It rules files out of a search and gives no text away. */
 export type WordFilter = Uint8Array<ArrayBuffer>;

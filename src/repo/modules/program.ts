@@ -1,11 +1,10 @@
 import { grammarFor } from '../../languages/languages.js';
+import type { Module } from '../../languages/modules/module.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { isModule, isPython } from '../index/paths.js';
+import { isModule } from '../index/paths.js';
 import type { Revision } from '../index/revision.js';
-import type { Module } from './module.js';
-import { readPython } from './python.js';
 import { Resolver } from './resolver.js';
-import { readScript } from './script.js';
+import { moduleSystemFor } from './systems.js';
 
 /** The modules of one revision, each parsed when it is first asked for. */
 export class Program {
@@ -40,8 +39,6 @@ export class Program {
     const text = await this.revision.text(path);
     const grammar = grammarFor(path);
     if (text === undefined || !grammar) return undefined;
-    return this.#parser.withTree(grammar, text, (root) =>
-      isPython(path) ? readPython(root, text) : readScript(root, path, text),
-    );
+    return this.#parser.withTree(grammar, text, (root) => moduleSystemFor(path)?.read(root, text, path));
   }
 }

@@ -1,5 +1,4 @@
-import { isPython } from '../index/paths.js';
-import { mentions } from '../index/tokens.js';
+import { mentions } from '../../core/tokens.js';
 import {
   type Binding,
   type Definition,
@@ -8,9 +7,10 @@ import {
   type Module,
   type Reference,
   WHOLE,
-} from './module.js';
+} from '../../languages/modules/module.js';
+import { isPackageInit } from '../../languages/python/modules/resolver.js';
+import { isPython } from '../index/paths.js';
 import type { Program } from './program.js';
-import { isPackageInit } from './python-resolver.js';
 
 /** A file that a reference leads through and, unless it only loads the file, the export that it takes there. */
 export interface Hop {

@@ -1,10 +1,10 @@
 import { isProse, isTest } from '../../core/path-kind.js';
 import type { Tool } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
+import { mentionsOf } from '../../core/tokens.js';
 import { symbolsAround } from '../../languages/outline.js';
 import type { Repository } from '../index/repository.js';
 import { openForShowing } from '../index/shown.js';
-import { mentionsOf } from '../index/tokens.js';
 import { defineTool, fitting, query } from './tool.js';
 
 const MAX_LINES = 80;

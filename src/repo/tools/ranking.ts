@@ -1,9 +1,9 @@
 import { unique } from '../../core/collections.js';
 import { isProse, isTest } from '../../core/path-kind.js';
+import { identifiersIn, keywordsOf, linesOf } from '../../core/tokens.js';
 import { similarity } from '../index/embeddings.js';
 import type { Chunk, Entry } from '../index/entry.js';
 import type { Revision } from '../index/revision.js';
-import { identifiersIn, keywordsOf, linesOf } from '../index/tokens.js';
 import { hashWord, mayHold } from '../index/word-filter.js';
 
 export interface RankedChunk {

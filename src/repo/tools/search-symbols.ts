@@ -1,11 +1,11 @@
 import { groupBy } from '../../core/collections.js';
 import { isTest } from '../../core/path-kind.js';
 import type { Tool } from '../../core/surroundings.js';
+import { identifiersIn, wordsOf } from '../../core/tokens.js';
 import type { CodeSymbol } from '../../languages/outline.js';
 import type { Entry } from '../index/entry.js';
 import type { Revision } from '../index/revision.js';
 import { shownLines } from '../index/shown.js';
-import { identifiersIn, wordsOf } from '../index/tokens.js';
 import { defineTool, fitting, query } from './tool.js';
 
 const MAX_RESULTS = 20;

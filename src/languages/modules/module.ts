@@ -124,3 +124,8 @@ function merged(earlier: Binding, later: Binding): Binding {
   }
   return opaque(earlier.line);
 }
+
+export interface LineRange {
+  line: number;
+  endLine: number;
+}

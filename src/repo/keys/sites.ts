@@ -1,6 +1,6 @@
 import { type ChangedFile, diffLines } from '../../core/change.js';
+import { isInComment, lineBefore, linesOf, type Mention, mentionsOf } from '../../core/tokens.js';
 import { grammarFor } from '../../languages/languages.js';
-import { isInComment, lineBefore, linesOf, type Mention, mentionsOf } from '../../repo/index/tokens.js';
 
 /** One occurrence of a name or string that may be a key. */
 export interface KeySite extends Mention {

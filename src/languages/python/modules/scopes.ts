@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { field, lineOf, operandsOf } from '../../languages/nodes.js';
-import { aliasOf, extended, INSTANCE, opaque, type Reference } from './module.js';
-import { classDefinition, decoratorNames, functionDefinition, parameterName } from './python-definitions.js';
+import { aliasOf, extended, INSTANCE, opaque, type Reference } from '../../modules/module.js';
+import { Scopes, spanOf } from '../../modules/scopes.js';
+import { field, lineOf, operandsOf } from '../../nodes.js';
+import { classDefinition, decoratorNames, functionDefinition, parameterName } from './definitions.js';
 import { referenceTo } from './references.js';
-import { Scopes, spanOf } from './scopes.js';
 
 const COMPREHENSIONS = ['list_comprehension', 'set_comprehension', 'dictionary_comprehension', 'generator_expression'];
 const TARGET_LIST = /^(pattern_list|tuple_pattern|list_pattern|list_splat_pattern|tuple|list|type|generic_type)$/;

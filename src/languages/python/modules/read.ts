@@ -1,9 +1,10 @@
 import type { Node } from 'web-tree-sitter';
-import { field, operandsOf } from '../../languages/nodes.js';
-import type { Module, Use } from './module.js';
-import { PythonScopes } from './python-scopes.js';
-import { literalText, useAt, usesIn } from './references.js';
-import { Guards } from './scopes.js';
+import type { Module, Use } from '../../modules/module.js';
+import { Guards } from '../../modules/scopes.js';
+import { useAt } from '../../modules/uses.js';
+import { field, operandsOf } from '../../nodes.js';
+import { literalText, usesIn } from './references.js';
+import { PythonScopes } from './scopes.js';
 
 const ADDS_NAMES =
   /\b(?:globals|vars)\(\)(?:\.update|\.setdefault|\[[^\]\n]{0,200}\] ?=(?!=))|\blocals\(\)(?:\.update|\[)|\bsys\.modules\[__name__\]|^\s{0,8}exec\(|= globals\(\)|global_enum/m;

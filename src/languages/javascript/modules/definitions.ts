@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { ancestorsOf, field, isFunction, lineOf, operandsOf, statementOf } from '../../languages/nodes.js';
-import { offsetsOf } from '../index/tokens.js';
+import { offsetsOf } from '../../../core/tokens.js';
 import {
   aliasOf,
   type Binding,
@@ -11,7 +10,8 @@ import {
   INSTANCE,
   opaque,
   type Parameter,
-} from './module.js';
+} from '../../modules/module.js';
+import { ancestorsOf, field, isFunction, lineOf, operandsOf, statementOf } from '../../nodes.js';
 import { referenceTo } from './references.js';
 
 export const CLASSES = ['class_declaration', 'abstract_class_declaration', 'class'];

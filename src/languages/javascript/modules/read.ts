@@ -1,18 +1,19 @@
 import type { Node } from 'web-tree-sitter';
-import { field, lineOf } from '../../languages/nodes.js';
-import { isTypeScript } from '../index/paths.js';
-import { offsetsOf } from '../index/tokens.js';
-import { bind, type Module, type Use } from './module.js';
-import { loadedSpecifier, useAt, usesIn } from './references.js';
-import { Guards } from './scopes.js';
-import { isTested } from './script-definitions.js';
-import { readCommonJsExports, readExports } from './script-exports.js';
-import { importedSpecifier, ScriptScopes } from './script-scopes.js';
+import { offsetsOf } from '../../../core/tokens.js';
+import { bind, type Module, type Use } from '../../modules/module.js';
+import { Guards } from '../../modules/scopes.js';
+import { useAt } from '../../modules/uses.js';
+import { field, lineOf } from '../../nodes.js';
+import { isTested } from './definitions.js';
+import { readCommonJsExports, readExports } from './exports.js';
+import { loadedSpecifier, usesIn } from './references.js';
+import { isTypeScript } from './resolver.js';
+import { importedSpecifier, ScriptScopes } from './scopes.js';
 
 const EXPECTS_FAILURE = /^(throws?|rejects|toThrow\w*)$/;
 
 /** Reads a JavaScript or TypeScript file, in ES module or CommonJS form. */
-export function readScript(root: Node, path: string, text: string): Module {
+export function readScript(root: Node, text: string, path: string): Module {
   const isTyped = isTypeScript(path);
   const scopes = new ScriptScopes(root, isTyped);
   const module: Module = {

@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { unique } from './collections.js';
 
 const IDENTIFIER = /[\p{L}\p{N}_]+/gu;
 const ASCII_IDENTIFIER = /\w+/g;

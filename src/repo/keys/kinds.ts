@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { isEnvFile } from '../../repo/index/paths.js';
-import { isDistinctive, lineBefore } from '../../repo/index/tokens.js';
-import { enclosingLines, isQuoted, type KeySite, parentOf } from './key-sites.js';
+import { isDistinctive, lineBefore } from '../../core/tokens.js';
+import { isEnvFile } from '../index/paths.js';
+import { enclosingLines, isQuoted, type KeySite, parentOf } from './sites.js';
 
 /** A kind of name that one place provides and others rely on, with no import between them. */
 export interface KeyKind {

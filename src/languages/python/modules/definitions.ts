@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
-import { field, lineOf, operandsOf } from '../../languages/nodes.js';
-import type { Binding, Callable, Definition, Parameter, Signature } from './module.js';
+import type { Binding, Callable, Definition, Parameter, Signature } from '../../modules/module.js';
+import { field, lineOf, operandsOf } from '../../nodes.js';
 import { referenceTo } from './references.js';
 
 /** Decorators that leave the way of calling alone. */

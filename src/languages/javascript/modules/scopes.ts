@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { field, lineOf, operandsOf } from '../../languages/nodes.js';
-import { aliasOf, extended, INSTANCE, opaque, type Reference } from './module.js';
+import { aliasOf, extended, INSTANCE, opaque, type Reference } from '../../modules/module.js';
+import { type Scope, Scopes, spanOf } from '../../modules/scopes.js';
+import { field, lineOf, operandsOf } from '../../nodes.js';
+import { baseOf, bindingFor, bindScript, CLASSES, SIGNATURES, typedBinding } from './definitions.js';
 import { literalText, referenceTo } from './references.js';
-import { type Scope, Scopes, spanOf } from './scopes.js';
-import { baseOf, bindingFor, bindScript, CLASSES, SIGNATURES, typedBinding } from './script-definitions.js';
 
 const DECLARED_FUNCTIONS = ['function_declaration', 'generator_function_declaration', 'function_signature'];
 const FUNCTIONS = [

@@ -1,7 +1,8 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
-import { groupBy } from '../../core/collections.js';
-import { foldersAbove, isTypeScript } from '../index/paths.js';
+import { groupBy } from '../../../core/collections.js';
+import { foldersAbove } from '../../../core/folders.js';
+import type { ImportResolver, Resolved } from '../../modules/system.js';
 import {
   isPackageJson,
   isTsconfig,
@@ -12,7 +13,6 @@ import {
   parsePackageJson,
   readPathMappings,
 } from './manifests.js';
-import type { LanguageResolver, Resolved } from './resolver.js';
 
 const TYPED_FIRST = [
   '.ts',
@@ -37,13 +37,15 @@ const BY_PLATFORM = ['.native', '.ios', '.android', '.web'].flatMap((platform) =
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:esm?|cjs|types|src)\/)?/;
 const RELATIVE = /^\.\.?(?:\/|$)/;
 
+export const isTypeScript = (path: string) => /\.(?:[cm]?ts|tsx)$/i.test(path);
+
 interface Package {
   folder: string;
   manifest: PackageJson;
 }
 
 /** Resolves specifiers as Node, TypeScript and bundlers do, within the repository. */
-export class ScriptResolver implements LanguageResolver {
+export class ScriptResolver implements ImportResolver {
   readonly #files: ReadonlyMap<string, unknown>;
   readonly #packageIn = new Map<string, Package>();
   readonly #packagesNamed: Map<string | undefined, Package[]>;

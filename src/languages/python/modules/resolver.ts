@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { unique } from '../../core/collections.js';
-import { foldersAbove, isPython } from '../index/paths.js';
-import { mentions } from '../index/tokens.js';
-import type { LanguageResolver, Resolved } from './resolver.js';
+import { unique } from '../../../core/collections.js';
+import { foldersAbove } from '../../../core/folders.js';
+import { mentions } from '../../../core/tokens.js';
+import type { ImportResolver, Resolved } from '../../modules/system.js';
 
 const INIT = '__init__.py';
 const MODULE_FORMS = [`/${INIT}`, '.py', '/__init__.pyi', '.pyi', '.pyx', '.c', '.so'];
@@ -21,7 +21,7 @@ export const isRequirements = (path: string) =>
 export const isPackageInit = (path: string) => /^__init__\.pyi?$/.test(posix.basename(path));
 
 /** Resolves imports against the folders that a project is likely to have on its module path. */
-export class PythonResolver implements LanguageResolver {
+export class PythonResolver implements ImportResolver {
   readonly #files: ReadonlyMap<string, unknown>;
   readonly #folders = new Set<string>();
   /** By the name of each top-level package, the folders that hold one. */
@@ -30,7 +30,7 @@ export class PythonResolver implements LanguageResolver {
 
   constructor(files: ReadonlyMap<string, unknown>, manifests: ReadonlyMap<string, string>) {
     this.#files = files;
-    for (const path of [...files.keys()].filter(isPython)) {
+    for (const path of [...files.keys()].filter((path) => /\.pyi?$/.test(path))) {
       for (const folder of foldersAbove(path)) this.#folders.add(folder);
     }
     for (const folder of this.#folders) {
@@ -46,7 +46,7 @@ export class PythonResolver implements LanguageResolver {
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const parts = specifier.slice(dots).split('.');
     const at = (root: string, isCertain: boolean) => {
-      const path = this.moduleAt(posix.join(root, ...parts));
+      const path = this.#moduleAt(posix.join(root, ...parts));
       return path ? { path, isCertain } : undefined;
     };
     if (dots > 0) return at(posix.join(posix.dirname(from), '../'.repeat(dots - 1), '.').replace(/\/$/, ''), true);
@@ -59,7 +59,7 @@ export class PythonResolver implements LanguageResolver {
     const nearby = unique(
       above.filter((folder) => !isInPackage(folder)).flatMap((folder) => [folder, posix.join(folder, 'src')]),
     );
-    const holdsTop = (root: string) => this.#files.has(this.moduleAt(posix.join(root, top)) ?? '');
+    const holdsTop = (root: string) => this.#files.has(this.#moduleAt(posix.join(root, top)) ?? '');
     const near = nearby.find(holdsTop);
     if (near) return at(near, true);
     const [only, another] = this.#rootsOf.get(top) ?? [];
@@ -74,8 +74,12 @@ export class PythonResolver implements LanguageResolver {
     return STANDARD.has(top) || mentions(this.#requirements, top.toLowerCase());
   }
 
+  submodule(path: string, name: string): string | undefined {
+    return isPackageInit(path) ? this.#moduleAt(posix.join(posix.dirname(path), name)) : undefined;
+  }
+
   /** A package without an `__init__.py` goes by the path that one would have. */
-  moduleAt(stem: string): string | undefined {
+  #moduleAt(stem: string): string | undefined {
     const file = MODULE_FORMS.map((form) => posix.normalize(stem + form)).find((path) => this.#files.has(path));
     return file ?? (this.#folders.has(stem) ? posix.join(stem, INIT) : undefined);
   }

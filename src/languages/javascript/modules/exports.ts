@@ -1,9 +1,10 @@
 import type { Node } from 'web-tree-sitter';
-import { closest, field, lineOf, operandsOf } from '../../languages/nodes.js';
-import { aliasOf, type Binding, bind, type Module, type Use, WHOLE } from './module.js';
-import { literalText, referenceTo, useAt } from './references.js';
-import { bindingFor } from './script-definitions.js';
-import { namesInPattern } from './script-scopes.js';
+import { aliasOf, type Binding, bind, type Module, type Use, WHOLE } from '../../modules/module.js';
+import { useAt } from '../../modules/uses.js';
+import { closest, field, lineOf, operandsOf } from '../../nodes.js';
+import { bindingFor } from './definitions.js';
+import { literalText, referenceTo } from './references.js';
+import { namesInPattern } from './scopes.js';
 
 const COMMON_JS_MENTION = /(?<![\w$.])(?:module\.)?exports(?![\w$])|\bmodule\[/g;
 const EXPORTS_OBJECT = /^(module\.)?exports$/;
