@@ -43,6 +43,8 @@ describe.each(PROVIDERS)('deep mode on %s', (provider) => {
     model.server.script = insatiable;
     expect((await review({ deep: { maxSteps: 2 } })).readings).toHaveLength(1);
     expect(offers()).toEqual([true, true, false]);
+    const told = model.server.requests[2].prompt.match(/at most \d (more )?rounds?|no more tool calls/g);
+    expect(told).toEqual(['at most 2 rounds', 'at most 1 more round', 'no more tool calls']);
   });
 
   test('a model that never stops calling tools fails after one repair', async () => {

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach } from '@jest/globals';
 import { type Brief, readChange } from '../../src/analyzers/model/pass.js';
 import type { ChangedFile } from '../../src/core/change.js';
-import { openModelSession, type SessionOptions } from '../../src/llm/session.js';
+import { openModelSession, type SessionOptions } from '../../src/llm/open-session.js';
 import { addedFile, makeConfig, makeFile } from '../support/builders.js';
 import { type ModelServer, type Scripted, startModelServer } from '../support/model-server.js';
 

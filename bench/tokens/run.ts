@@ -7,7 +7,7 @@ import { startModelServer } from '../../__tests__/support/model-server.js';
 import { readChange } from '../../src/analyzers/model/pass.js';
 import { readPatch } from '../../src/change/patch.js';
 import { configSchema } from '../../src/config/schema.js';
-import { openModelSession } from '../../src/llm/session.js';
+import { openModelSession } from '../../src/llm/open-session.js';
 import { redactFile } from '../../src/secrets/redact.js';
 import { fetchPackage, type Package } from '../packages.js';
 

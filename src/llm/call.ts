@@ -3,7 +3,7 @@ import { exchange, RequestFailure } from './exchange.js';
 import { asFailure, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
 import { type Retries, withRetries } from './retry.js';
-import type { Run } from './run.js';
+import type { ModelSession } from './session.js';
 import type { Quirk, Reply, Request } from './wire/protocol.js';
 import { PROTOCOLS } from './wire/protocols.js';
 
@@ -12,11 +12,16 @@ export interface PaidReply extends Reply {
 }
 
 /** Gets one reply from one model, adapting to what its server rejects. */
-export async function callModel(run: Run, model: Model, request: Request, retries: Retries): Promise<PaidReply> {
+export async function callModel(
+  session: ModelSession,
+  model: Model,
+  request: Request,
+  retries: Retries,
+): Promise<PaidReply> {
   const bytes = sizeOf(request);
   if (bytes >= model.tooLongAt) throw new ModelFailure('too-long', model.name);
   try {
-    return await withRetries(run, model, retries, () => callAdapting(run, model, request));
+    return await withRetries(session, model, retries, () => callAdapting(session, model, request));
   } catch (error) {
     if (asFailure(error).kind === 'too-long') model.tooLongAt = Math.min(model.tooLongAt, bytes);
     throw error;
@@ -24,13 +29,13 @@ export async function callModel(run: Run, model: Model, request: Request, retrie
 }
 
 /** Each quirk is taken on once, so this ends. */
-async function callAdapting(run: Run, model: Model, request: Request): Promise<PaidReply> {
+async function callAdapting(session: ModelSession, model: Model, request: Request): Promise<PaidReply> {
   for (;;) {
     if (request.tools.length > 0 && model.quirks.has('no-tools')) throw new ModelFailure('no-tools', model.name);
     // A copy, since a parallel call may learn the same quirk while this one is in flight.
     const quirks = new Set(model.quirks);
     try {
-      return await callOnce(run, model, request, quirks);
+      return await callOnce(session, model, request, quirks);
     } catch (error) {
       const cure = error instanceof RequestFailure && error.cures.find((quirk) => !quirks.has(quirk));
       if (!cure) throw error;
@@ -39,7 +44,12 @@ async function callAdapting(run: Run, model: Model, request: Request): Promise<P
   }
 }
 
-async function callOnce(run: Run, model: Model, request: Request, quirks: ReadonlySet<Quirk>): Promise<PaidReply> {
+async function callOnce(
+  session: ModelSession,
+  model: Model,
+  request: Request,
+  quirks: ReadonlySet<Quirk>,
+): Promise<PaidReply> {
   const { protocol, path } = PROTOCOLS[model.endpoint.provider];
   const maxTokens = Math.min(request.maxTokens, longestAnswer(quirks));
   const write = (allowance: number) => protocol.write({ ...request, maxTokens: allowance }, model.name, quirks);
@@ -51,11 +61,11 @@ async function callOnce(run: Run, model: Model, request: Request, quirks: Readon
     const used = { input, output };
     return { result: { ...reply, used }, used };
   };
-  const { result: reply, allowance } = await exchange(run, model, { path, maxTokens, write, read });
+  const { result: reply, allowance } = await exchange(session, model, { path, maxTokens, write, read });
   if (reply.fault === 'too-long') throw new ModelFailure('too-long', model.name);
   // The budget, not the model, ended this answer.
   if (reply.fault === 'cut-off' && allowance < maxTokens) {
-    throw run.budget.capFailure({ input: mostTokens(bytes), output: maxTokens });
+    throw session.budget.capFailure({ input: mostTokens(bytes), output: maxTokens });
   }
   return reply;
 }

@@ -1,11 +1,11 @@
-import { truncate } from '../core/text.js';
 import { callModel } from './call.js';
 import { canAffordTools, explore } from './explore.js';
 import { asFailure, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
+import { redactValue } from './redaction.js';
 import type { Retries } from './retry.js';
-import type { Run } from './run.js';
-import { openingRequest, type Task } from './task.js';
+import type { ModelSession } from './session.js';
+import { openingRequest, redactedRequest, type Task } from './task.js';
 import type { Reply, Request } from './wire/protocol.js';
 
 export interface Answered<Value> {
@@ -23,18 +23,19 @@ export interface Unanswered {
   failures: ModelFailure[];
 }
 
-/** The answer policy: each model in turn gets the task, and one chance to repair its answer. */
-export async function converse<Value>(run: Run, task: Task<Value>): Promise<Answered<Value> | Unanswered> {
+/** Each model in turn gets the task, and one chance to repair its answer. Secrets are masked on the way out and back. */
+export async function converse<Value>(session: ModelSession, task: Task<Value>): Promise<Answered<Value> | Unanswered> {
   const failures: ModelFailure[] = [];
-  for (const [index, model] of run.models.entries()) {
+  for (const [index, model] of session.models.entries()) {
     try {
       if (model.dead) throw model.dead;
-      return { ...(await askModel(run, model, task)), model: model.name, passedOver: failures };
+      const { value, withoutTools } = await askModel(session, model, task);
+      return { value: await redactValue(session, value), withoutTools, model: model.name, passedOver: failures };
     } catch (error) {
       const failure = asFailure(error);
       failures.push(failure);
       if (failure.kind === 'too-long') {
-        const prefersFallback = model.refusedSmallest && run.models.slice(index + 1).some((next) => !next.dead);
+        const prefersFallback = model.refusedSmallest && session.models.slice(index + 1).some((next) => !next.dead);
         if (task.canShrink && !prefersFallback) return { decisive: failure, failures };
         model.refusedSmallest = true;
       }
@@ -45,24 +46,24 @@ export async function converse<Value>(run: Run, task: Task<Value>): Promise<Answ
   return { decisive: decisive ?? new ModelFailure('setup', 'No provider is named.'), failures };
 }
 
-async function askModel<Value>(run: Run, model: Model, task: Task<Value>) {
+async function askModel<Value>(session: ModelSession, model: Model, task: Task<Value>) {
   const { tools = [] } = task;
   let withoutTools: string | undefined;
-  if (tools.length > 0 && !canAffordTools(run, openingRequest(task, tools))) {
+  if (tools.length > 0 && !canAffordTools(session, openingRequest(session, task, tools))) {
     withoutTools = 'the budget left no room for tool calls';
   } else if (tools.length > 0) {
     try {
-      return { value: await readOrRepair(run, model, task, await explore(run, model, task, tools)) };
+      return { value: await readOrRepair(session, model, task, await explore(session, model, task, tools)) };
     } catch (error) {
       const failure = asFailure(error);
       if (failure.kind !== 'no-tools' && failure.kind !== 'too-long') throw failure;
       withoutTools = `${model.name} ${failure.kind === 'no-tools' ? 'cannot call tools' : 'has too small a context for tools'}`;
     }
   }
-  const request = openingRequest(task);
+  const request = await redactedRequest(session, task, false);
   const retries = { used: 0 };
-  const reply = await callModel(run, model, request, retries);
-  return { value: await readOrRepair(run, model, task, { request, reply, retries }), withoutTools };
+  const reply = await callModel(session, model, request, retries);
+  return { value: await readOrRepair(session, model, task, { request, reply, retries }), withoutTools };
 }
 
 const REPAIRS = {
@@ -71,7 +72,7 @@ const REPAIRS = {
 };
 
 async function readOrRepair<Value>(
-  run: Run,
+  session: ModelSession,
   model: Model,
   task: Task<Value>,
   { request, reply, retries }: { request: Request; reply: Reply; retries: Retries },
@@ -84,7 +85,7 @@ async function readOrRepair<Value>(
   if (value !== undefined) return value;
   if (reply.fault === 'refused' || task.isOptional) throw failureOf(reply);
 
-  const said = truncate(await run.redact(reply.text.trim()), 2000) || '(no answer)';
+  const said = (await session.clip(reply.text.trim(), 2000)) || '(no answer)';
   const repair: Request = {
     ...request,
     mayCallTools: false,
@@ -94,7 +95,7 @@ async function readOrRepair<Value>(
       { role: 'user', text: REPAIRS[reply.fault === 'cut-off' ? 'cut-off' : 'unreadable'] },
     ],
   };
-  const repaired = await callModel(run, model, repair, retries).catch((error: unknown) => {
+  const repaired = await callModel(session, model, repair, retries).catch((error: unknown) => {
     // The model had its chance: that no repair can be paid for does not turn its failure into a cap.
     throw asFailure(error).isCap ? failureOf(reply) : error;
   });

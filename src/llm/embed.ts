@@ -6,7 +6,7 @@ import { exchange } from './exchange.js';
 import { asFailure } from './failure.js';
 import { type Model, newModel } from './models.js';
 import { withRetries } from './retry.js';
-import type { Run } from './run.js';
+import type { ModelSession } from './session.js';
 import { ifValid, tokenCount } from './wire/parts.js';
 
 // OpenAI takes 8,192 tokens an input and 300,000 a request. A token is at least a byte.
@@ -18,37 +18,39 @@ const replySchema = z.object({
   usage: ifValid(z.object({ prompt_tokens: tokenCount })),
 });
 
-export function createEmbedder(run: Run): Embedder {
-  const name = run.config.index.embeddingModel;
+export function createEmbedder(session: ModelSession): Embedder {
+  const name = session.config.index.embeddingModel;
   // Anthropic has no embeddings, and code goes to no provider that the config does not name.
-  const host = run.models.find(({ endpoint, dead }) => endpoint.provider !== 'anthropic' && !dead);
+  const host = session.models.find(({ endpoint, dead }) => endpoint.provider !== 'anthropic' && !dead);
   const model = name && host && newModel(name, host.endpoint);
   return async (texts) => {
     if (!model) throw new Error('Embeddings need `index.embeddingModel` and an openai or openai-compatible provider.');
     try {
-      return await embedAll(run, model, texts);
+      return await embedAll(session, model, texts);
     } catch (error) {
       throw new Error(asFailure(error).advice);
     }
   };
 }
 
-async function embedAll(run: Run, model: Model, texts: readonly string[]): Promise<number[][]> {
+async function embedAll(session: ModelSession, model: Model, texts: readonly string[]): Promise<number[][]> {
   // Half of an index is no use, so the whole must be affordable before any of it is paid for.
   const cost = { input: mostTokens(sizeOf(texts.map((text) => text.slice(0, INPUT_BYTES)))), output: 0 };
-  if (!run.budget.canSpare(cost)) throw run.budget.capFailure(cost);
+  if (!session.budget.canSpare(cost)) throw session.budget.capFailure(cost);
   const vectors: number[][] = [];
   for (let start = 0; start < texts.length; start += INPUTS_PER_REQUEST) {
-    const redacted = await Promise.all(texts.slice(start, start + INPUTS_PER_REQUEST).map((text) => run.redact(text)));
+    const redacted = await Promise.all(
+      texts.slice(start, start + INPUTS_PER_REQUEST).map((text) => session.clip(text, INPUT_BYTES)),
+    );
     // An empty input is refused.
     const input = redacted.map((text) => firstBytes(text, INPUT_BYTES) || ' ');
-    vectors.push(...(await withRetries(run, model, { used: 0 }, () => embedOnce(run, model, input))));
+    vectors.push(...(await withRetries(session, model, { used: 0 }, () => embedOnce(session, model, input))));
   }
   return vectors;
 }
 
-async function embedOnce(run: Run, model: Model, input: string[]): Promise<number[][]> {
-  const { result } = await exchange(run, model, {
+async function embedOnce(session: ModelSession, model: Model, input: string[]): Promise<number[][]> {
+  const { result } = await exchange(session, model, {
     path: '/embeddings',
     maxTokens: 0,
     // Not every compatible server can give base64.

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestFailure } from './exchange.js';
 import type { FailureKind } from './failure.js';
 import type { Model } from './models.js';
-import type { Run } from './run.js';
+import type { ModelSession } from './session.js';
 
 const RETRIES = 2;
 const FIRST_BACKOFF_MS = 500;
@@ -19,7 +19,7 @@ export interface Retries {
 
 /** The transport policy: at most three attempts. It also finds out when a model is dead. */
 export async function withRetries<Result>(
-  run: Run,
+  session: ModelSession,
   model: Model,
   retries: Retries,
   attempt: () => Promise<Result>,
@@ -38,13 +38,13 @@ export async function withRetries<Result>(
 
         const waitMs = failure.waitMs ?? FIRST_BACKOFF_MS * 2 ** retries.used * (1 - Math.random() / 4);
         const retryAt = Date.now() + waitMs;
-        if (retries.used === RETRIES || waitMs > LONGEST_WAIT_MS || retryAt > run.deadline) {
+        if (retries.used === RETRIES || waitMs > LONGEST_WAIT_MS || retryAt > session.deadline) {
           // A model that is serving other calls is alive, whatever became of this one.
           if (model.inFlight === 0 && model.successes === successesBefore) model.dead = failure;
           throw failure;
         }
         retries.used++;
-        run.progress(`${model.name}: ${failure.message}; trying again in ${Math.ceil(waitMs / 1000)} s`);
+        session.progress(`${model.name}: ${failure.message}; trying again in ${Math.ceil(waitMs / 1000)} s`);
         // Of parallel calls that fail together, one retries first, so an outage is discovered only once.
         if (model.recovery && !endRecovery) await model.recovery;
         else endRecovery ??= beginRecovery(model);

@@ -1,63 +1,27 @@
-import { randomBytes } from 'node:crypto';
 import type { Config } from '../config/schema.js';
-import { UserError } from '../core/errors.js';
-import type { Environment } from '../core/fetch.js';
 import type { Usage } from '../core/report.js';
 import type { Embedder } from '../core/surroundings.js';
-import { redact } from '../secrets/redact.js';
-import { Budget } from './budget.js';
-import { createEmbedder } from './embed.js';
-import { type Access, type Model, resolveModels } from './models.js';
-import type { Run } from './run.js';
-import { createSender } from './wire/sdk.js';
+import type { Budget } from './budget.js';
+import type { Model } from './models.js';
+import type { Redactor } from './redaction.js';
+import type { Sender } from './wire/sdk.js';
 
-/** Within what Node's own fetch will wait for, so that the usual run loads no other. */
-const DEFAULT_TIMEOUT_SECONDS = 290;
-const RUN_MS = 20 * 60_000;
-
-export interface SessionOptions extends Access {
+/** What all the model calls of one run share. */
+export interface ModelSession extends Redactor {
   config: Config;
-  /** What earlier runs on this pull request used of the caps. */
-  spent: { tokens: number; dollars: number };
-  knownSecrets: readonly string[];
-  progress?: (line: string) => void;
-}
-
-export interface ModelSession extends Run {
-  usage: Usage;
-  embed: Embedder;
+  /** In the order in which they are tried. */
+  models: Model[];
   /** Why no model can be called, with the way out. */
   missing?: string;
-}
-
-/** Cheap: no SDK loads until a call is made. */
-export function openModelSession(options: SessionOptions): ModelSession {
-  const { config, env } = options;
-  const models = resolveModels(config, options);
-  // A keyless server is given a word such as "ollama", which must not vanish from the code.
-  const keys = models.map((model) => model.endpoint.apiKey).filter((key) => !/^[a-z]{0,11}$/i.test(key));
-  const secrets = [...options.knownSecrets, ...keys];
-  const timeoutMs = models.length > 0 ? requestTimeoutMs(env) : 0;
-  const run: Run = {
-    config,
-    models,
-    budget: new Budget(config.budget, options.spent),
-    delimiter: `data-${randomBytes(8).toString('hex')}`,
-    deadline: Date.now() + Math.max(RUN_MS, 4 * timeoutMs),
-    send: createSender(env, timeoutMs),
-    redact: async (text, path) => text && redact(text, secrets, path),
-    progress: options.progress ?? (() => {}),
-  };
-  return { ...run, usage: run.budget.usage, embed: createEmbedder(run), missing: whatIsMissing(models) };
-}
-
-function requestTimeoutMs(env: Environment): number {
-  const seconds = Number(env.AI_REVIEW_TIMEOUT_SECONDS?.trim() || DEFAULT_TIMEOUT_SECONDS);
-  if (seconds > 0 && seconds <= 86_400) return Math.ceil(seconds * 1000);
-  throw new UserError('AI_REVIEW_TIMEOUT_SECONDS must be a number of seconds above 0 and up to 86400, such as 600.');
-}
-
-function whatIsMissing(models: readonly Model[]): string | undefined {
-  if (models.some((model) => !model.dead)) return undefined;
-  return models[0]?.dead?.advice ?? 'No provider is named. Set `provider` or --provider.';
+  budget: Budget;
+  usage: Usage;
+  /** Fences untrusted text. It is random, so that the text cannot close its own fence. */
+  delimiter: string;
+  /** Fixed at the start, so that a conversation that runs past midnight keeps its history. */
+  today: string;
+  /** No request starts after this time. */
+  deadline: number;
+  send: Sender;
+  embed: Embedder;
+  progress(line: string): void;
 }

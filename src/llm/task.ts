@@ -1,21 +1,31 @@
 import type { Tool } from '../core/surroundings.js';
+import { count, paragraphs } from '../core/text.js';
+import { fence } from './prompt-text.js';
+import { redactPrompt } from './redaction.js';
+import type { ModelSession } from './session.js';
 import type { Format, Request } from './wire/protocol.js';
 
 /** Reasoning counts against it. Older models take no more, and Anthropic wants longer answers streamed. */
 const FULL_ANSWER = 16_000;
+export const CALLS_PER_ROUND = 4;
 
-export interface Prompt {
+/** Something to ask of a model. */
+export interface Task<Value> {
   /** Trusted instructions, the most stable first, so that providers can cache them. */
   system: string;
   user: string;
-}
-
-/** Something to ask of a model. */
-export interface Task<Value> extends Prompt {
+  /** The parts of `user` that were made from redacted text, such as numbered code. All the rest is masked here. */
+  redacted?: readonly string[];
   format?: Format;
-  /** Undefined when the text is not an answer. */
+  /** Plain data, or undefined when the text is not an answer. */
   read(text: string): Value | undefined;
   tools?: readonly Tool[];
+  /** What the tools are for. It is sent only when they are on offer. */
+  toolAdvice?: string;
+  /** The rounds of tool calls, where that is fewer than `deep.maxSteps`. */
+  maxSteps?: number;
+  /** The prompt to send instead when the tools cannot be used. */
+  withoutTools?(): Promise<Pick<Task<Value>, 'user' | 'redacted'>>;
   maxTokens?: number;
   /** The caller can ask for less, so a prompt that is too long goes back to it and not on to a fallback. */
   canShrink?: boolean;
@@ -23,15 +33,31 @@ export interface Task<Value> extends Prompt {
   isOptional?: boolean;
 }
 
-const TOOL_ADVICE =
-  'You can read the repository at the head of this change with tools, up to four calls a round. Use them to settle ' +
-  'a specific doubt: who else uses what changed, and what called code really does. Answer as soon as you know enough.';
+/** The request that opens a conversation, with its secrets masked. */
+export async function redactedRequest(
+  session: ModelSession,
+  asked: Task<unknown>,
+  hasTools: boolean,
+): Promise<Request> {
+  const task = hasTools || !asked.tools?.length ? asked : { ...asked, ...(await asked.withoutTools?.()) };
+  const system = await session.redact(task.system);
+  const user = await redactPrompt(session, task.user, [fence(session.delimiter, ''), ...(task.redacted ?? [])]);
+  return openingRequest(session, { ...task, system, user }, hasTools ? task.tools : []);
+}
 
-export function openingRequest(task: Task<unknown>, tools: readonly Tool[] = []): Request {
+export function roundsFor({ config }: ModelSession, { maxSteps = Infinity }: Task<unknown>): number {
+  return Math.min(config.deep.maxSteps, maxSteps);
+}
+
+/** Not masked, so it is for measuring only. */
+export function openingRequest(session: ModelSession, task: Task<unknown>, tools: readonly Tool[] = []): Request {
   const hasTools = tools.length > 0;
+  const limit = `You have at most ${count(roundsFor(session, task), 'round')} of tool calls, with up to ${CALLS_PER_ROUND} calls in a round, so ask for several things at once.`;
+  // The date is not among the instructions, which providers cache from one day to the next.
+  const text = paragraphs(task.user, hasTools && task.toolAdvice, hasTools && limit, `Today is ${session.today}.`);
   return {
     system: task.system,
-    turns: [{ role: 'user', text: hasTools ? `${task.user}\n\n${TOOL_ADVICE}` : task.user }],
+    turns: [{ role: 'user', text }],
     format: task.format,
     tools: [...tools],
     mayCallTools: hasTools,

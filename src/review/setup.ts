@@ -39,7 +39,7 @@ export async function openSession(
   knownSecrets = secretsOf(access),
   spent: Spending = { tokens: 0, dollars: 0 },
 ): Promise<ModelSession> {
-  const { openModelSession } = await import('../llm/session.js');
+  const { openModelSession } = await import('../llm/open-session.js');
   return openModelSession({ ...access, config, knownSecrets, spent });
 }
 

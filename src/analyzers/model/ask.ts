@@ -1,11 +1,11 @@
 import type { ChangedFile } from '../../core/change.js';
 import type { Finding } from '../../core/finding.js';
-import { count, paragraphs, truncate } from '../../core/text.js';
+import { count, paragraphs } from '../../core/text.js';
 import { withoutThinking } from '../../llm/answer/json.js';
 import { mostTokens } from '../../llm/budget.js';
 import { converse } from '../../llm/converse.js';
 import { FENCE_RULE, fence, languageRule, section } from '../../llm/prompt-text.js';
-import type { Run } from '../../llm/run.js';
+import type { ModelSession } from '../../llm/session.js';
 import { BATCH_BYTES } from './batches.js';
 import { splitPiece, wholeFile } from './pieces.js';
 import { DIFF_NOTATION, renderFile } from './prompt/code.js';
@@ -26,22 +26,30 @@ export interface Question extends Code {
   replies: readonly string[];
 }
 
-export async function answerQuestion(run: Run, asked: Question): Promise<{ text: string } | { failure: string }> {
+export async function answerQuestion(
+  session: ModelSession,
+  asked: Question,
+): Promise<{ text: string } | { failure: string }> {
   const { finding, question } = asked;
-  const subject = finding
-    ? [...(await codeInView(run, [finding], asked)), section('The finding', [await describeFinding(run, finding)])]
-    : [section('Diff', affordableDiff(run, asked))];
-  const data = paragraphs(...subject, section('The thread so far', await renderReplies(run, asked.replies)));
-  const outcome = await converse(run, {
-    system: paragraphs(ASK_BRIEF, languageRule(run.config.language)),
-    user: paragraphs(fence(run.delimiter, data), `The question: ${truncate(await run.redact(question), 4000)}`),
+  const code = finding
+    ? await codeInView(session, [finding], asked)
+    : [section('Diff', affordableDiff(session, asked))];
+  const data = paragraphs(
+    ...code,
+    finding && section('The finding', [await describeFinding(session, finding)]),
+    section('The thread so far', await renderReplies(session, asked.replies)),
+  );
+  const outcome = await converse(session, {
+    system: paragraphs(ASK_BRIEF, languageRule(session.config.language)),
+    user: paragraphs(fence(session.delimiter, data), `The question: ${await session.clip(question, 4000)}`),
+    redacted: code,
     read: (reply) => withoutThinking(reply).trim() || undefined,
   });
-  return 'value' in outcome ? { text: await run.redact(outcome.value) } : { failure: outcome.decisive.advice };
+  return 'value' in outcome ? { text: outcome.value } : { failure: outcome.decisive.advice };
 }
 
 /** As much of the diff as one call and the budget allow, starting with any files that the question names. */
-function affordableDiff(run: Run, { files, question }: Question): string[] {
+function affordableDiff(session: ModelSession, { files, question }: Question): string[] {
   const isNamed = ({ path }: ChangedFile) => Number(question.includes(path.slice(path.lastIndexOf('/') + 1)));
   const shown: string[] = [];
   let bytes = 0;
@@ -49,7 +57,7 @@ function affordableDiff(run: Run, { files, question }: Question): string[] {
     const [piece] = splitPiece(wholeFile(file), BATCH_BYTES);
     const total = bytes + (piece?.bytes ?? 0);
     const cost = { ...OTHER_COSTS, input: OTHER_COSTS.input + mostTokens(total) };
-    if (!piece || (shown.length > 0 && (total > BATCH_BYTES || !run.budget.canSpare(cost)))) continue;
+    if (!piece || (shown.length > 0 && (total > BATCH_BYTES || !session.budget.canSpare(cost)))) continue;
     shown.push(renderFile(piece));
     bytes = total;
   }

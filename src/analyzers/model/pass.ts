@@ -5,8 +5,8 @@ import { type Excerpt, MODES, type ModeUsed } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { converse } from '../../llm/converse.js';
 import type { ModelFailure } from '../../llm/failure.js';
-import type { Run } from '../../llm/run.js';
-import { redactAnswer } from './answer/redact.js';
+import type { ModelSession } from '../../llm/session.js';
+import { REDACTED } from '../../secrets/redact.js';
 import type { Brief } from './brief.js';
 import { halve, type Piece, pathsOf, wholeFile } from './pieces.js';
 import { affordableExcerpts, type Batch, planBatches } from './plan.js';
@@ -38,51 +38,60 @@ type Outcome =
   | { paths: string[]; decisive: ModelFailure; failures: ModelFailure[] };
 
 /** Has the model read the change. It never rejects for a model's failure: those files come back as uncovered. */
-export async function readChange(run: Run, brief: Brief): Promise<ModelPass> {
+export async function readChange(session: ModelSession, brief: Brief): Promise<ModelPass> {
   const files = brief.files.map(wholeFile);
-  const [primary] = run.models;
+  const [primary] = session.models;
   if (files.length === 0) return summarise(brief, []);
-  if (primary?.dead && run.models.every((model) => model.dead)) {
+  if (primary?.dead && session.models.every((model) => model.dead)) {
     return summarise(brief, [{ paths: pathsOf(files), decisive: primary.dead, failures: [primary.dead] }]);
   }
-  let plan = await planBatches(run, brief, files);
-  if (plan.leftOut && plan.batches.length > 0) plan = await planBatches(run, brief, await triage(run, brief, files));
+  let plan = await planBatches(session, brief, files);
+  if (plan.leftOut && plan.batches.length > 0)
+    plan = await planBatches(session, brief, await triage(session, brief, files));
 
   const { batches, leftOut } = plan;
   const limit = pLimit(PARALLEL_BATCHES);
-  const releases = batches.map((batch) => run.budget.earmark(batch.cost));
+  const releases = batches.map((batch) => session.budget.earmark(batch.cost));
   const outcomes = await limit.map(batches, async (batch, index) => {
     const place = batches.length > 1 ? ` (batch ${index + 1} of ${batches.length})` : '';
-    run.progress(`The model is reading ${count(pathsOf(batch.pieces).length, 'file')}${place}`);
-    return readBatch(run, brief, batch).finally(releases[index]);
+    session.progress(`The model is reading ${count(pathsOf(batch.pieces).length, 'file')}${place}`);
+    return readBatch(session, brief, batch).finally(releases[index]);
   });
   if (leftOut) outcomes.push([{ paths: leftOut.paths, decisive: leftOut.failure, failures: [leftOut.failure] }]);
   return summarise(brief, outcomes.flat());
 }
 
-async function readBatch(run: Run, brief: Brief, batch: Batch): Promise<Outcome[]> {
+async function readBatch(session: ModelSession, brief: Brief, batch: Batch): Promise<Outcome[]> {
   const wanted = await brief.surroundings.excerptsFor(pathsOf(batch.pieces));
-  const excerpts = affordableExcerpts(run, batch, wanted);
+  const excerpts = affordableExcerpts(session, batch, wanted);
   const isStarved = wanted.length > 0 && excerpts.length === 0;
-  return readPieces(run, brief, batch.pieces, excerpts, isStarved ? 'the budget left no room for context' : undefined);
+  return readPieces(
+    session,
+    brief,
+    batch.pieces,
+    excerpts,
+    isStarved ? 'the budget left no room for context' : undefined,
+  );
 }
 
 /** A prompt that is too long loses its excerpts first, half at a time, and is then split. */
 async function readPieces(
-  run: Run,
+  session: ModelSession,
   brief: Brief,
   pieces: readonly Piece[],
   excerpts: readonly Excerpt[],
   withoutExcerpts?: string,
 ): Promise<Outcome[]> {
   const paths = pathsOf(pieces);
-  const task = await reviewTask(run, brief, pieces, excerpts);
+  const task = await reviewTask(session, brief, pieces, excerpts);
   const halves = halve(pieces);
   const canShrink = excerpts.length > 0 || halves.length > 0;
-  const outcome = await converse(run, { ...task, tools: brief.surroundings.tools, canShrink });
+  const outcome = await converse(session, { ...task, tools: brief.surroundings.tools, canShrink });
 
   if ('value' in outcome) {
-    const answer = await redactAnswer(run, outcome.value);
+    const answer = outcome.value;
+    // Applying such a fix would put the mask into the code.
+    for (const claim of answer.findings) if (claim.fix?.includes(REDACTED)) claim.fix = undefined;
     // A call cannot have seen the fix for a finding that it was not shown.
     answer.resolved = answer.resolved.filter(({ id }) => task.earlierIds.includes(id));
     const unanswered = task.rubricIds.filter((id) => !answer.rubrics.some((rubric) => rubric.id === id));
@@ -98,11 +107,11 @@ async function readPieces(
   if (outcome.decisive.kind !== 'too-long' || !canShrink) return [{ paths, ...outcome }];
   if (excerpts.length > 0) {
     const fewer = excerpts.slice(0, Math.floor(excerpts.length / 2));
-    return readPieces(run, brief, pieces, fewer, fewer.length > 0 ? undefined : "the model's context is too small");
+    return readPieces(session, brief, pieces, fewer, fewer.length > 0 ? undefined : "the model's context is too small");
   }
   const outcomes: Outcome[] = [];
   // One after another, so that each half profits from what the last one learned of the model's limit.
-  for (const half of halves) outcomes.push(...(await readPieces(run, brief, half, [], withoutExcerpts)));
+  for (const half of halves) outcomes.push(...(await readPieces(session, brief, half, [], withoutExcerpts)));
   return outcomes;
 }
 

@@ -1,7 +1,7 @@
 import type { Excerpt } from '../../core/surroundings.js';
 import { type Cost, mostTokens, SMALLEST_ANSWER, sizeOf, sum } from '../../llm/budget.js';
 import type { ModelFailure } from '../../llm/failure.js';
-import type { Run } from '../../llm/run.js';
+import type { ModelSession } from '../../llm/session.js';
 import { openingRequest } from '../../llm/task.js';
 import { BATCH_BYTES, packBatches } from './batches.js';
 import type { Brief } from './brief.js';
@@ -25,11 +25,12 @@ export interface Plan {
 }
 
 /** Takes files in order. One that the budget cannot cover is passed over, since a later, smaller one may still fit. */
-export async function planBatches(run: Run, brief: Brief, files: readonly Piece[]): Promise<Plan> {
-  const { budget } = run;
+export async function planBatches(session: ModelSession, brief: Brief, files: readonly Piece[]): Promise<Plan> {
+  const { budget } = session;
   const withoutCode = files.map((piece) => ({ ...piece, file: { ...piece.file, hunks: [] } }));
   const headings = sizeOf(renderDiff(withoutCode).join('\n'));
-  const overhead = sizeOf(openingRequest(await reviewTask(run, brief, withoutCode))) - headings + ENVELOPE_BYTES;
+  const overhead =
+    sizeOf(openingRequest(session, await reviewTask(session, brief, withoutCode))) - headings + ENVELOPE_BYTES;
   const left = budget.roomAfter({ input: 0, output: 0 });
   const answer = Math.round(Math.min(2000, Math.max(SMALLEST_ANSWER, left / 20)));
   const costOf = (bytes: number, calls = 1) => ({
@@ -59,11 +60,11 @@ export async function planBatches(run: Run, brief: Brief, files: readonly Piece[
 }
 
 /** The leading excerpts that can be paid for after every planned file. Their cost is added to the batch's. */
-export function affordableExcerpts(run: Run, batch: Batch, excerpts: readonly Excerpt[]): Excerpt[] {
+export function affordableExcerpts(session: ModelSession, batch: Batch, excerpts: readonly Excerpt[]): Excerpt[] {
   const kept: Excerpt[] = [];
   for (const excerpt of excerpts) {
     const input = mostTokens(sizeOf(renderExcerpt(excerpt)) + (kept.length === 0 ? ENVELOPE_BYTES : 0));
-    if (!run.budget.canSpare({ input, output: 0 })) break;
+    if (!session.budget.canSpare({ input, output: 0 })) break;
     batch.cost.input += input;
     kept.push(excerpt);
   }

@@ -1,10 +1,8 @@
 import { count, paragraphs } from '../../core/text.js';
-import { likelyTokens, sizeOf } from '../../llm/budget.js';
-import { canAffordTools } from '../../llm/explore.js';
-import type { Run } from '../../llm/run.js';
-import { openingRequest } from '../../llm/task.js';
+import { likelyTokens } from '../../llm/budget.js';
+import { previewRequest } from '../../llm/preview.js';
+import type { ModelSession } from '../../llm/session.js';
 import type { Request } from '../../llm/wire/protocol.js';
-import { PROTOCOLS } from '../../llm/wire/protocols.js';
 import type { Brief } from './brief.js';
 import { pathsOf, wholeFile } from './pieces.js';
 import { affordableExcerpts, planBatches } from './plan.js';
@@ -12,19 +10,15 @@ import { renderPath } from './prompt/code.js';
 import { reviewTask } from './prompt/review.js';
 
 /** The opening request of each batch, with its size. Nothing is sent, so it needs no key and no provider. */
-export async function previewRequests(run: Run, brief: Brief): Promise<string> {
-  const { batches, leftOut } = await planBatches(run, brief, brief.files.map(wholeFile));
-  const releases = batches.map((batch) => run.budget.earmark(batch.cost));
-  const [model] = run.models;
-  const { protocol } = PROTOCOLS[model?.endpoint.provider ?? 'openai'];
+export async function previewRequests(session: ModelSession, brief: Brief): Promise<string> {
+  const { batches, leftOut } = await planBatches(session, brief, brief.files.map(wholeFile));
+  const releases = batches.map((batch) => session.budget.earmark(batch.cost));
   const parts: string[] = [];
   let total = 0;
   for (const [index, batch] of batches.entries()) {
-    const excerpts = affordableExcerpts(run, batch, await brief.surroundings.excerptsFor(pathsOf(batch.pieces)));
-    const task = await reviewTask(run, brief, batch.pieces, excerpts);
-    const withTools = openingRequest(task, brief.surroundings.tools);
-    const request = canAffordTools(run, withTools) ? withTools : openingRequest(task);
-    const bytes = sizeOf(protocol.write(request, model?.name ?? '', new Set()));
+    const excerpts = affordableExcerpts(session, batch, await brief.surroundings.excerptsFor(pathsOf(batch.pieces)));
+    const task = await reviewTask(session, brief, batch.pieces, excerpts);
+    const { request, bytes } = await previewRequest(session, { ...task, tools: brief.surroundings.tools });
     total += bytes;
     parts.push(`===== Request ${index + 1} of ${batches.length}: ${describeSize(bytes)} =====`, ...describe(request));
   }

@@ -6,7 +6,7 @@ import { mostTokens, SMALLEST_ANSWER, sizeOf } from '../../llm/budget.js';
 import { converse } from '../../llm/converse.js';
 import { FENCE_RULE, fence, section } from '../../llm/prompt-text.js';
 import { revive } from '../../llm/retry.js';
-import type { Run } from '../../llm/run.js';
+import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
 import type { Piece } from './pieces.js';
 import { renderPath } from './prompt/code.js';
@@ -25,9 +25,9 @@ Answer with one JSON object whose key "order" lists the files' numbers, most imp
 const orderSchema = z.object({ order: listOf(numeric(z.int())) });
 
 /** The files in the order that the model would review them. Whatever goes wrong, the given order stands. */
-export async function triage(run: Run, brief: Brief, files: readonly Piece[]): Promise<Piece[]> {
-  const share = Math.floor(run.budget.roomAfter({ input: 0, output: 0 }) * BUDGET_SHARE);
-  const about = await describePullRequest(run, brief);
+export async function triage(session: ModelSession, brief: Brief, files: readonly Piece[]): Promise<Piece[]> {
+  const share = Math.floor(session.budget.roomAfter({ input: 0, output: 0 }) * BUDGET_SHARE);
+  const about = await describePullRequest(session, brief);
   const lines: string[] = [];
   let bytes = sizeOf([TRIAGE_BRIEF, about]);
   for (const [index, piece] of files.slice(0, MOST_FILES).entries()) {
@@ -38,17 +38,17 @@ export async function triage(run: Run, brief: Brief, files: readonly Piece[]): P
   }
   if (lines.length < 2 || share < SMALLEST_ANSWER) return [...files];
 
-  run.progress('The budget cannot cover every file, so the model ranks them first');
-  const outcome = await converse(run, {
+  session.progress('The budget cannot cover every file, so the model ranks them first');
+  const outcome = await converse(session, {
     system: TRIAGE_BRIEF,
-    user: fence(run.delimiter, paragraphs(about, section('Files', lines))),
+    user: fence(session.delimiter, paragraphs(about, section('Files', lines))),
     format: formatOf('triage', orderSchema),
     read: (text) => readLast(orderSchema, text)?.order,
     maxTokens: Math.min(share, 4000),
     isOptional: true,
   });
   // The review itself must not be lost to a fault that only triage met.
-  for (const model of run.models) revive(model);
+  for (const model of session.models) revive(model);
   const order = 'value' in outcome ? outcome.value : [];
   return unique([...order.flatMap((number) => files[number - 1] ?? []), ...files]);
 }

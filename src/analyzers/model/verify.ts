@@ -6,7 +6,7 @@ import { count, oneLine, paragraphs, truncate } from '../../core/text.js';
 import { formatOf, listOf, numeric, readLast, text, yesOrNo } from '../../llm/answer/fields.js';
 import { converse } from '../../llm/converse.js';
 import { FENCE_RULE, fence, languageRule, section } from '../../llm/prompt-text.js';
-import type { Run } from '../../llm/run.js';
+import type { ModelSession } from '../../llm/session.js';
 import { DIFF_NOTATION } from './prompt/code.js';
 import { type Code, codeInView, describeFinding } from './prompt/finding.js';
 
@@ -26,7 +26,7 @@ const verdictsSchema = z.object({
 
 /** Drops each of the model's blockers that a second call refutes. Where that call fails, they stand. */
 export async function verifyBlockers(
-  run: Run,
+  session: ModelSession,
   findings: readonly Finding[],
   code: Code,
 ): Promise<{ findings: Finding[]; dropped: Rejection[]; notes: string[] }> {
@@ -36,7 +36,7 @@ export async function verifyBlockers(
   for (let start = 0; start < claims.length; start += CLAIMS_PER_CALL) {
     groups.push(claims.slice(start, start + CLAIMS_PER_CALL));
   }
-  const results = await pLimit(4).map(groups, (group) => refute(run, group, code));
+  const results = await pLimit(4).map(groups, (group) => refute(session, group, code));
   const reasons = new Map(results.flatMap((result) => result.refuted));
   return {
     findings: findings.filter((finding) => !reasons.has(finding)),
@@ -45,13 +45,15 @@ export async function verifyBlockers(
   };
 }
 
-async function refute(run: Run, claims: readonly Finding[], code: Code) {
-  run.progress(`The model is checking ${count(claims.length, 'blocker')} again`);
-  const described = claims.map(async (claim, index) => `Claim ${index + 1}. ${await describeFinding(run, claim)}`);
-  const data = paragraphs(...(await codeInView(run, claims, code)), section('Claims', await Promise.all(described)));
-  const outcome = await converse(run, {
-    system: paragraphs(VERIFIER_BRIEF, languageRule(run.config.language)),
-    user: fence(run.delimiter, data),
+async function refute(session: ModelSession, claims: readonly Finding[], code: Code) {
+  session.progress(`The model is checking ${count(claims.length, 'blocker')} again`);
+  const described = claims.map(async (claim, index) => `Claim ${index + 1}. ${await describeFinding(session, claim)}`);
+  const shown = await codeInView(session, claims, code);
+  const data = paragraphs(...shown, section('Claims', await Promise.all(described)));
+  const outcome = await converse(session, {
+    system: paragraphs(VERIFIER_BRIEF, languageRule(session.config.language)),
+    user: fence(session.delimiter, data),
+    redacted: shown,
     format: formatOf('verdicts', verdictsSchema),
     read(reply) {
       const verdicts = readLast(verdictsSchema, reply)?.verdicts;
@@ -66,7 +68,7 @@ async function refute(run: Run, claims: readonly Finding[], code: Code) {
   for (const [index, claim] of claims.entries()) {
     const verdicts = outcome.value.filter(({ id }) => id === index + 1);
     const reason = verdicts.every((verdict) => verdict.refuted) && verdicts[0]?.reason;
-    if (reason) refuted.push([claim, `refuted on a second check: ${truncate(oneLine(await run.redact(reason)), 300)}`]);
+    if (reason) refuted.push([claim, `refuted on a second check: ${truncate(oneLine(reason), 300)}`]);
   }
   return { refuted };
 }

@@ -2,9 +2,9 @@ import { type ChangedFile, lineNumberOn, type Tree } from '../../../core/change.
 import { unique } from '../../../core/collections.js';
 import type { Finding, Place } from '../../../core/finding.js';
 import { LIMITS } from '../../../core/limits.js';
-import { firstBytes, truncate } from '../../../core/text.js';
+import { firstBytes } from '../../../core/text.js';
 import { section } from '../../../llm/prompt-text.js';
-import type { Run } from '../../../llm/run.js';
+import type { ModelSession } from '../../../llm/session.js';
 import { readableMatcher } from '../../../repo/index/paths.js';
 import { splitPiece, wholeFile } from '../pieces.js';
 import { renderExcerpt, renderFile, renderPath } from './code.js';
@@ -20,27 +20,31 @@ export interface Code {
   after?: Tree;
 }
 
-export async function describeFinding(run: Run, finding: Finding): Promise<string> {
+export async function describeFinding(session: ModelSession, finding: Finding): Promise<string> {
   const { path, line, side, severity, title, body, failure } = finding;
   const place = `${renderPath(path)}:${line}${side === 'LEFT' ? ' (a removed line)' : ''}`;
   const lines = [`${place}, ${severity}: ${title}`, failure && `Failure: ${failure}`, body];
-  return truncate(await run.redact(lines.filter(Boolean).join('\n')), 4000);
+  return session.clip(lines.filter(Boolean).join('\n'), 4000);
 }
 
 /** The part of the diff that each finding is in, and the head's code around it and around its evidence. */
-export async function codeInView(run: Run, findings: readonly Finding[], { files, after }: Code): Promise<string[]> {
+export async function codeInView(
+  session: ModelSession,
+  findings: readonly Finding[],
+  { files, after }: Code,
+): Promise<string[]> {
   const diffs = findings.flatMap((finding) => {
     const file = files.find(({ path }) => path === finding.path);
     return file ? diffAround(file, finding) : [];
   });
   const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? []).slice(0, MOST_EVIDENCE)]);
   // The model chose the evidence's paths, so they are held to what its tools may read.
-  const paths = unique(places.map((place) => place.path)).filter(readableMatcher(run.config));
+  const paths = unique(places.map((place) => place.path)).filter(readableMatcher(session.config));
   const texts = await after?.read(paths, LIMITS.addedBytesPerFile);
   const excerpts: string[] = [];
   for (const [path, text] of texts ?? []) {
     // Redacted whole, because a window could start in the middle of a private key.
-    const lines = (await run.redact(text, path)).split('\n');
+    const lines = (await session.redact(text, path)).split('\n');
     excerpts.push(...places.filter((place) => place.path === path).map((place) => excerptAround(lines, place)));
   }
   return [section('Diff', unique(diffs)), section('Code after the change', unique(excerpts))];

@@ -1,9 +1,9 @@
 import type { Answer } from '../../../core/answer.js';
 import { blocks, type Finding } from '../../../core/finding.js';
 import type { Excerpt } from '../../../core/surroundings.js';
-import { count, oneLine, paragraphs, truncate } from '../../../core/text.js';
+import { count, oneLine, paragraphs } from '../../../core/text.js';
 import { fence, section } from '../../../llm/prompt-text.js';
-import type { Run } from '../../../llm/run.js';
+import type { ModelSession } from '../../../llm/session.js';
 import type { Task } from '../../../llm/task.js';
 import { REVIEW_FORMAT, readReview } from '../answer/review.js';
 import type { Brief, EarlierFinding } from '../brief.js';
@@ -27,6 +27,10 @@ const EXCERPTS_RULE =
   'The code around the change is there to judge the diff by, and is not under review. When the change breaks it, ' +
   'put the finding on the changed line and cite the broken place in `evidence`.';
 
+const TOOL_ADVICE =
+  'You can read the repository at the head of this change with tools. Use them to settle a specific doubt: who else ' +
+  'uses what changed, and what called code really does. Answer as soon as you know enough.';
+
 export interface ReviewTask extends Task<Answer> {
   rubricIds: string[];
   earlierIds: string[];
@@ -35,40 +39,42 @@ export interface ReviewTask extends Task<Answer> {
 
 /** The request to review these pieces of the change. */
 export async function reviewTask(
-  run: Run,
+  session: ModelSession,
   brief: Brief,
   pieces: readonly Piece[],
   excerpts: readonly Excerpt[] = [],
 ): Promise<ReviewTask> {
   const paths = pathsOf(pieces);
-  const team = await teamInstructions(run, brief, paths);
+  const team = await teamInstructions(session, brief, paths);
   const inBatch = new Set(paths);
   const earlier = earlierFor(brief.earlier, inBatch);
   const leads = brief.surroundings.breakage.filter((lead) => inBatch.has(lead.path)).slice(0, MOST.leads);
-  const around = excerpts.map(async (excerpt) => {
-    return renderExcerpt({
-      ...excerpt,
-      why: await run.redact(excerpt.why),
-      text: await run.redact(excerpt.text, excerpt.path),
-    });
-  });
+  const around = await Promise.all(
+    excerpts.map(async (excerpt) =>
+      renderExcerpt({ ...excerpt, text: await session.redact(excerpt.text, excerpt.path) }),
+    ),
+  );
+  const diff = renderDiff(pieces);
   const data = paragraphs(
-    await describePullRequest(run, brief),
+    await describePullRequest(session, brief),
     section('Also changed, but not shown', othersThan(inBatch, brief)),
-    section('Code around the change', await Promise.all(around)),
-    section('Leads', await Promise.all(leads.map((lead) => run.redact(renderLead(lead))))),
-    section('Earlier findings', await Promise.all(earlier.map((finding) => renderEarlier(run, finding)))),
-    section('Diff', renderDiff(pieces)),
+    section('Code around the change', around),
+    section('Leads', leads.map(renderLead)),
+    section('Earlier findings', await Promise.all(earlier.map((finding) => renderEarlier(session, finding)))),
+    section('Diff', diff),
   );
   return {
     system: paragraphs(REVIEWER_BRIEF, team.text),
     user: paragraphs(
-      fence(run.delimiter, data),
+      fence(session.delimiter, data),
       excerpts.length > 0 && EXCERPTS_RULE,
       leads.length > 0 && LEADS_RULE,
       earlier.length > 0 && EARLIER_RULE,
       'Review the diff above and answer in JSON.',
     ),
+    // Less their headings: a path can hold a secret too.
+    redacted: [...around, ...diff].map((part) => part.slice(part.indexOf('\n') + 1)),
+    toolAdvice: TOOL_ADVICE,
     format: REVIEW_FORMAT,
     read: readReview,
     rubricIds: team.rubricIds,
@@ -77,10 +83,10 @@ export async function reviewTask(
   };
 }
 
-export async function describePullRequest(run: Run, { title, description }: Brief): Promise<string> {
+export async function describePullRequest(session: ModelSession, { title, description }: Brief): Promise<string> {
   const lines = [
-    truncate(oneLine(await run.redact(title)), MOST.titleLength),
-    truncate((await run.redact(description)).replaceAll('\r\n', '\n').trim(), MOST.descriptionLength),
+    oneLine(await session.clip(title, MOST.titleLength)),
+    await session.clip(description.replaceAll('\r\n', '\n').trim(), MOST.descriptionLength),
   ];
   return section('Title and description', lines.filter(Boolean));
 }
@@ -99,15 +105,18 @@ function earlierFor(earlier: readonly EarlierFinding[], inBatch: ReadonlySet<str
   return [...earlier.filter(isOpenBlocker), ...fixedLast.slice(0, MOST.earlier)];
 }
 
-async function renderEarlier(run: Run, { id, status, severity, path, line, title, replies }: EarlierFinding) {
-  const heading = `- id ${id}, ${status}, ${severity}, ${renderPath(path)}:${line}: ${oneLine(await run.redact(title))}`;
-  return [heading, ...(await renderReplies(run, replies))].join('\n');
+async function renderEarlier(
+  session: ModelSession,
+  { id, status, severity, path, line, title, replies }: EarlierFinding,
+) {
+  const heading = `- id ${id}, ${status}, ${severity}, ${renderPath(path)}:${line}: ${oneLine(title)}`;
+  return [heading, ...(await renderReplies(session, replies))].join('\n');
 }
 
 /** The latest replies in a finding's thread. */
-export async function renderReplies(run: Run, replies: readonly string[]): Promise<string[]> {
-  const redacted = await Promise.all(replies.slice(-MOST.replies).map((reply) => run.redact(reply)));
-  return redacted.map((reply) => `  Reply: ${truncate(oneLine(reply), 1000)}`);
+export async function renderReplies(session: ModelSession, replies: readonly string[]): Promise<string[]> {
+  const redacted = await Promise.all(replies.slice(-MOST.replies).map((reply) => session.clip(reply, 1000)));
+  return redacted.map((reply) => `  Reply: ${oneLine(reply)}`);
 }
 
 function renderLead({ path, line, title, evidence = [] }: Finding): string {

@@ -1,6 +1,6 @@
 import { firstBytes, paragraphs } from '../../../core/text.js';
 import { languageRule, section } from '../../../llm/prompt-text.js';
-import type { Run } from '../../../llm/run.js';
+import type { ModelSession } from '../../../llm/session.js';
 import type { Brief } from '../brief.js';
 import { type PolicyFile, teamSettingsFor } from '../guidelines.js';
 
@@ -11,10 +11,10 @@ const RUBRIC_RULE =
   'ensure, and then quote the line of the diff that shows it. One that does not apply passes.';
 
 /** The team's own instructions for these paths, from the config and the base branch. The most stable come first. */
-export async function teamInstructions(run: Run, brief: Brief, paths: readonly string[]) {
-  const { config } = run;
+export async function teamInstructions(session: ModelSession, brief: Brief, paths: readonly string[]) {
+  const { config } = session;
   const { pathInstructions, rubrics, policyFiles } = teamSettingsFor(paths, config, brief.policy);
-  const policies = await fitPolicies(run, policyFiles);
+  const policies = await fitPolicies(session, policyFiles);
   const own = paragraphs(
     languageRule(config.language),
     section("The team's instructions", [config.instructions.trim()].filter(Boolean)),
@@ -33,7 +33,7 @@ export async function teamInstructions(run: Run, brief: Brief, paths: readonly s
       ]),
   );
   return {
-    text: paragraphs(...policies.map(renderPolicy), await run.redact(own)),
+    text: paragraphs(...policies.map(renderPolicy), own),
     rubricIds: rubrics.map((rubric) => rubric.id),
     notes: policies
       .filter((policy) => policy.isCut)
@@ -47,7 +47,7 @@ function renderPolicy({ path, scope, text, isCut }: PolicyFile & { isCut: boolea
 }
 
 /** Shares the space evenly, so that one long file cannot crowd out the short ones. */
-async function fitPolicies(run: Run, files: readonly PolicyFile[]) {
+async function fitPolicies(session: ModelSession, files: readonly PolicyFile[]) {
   // CLAUDE.md is often a copy of AGENTS.md.
   const distinct = files.filter(
     (file) => file === files.find(({ text, scope }) => text === file.text && file.scope.startsWith(scope)),
@@ -55,7 +55,7 @@ async function fitPolicies(run: Run, files: readonly PolicyFile[]) {
   const policies = await Promise.all(
     distinct.map(async (file) => ({
       ...file,
-      text: await run.redact(file.text.slice(0, 4 * POLICY_BYTES)),
+      text: await session.clip(file.text, 2 * POLICY_BYTES),
       isCut: false,
     })),
   );
