@@ -1,5 +1,5 @@
 import { isFixture } from '../../core/path-kind.js';
-import { locate } from './matches.js';
+import { locate } from '../../languages/matches.js';
 import { examplesIn, type Hit, type TextRule } from './rule.js';
 
 const MARKER_OR_FENCE = /^(?:(?:<{7}|>{7})(?: .*)?$|```|~~~)/gm;

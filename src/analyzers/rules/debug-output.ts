@@ -1,6 +1,6 @@
 import { isTestOrExample, isTooling } from '../../core/path-kind.js';
+import { textFrom } from '../../languages/matches.js';
 import { ancestorsOf, enclosingFunctionName, field, isCode } from '../../languages/nodes.js';
-import { textFrom } from './matches.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const BREAKPOINT = /^(debugger|breakpoint|i?pdb)/;

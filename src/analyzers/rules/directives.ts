@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { grammarFor } from '../../languages/languages.js';
+import { type Located, locate, textBefore } from '../../languages/matches.js';
 import { ancestorsOf, isBlock, isComment, lineOf, statementOf } from '../../languages/nodes.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { type Located, locate, textBefore } from './matches.js';
 import { type Passage, sourceOf } from './passages.js';
 
 export const KEYWORD = 'ai-review-ignore';

@@ -1,5 +1,5 @@
+import { linesOf } from '../../languages/matches.js';
 import { isCode } from '../../languages/nodes.js';
-import { linesOf } from './matches.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const EMPTY_CATCH = /(?<!\.)\bcatch\s*(\([^(){}]{0,200}\)\s*)?\{[\s;]*\}/g;

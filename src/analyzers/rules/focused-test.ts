@@ -1,6 +1,6 @@
 import { isFixture } from '../../core/path-kind.js';
+import { textFrom } from '../../languages/matches.js';
 import { isCode } from '../../languages/nodes.js';
-import { textFrom } from './matches.js';
 import { examplesIn, type TreeRule } from './rule.js';
 
 /** `fit` and `fdescribe` count only as statements that start with a title, since `fit` is an ordinary word. */

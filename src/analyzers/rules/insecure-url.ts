@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { isTestOrExample } from '../../core/path-kind.js';
 import { callTaking } from '../../languages/calls.js';
+import { anyOf, textBefore, textFrom } from '../../languages/matches.js';
 import { closest, isString } from '../../languages/nodes.js';
-import { anyOf, textBefore, textFrom } from './matches.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const PRIVATE_HOST =

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import type { Severity } from '../../core/finding.js';
 import type { Language } from '../../languages/languages.js';
+import type { Located } from '../../languages/matches.js';
 import type { SourceFile } from '../../languages/source-file.js';
-import type { Located } from './matches.js';
 
 /** A change that adds `code` as the file `path`. */
 export interface Example {

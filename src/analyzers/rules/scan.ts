@@ -1,9 +1,9 @@
 import { firstLongLiteral, looksCommentedOut } from '../../languages/comments.js';
 import { grammarFor, type Language, languageOf } from '../../languages/languages.js';
+import { type Located, locate, textBefore } from '../../languages/matches.js';
 import { isComment } from '../../languages/nodes.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import { OutOfTime, SourceFile } from '../../languages/source-file.js';
-import { type Located, locate, textBefore } from './matches.js';
 import { type Passage, type Reading, sourceOf } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
 

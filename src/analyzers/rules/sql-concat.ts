@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, type Call, calleeText, callNamedBy, callTaking } from '../../languages/calls.js';
+import { anyOf } from '../../languages/matches.js';
 import { ancestorsOf, closest, field, isString, lineOf, operandsOf } from '../../languages/nodes.js';
 import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, type Part, partsOf, type Value } from '../../languages/strings.js';
-import { anyOf } from './matches.js';
 import { examplesIn, type Hit, TREE_LANGUAGES, type TreeRule } from './rule.js';
 import { isCondition, isStatement, placeValues } from './sql-text.js';
 import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText } from './values.js';

@@ -1,5 +1,5 @@
+import { anyOf } from '../../languages/matches.js';
 import { isValue, outline, type Part, type Value } from '../../languages/strings.js';
-import { anyOf } from './matches.js';
 
 /** Stands for a value in the outline of a statement. */
 const HOLE = '§';

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { calleeText, callTaking } from '../../languages/calls.js';
+import { anyOf, linesOf, textFrom } from '../../languages/matches.js';
 import {
   ancestorsOf,
   closest,
@@ -10,7 +11,6 @@ import {
   isComment,
   isString,
 } from '../../languages/nodes.js';
-import { anyOf, linesOf, textFrom } from './matches.js';
 import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
 
 const SENDS_REQUESTS = /requests|httpx|session|client|\b(get|post|put|patch|delete|head|request|send|stream)$/i;

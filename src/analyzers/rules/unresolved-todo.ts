@@ -1,4 +1,4 @@
-import { textBefore, textFrom } from './matches.js';
+import { textBefore, textFrom } from '../../languages/matches.js';
 import { type CommentRule, examplesIn, TREE_LANGUAGES } from './rule.js';
 
 /** The marker opens a line of a comment, or has a colon. In small letters it needs both. */

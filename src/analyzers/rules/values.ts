@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import type { Binding } from '../../languages/bindings.js';
 import { asCall } from '../../languages/calls.js';
+import { anyOf } from '../../languages/matches.js';
 import { closest, isFunction, lineOf, operandsOf } from '../../languages/nodes.js';
 import type { SourceFile } from '../../languages/source-file.js';
 import { outline, type Part, type Value } from '../../languages/strings.js';
-import { anyOf } from './matches.js';
 import type { Hit } from './rule.js';
 
 /** Longer expressions are judged by their start. */

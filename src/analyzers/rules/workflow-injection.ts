@@ -1,4 +1,4 @@
-import { anyOf, locate } from './matches.js';
+import { anyOf, locate } from '../../languages/matches.js';
 import { examplesIn, type TextRule } from './rule.js';
 
 const EXPRESSION = /\$\{\{(?:[^}$]|\}(?!\})){0,500}\}\}/g;
