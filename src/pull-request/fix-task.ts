@@ -4,8 +4,7 @@ import { codeSpan, terminalSafe } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { oneLine, paragraphs, truncate } from '../core/text.js';
 import { ensureFixTask, type FixTaskIssue } from '../hosts/github/fix-task.js';
-import { evidenceLinks, explanation, findingPlace, severityLabel } from '../render/finding.js';
-import { inertLine } from '../render/markdown/inert.js';
+import { evidenceLinks, explanation, findingPlace, severityLabel, titleOf } from '../render/finding.js';
 import type { Target } from './listen.js';
 
 interface FixRequest {
@@ -21,7 +20,7 @@ export function openFixTask({ github, number }: Target, request: FixRequest): Pr
   // A rule's text is not stored, since the rule can say it again.
   const rule = RULES.find(({ id }) => finding.source === 'rule' && familyOf(finding.rule) === id);
   const body = paragraphs(
-    `${severityLabel(finding.severity)} · ${inertLine(finding.title)}`,
+    `${severityLabel(finding.severity)} · ${titleOf(finding)}`,
     `${findingPlace(finding, blobUrl)} · ${codeSpan(finding.rule)} · finding \`${finding.id}\` of #${number}`,
     explanation({ ...finding, body: finding.body || (rule?.advice ?? '') }),
     evidenceLinks(finding, blobUrl),

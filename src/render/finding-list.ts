@@ -10,8 +10,8 @@ import {
   explanation,
   findingPlace,
   severityLabel,
+  titleOf,
 } from './finding.js';
-import { inertLine } from './markdown/inert.js';
 
 const MIN_GROUP = 3;
 const MAX_NAMED_IN_GROUP = 20;
@@ -50,7 +50,7 @@ export function findingList(findings: readonly ReportedFinding[], style: ListSty
 function listItem([first, ...others]: FindingGroup, { blobUrl, explains, commands }: ListStyle): string {
   const needsCommand = commands && first.blocking;
   const heading = [
-    `${severityLabel(first.severity)} ${inertLine(first.title)}`,
+    `${severityLabel(first.severity)} ${titleOf(first)}`,
     findingPlace(first, blobUrl),
     codeSpan(first.rule),
     `\`${needsCommand ? dismissCommand(first.id) : first.id}\``,

@@ -1,8 +1,8 @@
 import { isSecret, type Place, type Severity } from '../core/finding.js';
 import { codeBlock, codeSpan } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
-import { paragraphs } from '../core/text.js';
-import { inertLine, inertMarkdown } from './markdown/inert.js';
+import { oneLine, paragraphs } from '../core/text.js';
+import { inertLine, inertMarkdown, inertPlainText } from './markdown/inert.js';
 
 const MAX_FIX_LENGTH = 4000;
 const ICONS: Record<Severity, string> = { critical: '🛑', major: '🔴', minor: '🟡', info: '🔵' };
@@ -26,6 +26,11 @@ export function findingPlace(finding: ReportedFinding, blobUrl: BlobUrl): string
   return placeLink(finding, finding.status === 'open' && finding.side === 'RIGHT' ? blobUrl : undefined);
 }
 
+/** An imported tool writes plain text, in which `*args` starts no emphasis. */
+export function titleOf({ source, title }: ReportedFinding, maxLength = 300): string {
+  return source === 'sarif' ? inertPlainText(oneLine(title), maxLength) : inertLine(title, maxLength);
+}
+
 export function dismissCommand(id: string): string {
   return `/ai-review dismiss ${id} <reason>`;
 }
@@ -38,7 +43,7 @@ export function explanation(finding: ReportedFinding, { suggest = false } = {}):
   // A suggestion is committed as it stands, so one that had to be made safe is only shown.
   const isExact = showsFix && (fix === '' || block.toString().includes(`\n${fix}\n`));
   return paragraphs(
-    inertMarkdown(body),
+    finding.source === 'sarif' ? inertPlainText(body) : inertMarkdown(body),
     failure && `**Failure:** ${inertLine(failure, 1000)}`,
     showsFix && suggest && finding.committable && isExact
       ? codeBlock(fix, 'suggestion').replace(/\n\n(`+)$/, fix === '' ? '\n$1' : '$&')

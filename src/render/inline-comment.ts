@@ -10,9 +10,9 @@ import {
   evidenceLinks,
   explanation,
   severityLabel,
+  titleOf,
 } from './finding.js';
 import type { FindingGroup } from './finding-list.js';
-import { inertLine } from './markdown/inert.js';
 
 /** The first comment of a thread, without its marker. It is written again whenever a finding's status changes. */
 export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl): string {
@@ -24,7 +24,7 @@ export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl): stri
     group.length > 1 && `Found on ${count(group.length, 'line')} of this file:`,
     group.length > 1 && group.map((finding) => occurrence(finding, lead)).join('\n'),
   );
-  const title = inertLine(lead.title);
+  const title = titleOf(lead);
   if (open.length === 0) {
     const closed = group.find((finding) => finding.status === 'dismissed') ?? lead;
     const icon = closed.status === 'fixed' ? '✅' : '☑️';
@@ -45,7 +45,7 @@ function occurrence(finding: ReportedFinding, lead: ReportedFinding): string {
   const parts = [
     `line ${finding.line}`,
     `\`${finding.id}\``,
-    finding.title !== lead.title && inertLine(finding.title, 120),
+    finding.title !== lead.title && titleOf(finding, 120),
     finding.status !== 'open' && closingNote(finding),
   ];
   return `- ${parts.filter(Boolean).join(' · ')}`;

@@ -1,6 +1,8 @@
 import { applyIgnoreComments } from '../analyzers/rules/ignore.js';
 import { runRules } from '../analyzers/rules/run.js';
+import { ruleSettings } from '../config/rule-settings.js';
 import type { Finding, Silenced } from '../core/finding.js';
+import { Ledger } from '../core/ledger.js';
 import type { Surroundings } from '../core/surroundings.js';
 import { redact } from '../secrets/redact.js';
 import type { Run } from './request.js';
@@ -69,16 +71,17 @@ export async function scanChange(run: Run, breakage: readonly Finding[]): Promis
   };
 }
 
-async function importResults({ sarif, selection, settings: { config }, knownSecrets }: Run) {
+async function importResults({ sarif, change, selection, settings: { config }, knownSecrets }: Run) {
   if (!sarif?.logs.length) return { findings: [], tools: [], notes: [] };
   const { importSarif } = await import('../analyzers/sarif/import.js');
   const files = selection.reviewed.map(({ file }) => file);
-  const imported = await importSarif(sarif.logs, { files, config, root: sarif.root });
-  // Scanners like to quote the credential that they found.
-  const findings = imported.findings.map(async (finding) => ({
-    ...finding,
-    title: await redact(finding.title, knownSecrets),
-    body: await redact(finding.body, knownSecrets),
-  }));
-  return { ...imported, findings: await Promise.all(findings) };
+  const imported = await importSarif(sarif.logs, { files, root: sarif.root, tree: change.after, knownSecrets });
+  const settingFor = ruleSettings(config);
+  const findings = imported.findings.flatMap((finding) => {
+    const severity = settingFor(finding.rule, finding.path) ?? finding.severity;
+    return severity === 'off' ? [] : [{ ...finding, severity }];
+  });
+  const ledger = new Ledger(imported.rows);
+  const advice = new Set(ledger.gaps().map((gap) => gap.advice));
+  return { findings, tools: ledger.checks(), notes: [...advice, ...imported.notes] };
 }

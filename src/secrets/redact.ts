@@ -13,12 +13,23 @@ const CUT_HEADING_BYTES = 78;
 
 /**
  * Masks credentials, and every other place where their values stand. It keeps the number of lines.
- * `known` are exact values to mask as well. `path` says which file the text is from, if any.
+ * `path` says which file the text is from, if any.
  */
-export async function redact(text: string, known: readonly string[] = [], path = ''): Promise<string> {
-  const matches = await findSecrets(text, path, { eager: true });
-  const findExact = exactFinder([...known, ...distinctiveValues(matches, text)]);
-  return mask(text, [...matches.flatMap(partsOf), ...findExact(text)]);
+export type Redact = (text: string, path?: string) => Promise<string>;
+
+/** `known` are exact values to mask as well. They are compiled here, so make one redactor for many texts. */
+export function redactor(known: readonly string[]): Redact {
+  const findKnown = exactFinder(known);
+  return async (text, path = '') => {
+    const matches = await findSecrets(text, path, { eager: true });
+    const findRepeats = exactFinder(distinctiveValues(matches, text));
+    return mask(text, [...matches.flatMap(partsOf), ...findKnown(text), ...findRepeats(text)]);
+  };
+}
+
+/** For a single text. */
+export function redact(text: string, known: readonly string[] = [], path = ''): Promise<string> {
+  return redactor(known)(text, path);
 }
 
 /** `redact` for every line and heading of these files. A value found in one of them is masked in all. */

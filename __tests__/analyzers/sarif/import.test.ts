@@ -1,9 +1,12 @@
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { micromark } from 'micromark';
 import { importSarif } from '../../../src/analyzers/sarif/import.js';
 import { UserError } from '../../../src/core/errors.js';
-import { addedFile, makeConfig, makeFile } from '../../support/builders.js';
+import { Ledger } from '../../../src/core/ledger.js';
+import { explanation, titleOf } from '../../../src/render/finding.js';
+import { addedFile, makeFile, makeFinding, makeTree } from '../../support/builders.js';
 import { fakeTokens } from '../../support/credentials.js';
 
 const newFile = (path) => addedFile(path, 'line\n'.repeat(9));
@@ -18,15 +21,15 @@ function checkout(...paths) {
   return root;
 }
 
-function importBytes(bytes, { files = [newFile('src/a.js')], settings = {}, root = checkout() } = {}) {
-  return importSarif([{ name: 'lint.sarif', bytes }], { files, config: makeConfig(settings), root });
+function importBytes(bytes, { files = [newFile('src/a.js')], root = checkout(), ...rest } = {}) {
+  return importSarif([{ name: 'lint.sarif', bytes }], { files, root, knownSecrets: [], ...rest });
 }
 
 const at = (artifactLocation, region = { startLine: 2 }) => ({
   locations: [{ physicalLocation: { artifactLocation, region } }],
 });
 
-function importResults(results, { run = {}, ...options } = {}) {
+function importRun(results, { run = {}, ...options } = {}) {
   const full = results.map((result) => ({
     ruleId: 'R1',
     message: { text: 'Bad.' },
@@ -34,8 +37,10 @@ function importResults(results, { run = {}, ...options } = {}) {
     ...result,
   }));
   const log = { version: '2.1.0', runs: [{ tool: { driver: { name: 'Lint' } }, results: full, ...run }] };
-  return importBytes(Buffer.from(JSON.stringify(log)), options).findings;
+  return importBytes(Buffer.from(JSON.stringify(log)), options);
 }
+
+const importResults = async (...args) => (await importRun(...args)).findings;
 
 describe('files that real tools wrote', () => {
   const files = ['src/cart.js', 'src/tasks.py', 'my app/café [id].js', 'my app/café.py'].map(newFile);
@@ -60,41 +65,37 @@ describe('files that real tools wrote', () => {
       ],
     ],
     ['semgrep', ['src/tasks.py:6 semgrep/shell-true minor']],
-  ])('%s', (tool, expected) => {
-    const { findings, tools } = importBytes(fixture(tool), { files });
+  ])('%s', async (tool, expected) => {
+    const { findings, rows } = await importBytes(fixture(tool), { files });
     expect(findings.map(({ path, line, rule, severity }) => `${path}:${line} ${rule} ${severity}`)).toEqual(expected);
-    expect(tools).toEqual([tool]);
+    expect(rows.map(({ check }) => check)).toEqual(files.map(() => tool));
   });
 
-  test('the text is the message, then what the tool says of the rule', () => {
-    expect(importBytes(fixture('eslint'), { files }).findings[1]).toMatchObject({
+  test('the text is the message, then what the tool says of the rule', async () => {
+    expect((await importBytes(fixture('eslint'), { files })).findings[1]).toMatchObject({
       source: 'sarif',
       title: "'unused' is assigned a value but never used.",
       body: 'Disallow unused variables\n\nReported by ESLint. See `https://eslint.org/docs/latest/rules/no-unused-vars`.',
     });
-    expect(importBytes(fixture('ruff'), { files }).findings[0].body).toMatch(/^Reported by ruff\./);
-  });
-
-  test("a tool's own failure is passed on", () => {
-    expect(importBytes(fixture('eslint'), { files }).notes).toEqual([
-      'lint.sarif says that eslint met errors, so its results may be incomplete.',
-    ]);
+    expect((await importBytes(fixture('ruff'), { files })).findings[0].body).toMatch(/^Reported by ruff\./);
   });
 
   test.each([
     ['UTF-8 with a mark', 'utf8'],
     ["PowerShell's UTF-16", 'utf16le'],
-  ])('%s reads the same', (_, encoding) => {
+  ])('%s reads the same', async (_, encoding) => {
     const saved = Buffer.from(`\ufeff${fixture('bandit').toString().replaceAll('\n', '\r\n')}`, encoding);
-    expect(importBytes(saved, { files })).toEqual(importBytes(fixture('bandit'), { files }));
+    expect(await importBytes(saved, { files })).toEqual(await importBytes(fixture('bandit'), { files }));
   });
 });
 
 describe('paths', () => {
-  const pathsOf = (uris, options) =>
-    importResults(
-      uris.map((uri) => at({ uri })),
-      options,
+  const pathsOf = async (uris, options) =>
+    (
+      await importResults(
+        uris.map((uri) => at({ uri })),
+        options,
+      )
     ).map(({ path }) => path);
 
   test.each([
@@ -109,14 +110,14 @@ describe('paths', () => {
     'file:///D:/a/shop/shop/src/a.js',
     'file:///c%3A/code/src/a.js',
     'C:\\code\\src\\a.js',
-  ])('%s', (uri) => expect(pathsOf([uri])).toEqual(['src/a.js']));
+  ])('%s', async (uri) => expect(await pathsOf([uri])).toEqual(['src/a.js']));
 
-  test('a percent sign that is no escape, and a decomposed accent', () => {
+  test('a percent sign that is no escape, and a decomposed accent', async () => {
     const files = [newFile('100%.js'), newFile('é.js')];
-    expect(pathsOf(['100%.js', 'e\u0301.js'], { files })).toEqual(['100%.js', 'é.js']);
+    expect(await pathsOf(['100%.js', 'e\u0301.js'], { files })).toEqual(['100%.js', 'é.js']);
   });
 
-  test('bases, also in a circle, and an index into the artifacts', () => {
+  test('bases, also in a circle, and an index into the artifacts', async () => {
     const originalUriBaseIds = {
       SRC: { uri: 'src/', uriBaseId: 'ROOT' },
       ROOT: { uri: 'file:///ci/' },
@@ -124,24 +125,24 @@ describe('paths', () => {
     };
     const artifacts = [{ location: { uri: 'a.js', uriBaseId: 'SRC' } }];
     const results = [at({ index: 0 }), at({ uri: 'a.js', uriBaseId: 'LOOP' }, { startLine: 3 })];
-    expect(importResults(results, { run: { originalUriBaseIds, artifacts } })).toMatchObject([{ line: 2 }]);
+    expect(await importResults(results, { run: { originalUriBaseIds, artifacts } })).toMatchObject([{ line: 2 }]);
   });
 
-  test('a result for another file of the same name stays there', () => {
+  test('a result for another file of the same name stays there', async () => {
     const files = [newFile('index.js')];
     const root = checkout('index.js', 'lib/index.js');
-    expect(pathsOf(['lib/index.js', `${root}/lib/index.js`], { files, root })).toEqual([]);
-    expect(pathsOf([`${root}/ignored/index.js`], { files, root })).toEqual([]);
-    expect(pathsOf(['/ci/lib/index.js'], { files, root })).toEqual([]);
-    expect(pathsOf(['/ci/lib/index.js', '/ci/other.js'], { files })).toEqual([]);
-    expect(pathsOf(['/home/runner/work/shop/shop/lib/index.js'], { files })).toEqual([]);
-    expect(pathsOf(['index.js'], { files: [newFile('lib/index.js')] })).toEqual([]);
+    expect(await pathsOf(['lib/index.js', `${root}/lib/index.js`], { files, root })).toEqual([]);
+    expect(await pathsOf([`${root}/ignored/index.js`], { files, root })).toEqual([]);
+    expect(await pathsOf(['/ci/lib/index.js'], { files, root })).toEqual([]);
+    expect(await pathsOf(['/ci/lib/index.js', '/ci/other.js'], { files })).toEqual([]);
+    expect(await pathsOf(['/home/runner/work/shop/shop/lib/index.js'], { files })).toEqual([]);
+    expect(await pathsOf(['index.js'], { files: [newFile('lib/index.js')] })).toEqual([]);
   });
 
-  test('a tool that ran in a subfolder', () => {
+  test('a tool that ran in a subfolder', async () => {
     const options = { files: [newFile('api/app/a.py')], root: checkout('api/app/a.py', 'api/b.py') };
-    expect(pathsOf(['app/a.py', 'b.py'], options)).toEqual(['api/app/a.py']);
-    expect(pathsOf(['app/a.py', 'elsewhere.py'], options)).toEqual([]);
+    expect(await pathsOf(['app/a.py', 'b.py'], options)).toEqual(['api/app/a.py']);
+    expect(await pathsOf(['app/a.py', 'elsewhere.py'], options)).toEqual([]);
   });
 });
 
@@ -154,12 +155,12 @@ describe('results', () => {
     [{ startLine: 1, endLine: 2 ** 31 }, [{ line: 2, endLine: 3 }]],
     [{ startLine: 4, endLine: 5, endColumn: 1 }, []],
     [null, []],
-  ])('the region %j on an edited file', (region, expected) => {
-    expect(importResults([at({ uri: 'src/a.js' }, region)], { files: edited })).toMatchObject(expected);
+  ])('the region %j on an edited file', async (region, expected) => {
+    expect(await importResults([at({ uri: 'src/a.js' }, region)], { files: edited })).toMatchObject(expected);
   });
 
-  test('a result about a whole new file sits on its first line', () => {
-    expect(importResults([at({ uri: 'src/a.js' }, null)])).toMatchObject([{ line: 1 }]);
+  test('a result about a whole new file sits on its first line', async () => {
+    expect(await importResults([at({ uri: 'src/a.js' }, null)])).toMatchObject([{ line: 1 }]);
   });
 
   test.each([
@@ -171,22 +172,15 @@ describe('results', () => {
     [{ suppressions: [{ kind: 'external', status: 'accepted' }] }, []],
     [{ suppressions: [{ kind: 'external', status: 'rejected' }] }, ['minor']],
     [{ locations: null }, []],
-  ])('%j', (result, severities) => expect(importResults([result]).map(({ severity }) => severity)).toEqual(severities));
+  ])('%j', async (result, severities) =>
+    expect((await importResults([result])).map(({ severity }) => severity)).toEqual(severities),
+  );
 
-  test.each([
-    [{ rules: { 'lint/R1': 'major' } }, ['major']],
-    [{ rules: { R1: 'critical' } }, ['critical']],
-    [{ rules: { lint: 'off' } }, []],
-    [{ rules: { lint: 'major' }, overrides: [{ paths: ['src/'], rules: { R1: 'info' } }] }, ['info']],
-  ])('the config %j', (settings, severities) => {
-    expect(importResults([{}], { settings }).map(({ severity }) => severity)).toEqual(severities);
+  test('a repeated result is one finding', async () => {
+    expect(await importResults([{}, {}, { message: { text: 'Worse.' } }])).toHaveLength(2);
   });
 
-  test('a repeated result is one finding', () => {
-    expect(importResults([{}, {}, { message: { text: 'Worse.' } }])).toHaveLength(2);
-  });
-
-  test('a rule in an extension, with a message template and a link to another location', () => {
+  test('a rule in an extension, with a message template and a link to another location', async () => {
     const rule = {
       id: 'js/xss',
       defaultConfiguration: { level: 'note' },
@@ -198,14 +192,128 @@ describe('results', () => {
       rule: { index: 0, toolComponent: { index: 0 } },
       message: { id: 'flow', arguments: ['a', 'b'] },
     };
-    expect(importResults([result], { run: { tool } })).toMatchObject([
+    expect(await importResults([result], { run: { tool } })).toMatchObject([
       { rule: 'codeql/js/xss', severity: 'info', title: 'a reaches {b} from user input.' },
     ]);
   });
 
-  test('a long message is not cut inside a word, which may be a secret', () => {
-    const text = `${'word '.repeat(28)}${fakeTokens.github()}`;
-    expect(importResults([{ message: { text } }])[0].title).toMatch(/word…$/);
+  test('a secret is masked, also where the title is cut, and where only the change gives it away', async () => {
+    const token = fakeTokens.github();
+    const text = `${'word '.repeat(28)}${token} and Tr0ub4dor`;
+    const found = JSON.stringify(await importResults([{ message: { text } }], { knownSecrets: ['Tr0ub4dor'] }));
+    expect(found).not.toContain(token.slice(0, 10));
+    expect(found).toContain('[REDACTED] and [REDACTED]');
+  });
+
+  test.each([-1, 0])('a result on line %i goes to the first added line', async (startLine) => {
+    const result = at({ uri: 'src/a.js' }, { startLine, endLine: startLine });
+    expect(await importResults([result])).toMatchObject([{ line: 1, endLine: 1 }]);
+    expect(await importResults([result], { files: edited })).toMatchObject([{ line: 2, endLine: 2 }]);
+  });
+
+  test("Trivy's form is titled by its message", async () => {
+    const text = 'Artifact: Dockerfile\nType: dockerfile\nSeverity: HIGH\nMessage: Specify a USER\nLink: none';
+    expect(await importResults([{ message: { text } }])).toMatchObject([{ title: 'Specify a USER' }]);
+  });
+
+  test.each([
+    'Use *args and **kwargs, not *rest*',
+    'a*b*c matches \\.py$ or \\(x\\)',
+    '_private_ __init__ &amp; <!-- gone --> <a href="//x">',
+    'handlers[kind](1) ![alt](x) [a](b) {{name}}',
+    '# 1. > - heading',
+  ])('%s is shown as written', async (text) => {
+    const [found] = await importResults([{ message: { text: `${text}\n\n    ${text}` } }]);
+    const entities = { amp: '&', lt: '<', gt: '>', quot: '"' };
+    const shown = (markdown) =>
+      micromark(markdown)
+        .replace(/<\/?(?:p|code)>/g, '')
+        .replace(/&(\w+);/g, (_, name) => entities[name]);
+    expect(found.title).toBe(text);
+    expect(shown(titleOf(makeFinding(found)))).toBe(text);
+    expect(shown(explanation(makeFinding(found)))).toBe(`${text}\n${text}\nReported by Lint.`);
+  });
+});
+
+describe('a tool that did not finish did not run', () => {
+  const said = (level) => [{ level, message: { text: 'Out of\nmemory' } }];
+  test.each([
+    [{ results: null }, 'has no list of results'],
+    [{ results: undefined }, 'has no list of results'],
+    [{ invocations: [{ executionSuccessful: false }] }, 'gives no reason'],
+    [{ invocations: [{ executionSuccessful: false, exitCodeDescription: 'Killed' }] }, '"Killed"'],
+    [{ invocations: [{ executionSuccessful: true, toolExecutionNotifications: said('error') }] }, '"Out of memory"'],
+    [{ invocations: [{ toolConfigurationNotifications: said('error') }] }, '"Out of memory"'],
+  ])('%j', async (run, reason) => {
+    const gap = { cause: 'failed', reason: 'lint did not finish', advice: expect.stringContaining(reason) };
+    expect((await importRun([], { run })).rows).toEqual([{ path: 'src/a.js', check: 'lint', result: 'missed', gap }]);
+  });
+
+  test('a warning is no failure', async () => {
+    const run = { invocations: [{ executionSuccessful: true, toolExecutionNotifications: said('warning') }] };
+    expect((await importRun([], { run })).rows).toEqual([{ path: 'src/a.js', check: 'lint', result: 'ran' }]);
+  });
+
+  test.each(['null', '[]'])('runs: %s', async (runs) => {
+    const { rows } = await importBytes(Buffer.from(`{"version": "2.1.0", "runs": ${runs}}`));
+    expect(rows).toMatchObject([{ result: 'missed', gap: { advice: expect.stringContaining('records no run') } }]);
+  });
+
+  test('what it found until then is kept', async () => {
+    const { findings, rows } = await importBytes(fixture('eslint'), { files: [newFile('src/cart.js')] });
+    expect(findings).toHaveLength(3);
+    expect(rows[0].gap.advice).toContain('Parsing error: Unexpected token ;');
+  });
+});
+
+describe('a path that two services have', () => {
+  const [billing, search] = ['billing/app/main.py', 'search/app/main.py'];
+  const tree = makeTree({ [billing]: '', [search]: '', 'search/app/rank.py': '' });
+  const files = [addedFile(billing, 'import os\ncharge()'), addedFile(search, 'import os\nrank()')];
+  const main = at({ uri: 'app/main.py' });
+
+  test.each([
+    ['both changed', main, { files, tree }],
+    ['one changed', main, { files: [files[0]], tree }],
+    ['a diff file', main, { files }],
+    ['a container that held one', at({ uri: '/srv/app/main.py' }), { files, tree }],
+  ])('is named in a note, and the file does not count as checked: %s', async (_, result, options) => {
+    const { findings, rows, notes } = await importRun([result], options);
+    expect(findings).toEqual([]);
+    expect(notes).toEqual([expect.stringMatching(/^lint\.sarif has 1 result for \S*app\/main\.py/)]);
+    expect(new Ledger(rows).covers(billing, 'lint')).toBe(false);
+  });
+
+  test("is placed by the run's other paths, or by the quoted code", async () => {
+    const quoting = at({ uri: 'app/main.py' }, { startLine: 2, snippet: { text: 'charge()\n' } });
+    expect(await importResults([main, at({ uri: 'app/rank.py' })], { files, tree })).toMatchObject([{ path: search }]);
+    expect(await importResults([quoting], { files, tree })).toMatchObject([{ path: billing }]);
+  });
+
+  test('is no matter when the line is added in neither', async () => {
+    expect((await importRun([at({ uri: 'app/main.py' }, { startLine: 9 })], { files, tree })).notes).toEqual([]);
+  });
+});
+
+describe('ruff on a notebook', () => {
+  const cell = (cell_type, ...source) => ({ cell_type, metadata: {}, source });
+  const cells = [
+    cell('markdown', '# Os'),
+    cell('code', 'import sys\n'),
+    cell('code'),
+    cell('code', 'x\n', 'import os'),
+  ];
+  const text = JSON.stringify({ cells }, null, 1);
+  const line = text.split('\n').findIndex((each) => each.includes('import os')) + 1;
+  const files = [makeFile('n.ipynb', ['+    "import os"'], line)];
+  const options = { files, tree: makeTree({ 'n.ipynb': text }), run: { tool: { driver: { name: 'ruff' } } } };
+
+  test.each([
+    [{ startLine: 5 }, [{ line }]],
+    [{ startLine: 1 }, []],
+    [null, [{ line }]],
+  ])('%j', async (region, expected) => {
+    expect(await importResults([at({ uri: 'n.ipynb' }, region)], options)).toMatchObject(expected);
   });
 });
 
@@ -215,7 +323,7 @@ test.each([
   ['[{"filePath": "a.js"}]', 'is JSON but not SARIF'],
   ['{"version": "1.0.0", "runs": []}', 'is in another version of SARIF'],
   ['{"version": "2.1.0", "runs": [{}]}', 'is not valid SARIF: runs[0].tool is missing'],
-])('%j is refused with its cause', (content, cause) => {
-  expect(() => importBytes(Buffer.from(content))).toThrow(UserError);
-  expect(() => importBytes(Buffer.from(content))).toThrow(`lint.sarif ${cause}`);
+])('%j is refused with its cause', async (content, cause) => {
+  await expect(importBytes(Buffer.from(content))).rejects.toThrow(UserError);
+  await expect(importBytes(Buffer.from(content))).rejects.toThrow(`lint.sarif ${cause}`);
 });

@@ -1,6 +1,8 @@
 import type { Severity } from '../../core/finding.js';
 import { codeSpan } from '../../core/plain-text.js';
-import type { Component, Result, Rule, Run } from './log.js';
+import { truncate } from '../../core/text.js';
+import type { Redact } from '../../secrets/redact.js';
+import type { Component, Result, Rule, ToolRun } from './log.js';
 
 const TITLE_LENGTH = 160;
 const BODY_LENGTH = 2000;
@@ -15,11 +17,12 @@ export interface Description {
 }
 
 /** The first word of the tool's name: "Semgrep OSS" is `semgrep`. */
-export function toolId(run: Run): string {
+export function toolId(run: ToolRun): string {
   return /[\p{L}\d][\p{L}\d_.-]{0,39}/u.exec(run.tool.driver.name)?.[0].toLowerCase() ?? 'sarif';
 }
 
-export function describe(result: Result, run: Run): Description {
+/** The text is redacted before it is cut, since half of a secret would not be recognised. */
+export async function describe(result: Result, run: ToolRun, redact: Redact): Promise<Description> {
   const component = run.tool.extensions?.[result.rule?.toolComponent?.index ?? -1] ?? run.tool.driver;
   const statedId = result.ruleId ?? result.rule?.id;
   const rule =
@@ -27,16 +30,18 @@ export function describe(result: Result, run: Run): Description {
     component.rules?.find(({ id }) => id === statedId);
   const id = (statedId || rule?.id || 'result').slice(0, 200).replace(/[^\p{L}\d_.@/:-]+/gu, '-');
 
-  const summary = rule?.shortDescription?.text?.trim() ?? '';
-  const message = messageOf(result, rule, component) || summary || id;
-  const title = shorten(message.split('\n', 1)[0]?.trim() ?? '', TITLE_LENGTH);
-  const help = rule?.helpUri?.startsWith('http') ? ` See ${codeSpan(rule.helpUri)}.` : '';
+  const summary = await redact(rule?.shortDescription?.text?.trim() ?? '');
+  const message = (await redact(messageOf(result, rule, component))) || summary || id;
+  const title = truncate(headlineOf(message, summary), TITLE_LENGTH);
+  const help = rule?.helpUri?.startsWith('http') ? ` See ${codeSpan(await redact(rule.helpUri))}.` : '';
   // Ruff's summary is the message's template, and Semgrep's only names the rule.
   const addsNothing = message.includes(summary) || /\{\w+\}/.test(summary) || summary.endsWith(id);
   const paragraphs = [message === title ? '' : message, addsNothing ? '' : summary].map((paragraph) =>
-    shorten(paragraph, BODY_LENGTH),
+    truncate(paragraph, BODY_LENGTH),
   );
-  const body = [...paragraphs, `Reported by ${shorten(run.tool.driver.name, 60)}.${help}`].filter(Boolean).join('\n\n');
+  const body = [...paragraphs, `Reported by ${truncate(run.tool.driver.name, 60)}.${help}`]
+    .filter(Boolean)
+    .join('\n\n');
 
   // A result that only asks for a look has no level of its own.
   const level = (result.kind ?? 'fail') === 'fail' ? (result.level ?? rule?.defaultConfiguration?.level) : 'none';
@@ -54,19 +59,17 @@ function messageOf({ message }: Result, rule: Rule | undefined, component: Compo
   const template = message?.text ?? stored?.text ?? message?.markdown ?? '';
   const values = message?.arguments;
   // Tools that use no arguments do not double their braces either.
-  const filled = values
+  const filled = values?.length
     ? template.replace(/\{\{|\}\}|\{(\d{1,3})\}/g, (mark, index?: string) =>
         index ? (values[Number(index)] ?? mark) : mark.charAt(0),
       )
     : template;
-  // `[text](1)` links to another location of the result.
-  return filled.replace(/\[((?:\\.|[^\\[\]]){1,200})\]\(\d+\)/g, '$1').trim();
+  // `[text](1)` links to another location of the result, whereas `handlers[kind](1)` is a call.
+  return filled.replace(/(?<![\w)\]])\[((?:\\.|[^\\[\]]){1,200})\]\(\d+\)/g, '$1').trim();
 }
 
-/** Cuts between words: redaction comes later, and would not recognise half of a secret. */
-function shorten(text: string, maxLength: number): string {
-  if (text.length <= maxLength) return text;
-  const start = text.slice(0, maxLength);
-  const lastBreak = Array.from(start.matchAll(/[\s、。，]/g)).at(-1)?.index;
-  return `${start.slice(0, lastBreak ?? 0)}…`;
+/** The first line, except that Trivy's message is a form that starts with the file's name. */
+function headlineOf(message: string, summary: string): string {
+  const fromForm = /^(?:Artifact|Package): /.test(message) && (/^Message: (.+)/m.exec(message)?.[1] ?? summary);
+  return (fromForm || message).split('\n', 1)[0]?.trim() ?? '';
 }

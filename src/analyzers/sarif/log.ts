@@ -12,7 +12,7 @@ const wording = z.object({ text, markdown: text });
 const wordings = z.record(z.string(), wording).nullish();
 const message = wording.extend({ id: text, arguments: list(z.coerce.string()) });
 const artifactLocation = z.object({ uri: text, uriBaseId: text, index: integer });
-const region = z.object({ startLine: integer, endLine: integer, endColumn: integer });
+const region = z.object({ startLine: integer, endLine: integer, endColumn: integer, snippet: wording.nullish() });
 const physicalLocation = z.object({ artifactLocation: artifactLocation.nullish(), region: region.nullish() });
 
 const rule = z.object({
@@ -36,24 +36,36 @@ const result = z.object({
   suppressions: list(z.object({ status: text })),
 });
 
+const notification = z.object({
+  level: text,
+  message: wording.nullish(),
+  exception: z.object({ message: text }).nullish(),
+});
+const invocation = z.object({
+  executionSuccessful: z.boolean().nullish(),
+  exitCodeDescription: text,
+  toolExecutionNotifications: list(notification),
+  toolConfigurationNotifications: list(notification),
+});
+
 const run = z.object({
   tool: z.object({ driver: component, extensions: list(component) }),
   results: list(result),
   artifacts: list(z.object({ location: artifactLocation.nullish() })),
   originalUriBaseIds: z.record(z.string(), artifactLocation).nullish(),
-  invocations: list(z.object({ executionSuccessful: z.boolean().nullish() })),
+  invocations: list(invocation),
 });
 
 const log = z.object({ version: z.string(), runs: z.array(z.unknown()).nullable() });
 
-export type Run = z.output<typeof run>;
+export type ToolRun = z.output<typeof run>;
 export type Result = z.output<typeof result>;
 export type Region = z.output<typeof region>;
 export type Rule = z.output<typeof rule>;
 export type Component = z.output<typeof component>;
 export type ArtifactLocation = z.output<typeof artifactLocation>;
 
-export function readRuns(name: string, bytes: Uint8Array): Run[] {
+export function readRuns(name: string, bytes: Uint8Array): ToolRun[] {
   const refuse = (cause: string) =>
     new UserError(`${name} ${cause}. Have the tool write SARIF 2.1.0 to this file, and nothing else.`);
 

@@ -1,12 +1,21 @@
 import { posix } from 'node:path';
-import { unique } from '../../core/collections.js';
+import { groupBy, unique } from '../../core/collections.js';
 
-export interface Repository {
+export interface Checkout {
   /** Absolute and normalised. */
   root: string;
   changed: ReadonlySet<string>;
-  /** Whether the checkout, if there is one, has this path. */
+  /** Empty for a diff file. */
+  tracked: ReadonlySet<string>;
+  /** Whether the reviewed code, or the folder on this machine, has this path. */
   has(path: string): boolean;
+}
+
+/** The files of the repository that a tool's path can mean. */
+interface Meaning {
+  paths: string[];
+  /** There is one, and it is known to be the right one. */
+  isSure: boolean;
 }
 
 /** Where GitHub's runners and container actions put a checkout. */
@@ -17,32 +26,40 @@ const RUNNER_WORKSPACE = /^(?:\/(?:home|Users)\/runner\/work|\/__w|\/[a-z]:\/a)\
  * subfolder. That folder is worked out from all paths together, since a path's end alone would put a result for
  * `lib/index.js` on a changed `index.js`.
  */
-export function repositoryPaths(paths: readonly string[], repository: Repository): Map<string, string> {
+export function repositoryPaths(paths: readonly string[], checkout: Checkout): Map<string, Meaning> {
   const relative = paths.filter((path) => !posix.isAbsolute(path));
   const absolute = paths.filter((path) => posix.isAbsolute(path));
-  const folder = workingFolder(relative, repository);
-  const checkout = checkoutOf(absolute, repository);
-  return new Map([
-    ...relative.map((path) => [path, posix.join(folder, path)] as const),
-    ...absolute.flatMap((path) =>
-      checkout && path.startsWith(checkout) ? [[path, path.slice(checkout.length)] as const] : [],
-    ),
-  ]);
+  const folders = workingFolders(relative, checkout);
+  const root = rootOf(absolute, checkout);
+  const changedByName = groupBy(checkout.changed, (path) => posix.basename(path));
+
+  const meaningOf = (path: string): Meaning => {
+    const isAbsolute = posix.isAbsolute(path);
+    if (isAbsolute && root && path.startsWith(root)) return { paths: [path.slice(root.length)], isSure: true };
+    if (!isAbsolute && folders.length > 0) {
+      return { paths: folders.map((folder) => posix.join(folder, path)), isSure: folders.length === 1 };
+    }
+    if (!isAbsolute && (checkout.changed.has(path) || checkout.has(path))) return { paths: [path], isSure: true };
+    // A container may have held one folder only, under a name of its own.
+    const namesakes = root && isAbsolute ? [] : (changedByName.get(posix.basename(path)) ?? []);
+    const end = path.replace(/^(?:\.\.\/)+/, '');
+    return { paths: namesakes.filter((each) => isAbsolute || `/${each}`.endsWith(`/${end}`)), isSure: false };
+  };
+  return new Map(paths.map((path) => [path, meaningOf(path)]));
 }
 
-/** The root, unless the paths only make sense from one folder that holds a changed file. */
-function workingFolder(paths: readonly string[], { changed, has }: Repository): string {
-  if (paths.every((path) => changed.has(path) || has(path))) return '';
+/** The root if all paths make sense from there, else every folder from which they do. */
+function workingFolders(paths: readonly string[], { changed, tracked, has }: Checkout): string[] {
+  if (paths.every((path) => changed.has(path) || has(path))) return [''];
   const named = new Set(paths);
-  const folders = [...changed].flatMap((path) => splits(path).filter(({ rest }) => named.has(rest)));
-  const fitting = unique(folders.map(({ folder }) => folder)).filter((folder) =>
-    paths.every((path) => has(folder + path)),
+  const ends = [...changed, ...tracked].flatMap((path) => splits(path).filter(({ rest }) => named.has(rest)));
+  return unique(ends.map(({ folder }) => folder)).filter((folder) =>
+    paths.every((path) => has(posix.join(folder, path))),
   );
-  return fitting.length === 1 ? (fitting[0] ?? '') : '';
 }
 
 /** The folder, with its final slash, that was the repository's root where the tool ran. */
-function checkoutOf(paths: readonly string[], { root, changed, has }: Repository): string | undefined {
+function rootOf(paths: readonly string[], { root, changed, has }: Checkout): string | undefined {
   const known = paths.flatMap(splits).filter(({ rest }) => changed.has(rest) || has(rest));
   const candidates = unique(known.map(({ folder }) => folder)).sort((a, b) => a.length - b.length);
   const ownRoot = posix.join(root, '/');

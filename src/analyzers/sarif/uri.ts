@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { unescape as decodePercent } from 'node:querystring';
-import type { ArtifactLocation, Run } from './log.js';
+import type { ArtifactLocation, ToolRun } from './log.js';
 
 /** Bases can refer to each other in a circle. */
 const DEEPEST_BASE = 10;
 
 /** The file that a location names: absolute, or relative where the log does not say to what. */
-export function pathOf(location: ArtifactLocation, run: Run): string | undefined {
+export function pathOf(location: ArtifactLocation, run: ToolRun): string | undefined {
   let current = location.uri ? location : run.artifacts?.[location.index ?? -1]?.location;
   if (!current?.uri) return undefined;
   let path = fromUri(current.uri);

@@ -1,6 +1,6 @@
 import type { List, Nodes, Parents, Table } from 'mdast';
 import { codeBlock, terminalSafe, withoutSignals } from '../../core/plain-text.js';
-import { oneLine, truncate } from '../../core/text.js';
+import { oneLine, paragraphs, truncate } from '../../core/text.js';
 import { parseBlocks, parseLine } from './parse.js';
 import { type Piece, writeProse } from './prose.js';
 
@@ -25,9 +25,19 @@ export function inertLine(text: string, maxLength = 300): string {
   });
 }
 
+/** Text that is no Markdown, such as a linter's message, shown as written. Only its simple code spans are syntax. */
+export function inertPlainText(text: string, maxLength = 6000): string {
+  const write = (paragraph: string) => writeProse(textAndCode(paragraph));
+  return fit(terminalSafe(text), maxLength, (source) => paragraphs(...source.split(/\n[^\S\n]*\n/).map(write)));
+}
+
+function textAndCode(text: string): Piece[] {
+  return text.split(SIMPLE_SPAN).map((value, index) => ({ kind: index % 2 ? 'code' : 'text', value }));
+}
+
 /** Most titles are words and simple code spans, and a summary may hold a thousand: those skip the parser. */
 function plainPieces(line: string): Piece[] | undefined {
-  const pieces = line.split(SIMPLE_SPAN).map((value, index): Piece => ({ kind: index % 2 ? 'code' : 'text', value }));
+  const pieces = textAndCode(line);
   return pieces.some(({ kind, value }) => kind === 'text' && INLINE_SYNTAX.test(value)) ? undefined : pieces;
 }
 
