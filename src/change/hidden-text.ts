@@ -1,16 +1,18 @@
 import type { ChangedFile } from '../core/change.js';
-import { inMegabytes, LIMITS } from '../core/limits.js';
+import { LIMITS } from '../core/limits.js';
 import { hasBinaryName, hasSourceName } from '../core/path-kind.js';
 import { decodeText } from '../core/text.js';
 import { type DiffEntry, diffTexts, type Version } from './git/diff.js';
 import type { ObjectStore } from './git/store.js';
 import { isRegularFile } from './git/tree.js';
-import { type HunkReader, OVER_CHANGE_BYTES } from './hunks.js';
+import { type HunkReader, noContent } from './hunks.js';
+import { OVER_LIMIT, UNREADABLE } from './unread.js';
 
 /** Source with a stray NUL stays far below this. Real binary data, or UTF-16 without its mark, does not. */
-const MAX_NUL_SHARE = 0.1;
-const FEW_NULS = 8;
-export const BINARY_SOURCE = 'named like source, but holds binary data';
+const MAX_ODD_SHARE = 0.1;
+const FEW = 8;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells data from text
+const NOT_IN_TEXT = /[\0-\x08\x0e-\x1a\ufffd]/g;
 
 export interface Suspect {
   file: ChangedFile;
@@ -29,10 +31,13 @@ export async function revealHiddenText(store: ObjectStore, reader: HunkReader, a
 
   const revealed: { file: ChangedFile; texts: [string, string] }[] = [];
   for (const { file, entry } of suspects) {
-    const latest = bytesOf(entry.after ?? entry.before);
-    if (!hasSourceName(file.path) && !startsLikeText(latest)) continue;
-    const [before, after] = [readable(bytesOf(entry.before)), readable(bytesOf(entry.after))];
-    if (after === undefined) file.unread = BINARY_SOURCE;
+    const textOf = (version?: Version) => {
+      const text = decodeText(bytesOf(version));
+      return isText(file.path, text) ? text : undefined;
+    };
+    const [before, after] = [textOf(entry.before), textOf(entry.after)];
+    if (after === undefined)
+      Object.assign(file, unreadableAs(file.path, bytesOf(entry.after).toString('latin1', 0, 2)));
     else if (entry.after || before !== undefined) revealed.push({ file, texts: [before ?? '', after] });
   }
   if (revealed.length === 0) return;
@@ -56,8 +61,7 @@ async function withinLimits(store: ObjectStore, all: Suspect[]): Promise<Suspect
       bytesLeft -= size;
       fitting.push(suspect);
     } else if (suspect.entry.after) {
-      const isHuge = size > LIMITS.fileBytes;
-      suspect.file.unread = isHuge ? `over the limit of ${inMegabytes(LIMITS.fileBytes)} a file` : OVER_CHANGE_BYTES;
+      suspect.file.unread = size > LIMITS.fileBytes ? OVER_LIMIT.fileBytes : OVER_LIMIT.changeBytes;
     }
   }
   return fitting;
@@ -67,18 +71,19 @@ function blobsOf({ before, after }: DiffEntry): string[] {
   return [before, after].flatMap((version) => (version && isRegularFile(version.mode) ? [version.id] : []));
 }
 
-/** A `#!` line, a UTF-16 byte order mark, or content that only the file's other version made git call binary. */
-function startsLikeText(bytes: Buffer): boolean {
-  return ['#!', '\xff\xfe', '\xfe\xff'].includes(bytes.toString('latin1', 0, 2)) || !bytes.includes(0);
+/** `start` is the file's first characters. */
+function isSource(path: string, start: string): boolean {
+  return hasSourceName(path) || start.startsWith('#!');
 }
 
-function readable(bytes: Buffer): string | undefined {
-  const text = decodeText(bytes);
-  return isMostlyText(text) ? text : undefined;
+/** Source may be in any encoding, so only NULs count against it. Any other file has to read as text throughout. */
+export function isText(path: string, text: string): boolean {
+  if (!text.includes('\0')) return true;
+  const odd = text.length - text.replace(isSource(path, text) ? /\0/g : NOT_IN_TEXT, '').length;
+  return odd <= Math.max(isSource(path, text) ? FEW : 1, text.length * MAX_ODD_SHARE);
 }
 
-export function isMostlyText(text: string): boolean {
-  let nuls = 0;
-  for (let at = text.indexOf('\0'); at >= 0; at = text.indexOf('\0', at + 1)) nuls++;
-  return nuls <= Math.max(FEW_NULS, text.length * MAX_NUL_SHARE);
+/** What is known of a file that is not text. */
+export function unreadableAs(path: string, start = ''): Omit<ChangedFile, 'path' | 'status'> {
+  return { kind: 'binary', ...noContent(), ...(isSource(path, start) && { unread: UNREADABLE.binary }) };
 }

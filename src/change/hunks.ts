@@ -1,15 +1,13 @@
 import parseDiff from 'parse-diff';
 import type { ChangedFile, DiffLine, Hunk } from '../core/change.js';
-import { inMegabytes, LIMITS } from '../core/limits.js';
-import { count, decodeText } from '../core/text.js';
+import { LIMITS } from '../core/limits.js';
+import { decodeText } from '../core/text.js';
+import { OVER_LIMIT } from './unread.js';
 
 export type Content = Pick<ChangedFile, 'hunks' | 'added' | 'removed' | 'unread'>;
 
 const [NEWLINE, PLUS, MINUS] = Buffer.from('\n+-');
 const BYTE_ORDER_MARK = '\ufeff';
-
-export const OVER_CHANGE_BYTES = `past the limit of ${inMegabytes(LIMITS.changeBytes)} a change`;
-const OVER_FILE_BYTES = `over the limit of ${inMegabytes(LIMITS.addedBytesPerFile)} of added text a file`;
 
 export function noContent(): Content {
   return { hunks: [], added: 0, removed: 0 };
@@ -29,12 +27,16 @@ export class HunkReader {
 
     // The start of a file that is too large is kept, for the secret scan.
     const { added, removed, fitting } = measure(body);
-    if (fitting.bytes > this.bytesLeft) return { hunks: [], added, removed, unread: OVER_CHANGE_BYTES };
-    if (fitting.lines > this.linesLeft) {
-      return { hunks: [], added, removed, unread: `past the limit of ${count(LIMITS.changeLines, 'line')} a change` };
-    }
+    if (fitting.bytes > this.bytesLeft) return { hunks: [], added, removed, unread: OVER_LIMIT.changeBytes };
+    if (fitting.lines > this.linesLeft) return { hunks: [], added, removed, unread: OVER_LIMIT.changeLines };
     const content = this.parse(body.subarray(0, fitting.bytes));
-    return fitting.bytes < body.length ? { ...content, added, removed, unread: OVER_FILE_BYTES } : content;
+    return fitting.bytes < body.length ? { ...content, added, removed, unread: OVER_LIMIT.addedBytes } : content;
+  }
+
+  /** A whole text as added lines. */
+  readWhole(text: string): Content {
+    if (text === '') return noContent();
+    return this.read(Buffer.from(`@@ -0,0 +1 @@\n+${text.replace(/\n$/, '').replaceAll('\n', '\n+')}\n`));
   }
 
   private parse(body: Buffer): Content {

@@ -10,6 +10,7 @@ import { type Snapshot, snapshotIndex, snapshotWorkingTree } from './git/snapsho
 import type { ObjectStore } from './git/store.js';
 import { storedTree } from './git/tree.js';
 import { noContent } from './hunks.js';
+import { UNREADABLE } from './unread.js';
 import { workingTree } from './working-tree.js';
 
 const MAX_MESSAGES = 50;
@@ -123,7 +124,7 @@ function emptyTree({ objectFormat }: Repository): string {
 }
 
 function withUnreadable(files: ChangedFile[], { unreadable }: Snapshot): ChangedFile[] {
-  const unread = 'could not be opened';
+  const unread = UNREADABLE.locked;
   return [
     ...files.filter((file) => !unreadable.includes(file.path)),
     ...unreadable.map((path): ChangedFile => ({ path, status: 'modified', kind: 'text', ...noContent(), unread })),

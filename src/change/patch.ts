@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { ChangedFile } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
@@ -5,10 +6,11 @@ import { hasSourceName } from '../core/path-kind.js';
 import { decodeText } from '../core/text.js';
 import { identifyByPaths } from './compare.js';
 import { kindOfMode } from './git/diff.js';
-import { BINARY_SOURCE, isMostlyText } from './hidden-text.js';
-import { HunkReader, noContent, OVER_CHANGE_BYTES } from './hunks.js';
+import { isText, unreadableAs } from './hidden-text.js';
+import { HunkReader, noContent } from './hunks.js';
 import { type Section, SectionScanner } from './patch-sections.js';
 import { squash } from './patch-series.js';
+import { OVER_LIMIT, UNREADABLE } from './unread.js';
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match terminal colours
 const COLOURED_HEADER = /(^|\n)\x1b\[[\d;]*m(diff|---) /;
@@ -32,7 +34,8 @@ export function readPatch(bytes: Uint8Array, name: string): ChangedFile[] {
     const problem = `${name} changes a file more than once, in patches that do not follow one another`;
     throw new UserError(`${problem}. Make one diff of the whole change with git diff BASE...HEAD.`);
   }
-  if (isCut) files.push({ path: name, status: 'modified', kind: 'text', ...noContent(), unread: OVER_CHANGE_BYTES });
+  if (isCut)
+    files.push({ path: name, status: 'modified', kind: 'text', ...noContent(), unread: OVER_LIMIT.changeBytes });
   return files;
 }
 
@@ -53,15 +56,17 @@ function toFile(section: Section, reader: HunkReader): ChangedFile {
   const { path, renamedFrom = path, isNew, isDeleted } = section;
   const identity = identifyByPaths(isNew ? undefined : renamedFrom, isDeleted ? undefined : path);
   if (section.isAbsent) {
-    return { ...identity, kind: 'text', ...noContent(), unread: 'left out of the diff; make it with diff -ruN' };
+    return { ...identity, kind: 'text', ...noContent(), unread: UNREADABLE.notInDiff };
   }
   const body = section.hunks.join('');
-  if (!section.isBinary && isMostlyText(body)) {
+  if (!section.isBinary && isText(path, body)) {
     return { ...identity, kind: kindOfMode(section.mode), ...reader.read(Buffer.from(body)) };
   }
-  const file: ChangedFile = { ...identity, kind: 'binary', ...noContent() };
-  if (hasSourceName(path) && !isDeleted) {
-    file.unread = section.isBinary ? 'named like source, but the diff shows it as binary' : BINARY_SOURCE;
-  }
-  return file;
+  const binary: ChangedFile = { ...identity, kind: 'binary', ...noContent() };
+  if (isDeleted) return binary;
+  if (!section.isBinary) return { ...identity, ...unreadableAs(path) };
+  // One NUL is enough for git to leave out a script, and a script needs no extension.
+  return hasSourceName(path) || !posix.basename(path).includes('.')
+    ? { ...binary, unread: UNREADABLE.binaryInDiff }
+    : binary;
 }

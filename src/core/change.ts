@@ -19,6 +19,8 @@ export interface ChangedFile {
   path: string;
   /** Set on a renamed file only. */
   oldPath?: string;
+  /** A rename that changes how the file is treated. All its lines count as added, and its old ones excuse nothing. */
+  treatAsNew?: true;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
   kind: 'text' | 'binary' | 'symlink' | 'submodule';
   hunks: Hunk[];

@@ -123,6 +123,31 @@ export function hasSourceName(path: string): boolean {
 export const isAsset = (path: string): boolean => ASSET_EXTENSIONS.has(extensionOf(path));
 export const hasBinaryName = (path: string): boolean => isAsset(path) || PROGRAM_EXTENSIONS.has(extensionOf(path));
 
+const FORMAT_FAMILIES = [
+  'js jsx mjs cjs ts tsx mts cts',
+  'c h cc cpp cxx hh hpp',
+  'css scss sass less',
+  'sh bash zsh',
+  'py pyw pyx',
+  'java kt',
+  'json jsonc json5',
+  'yml yaml',
+  'html htm',
+].map(words);
+
+/** The same for two files that are read alike, such as a.js and a.tsx. */
+export function formatOf(path: string): string {
+  const extension = extensionOf(path);
+  const [first] = FORMAT_FAMILIES.find((family) => family.has(extension)) ?? [];
+  return first ?? extension;
+}
+
+const MANIFEST =
+  /(^|\/)((package|composer)\.json|go\.mod|pom\.xml|build\.gradle(\.kts)?|(pyproject|Cargo)\.toml|setup\.py|(Gem|Pod)file)$|\.[cf]sproj$/;
+
+/** The file that makes its folder the root of a package. */
+export const isManifest = (path: string): boolean => MANIFEST.test(path);
+
 const LOCKFILES = words(`
   package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum packages.lock.json
   package.resolved cartfile.resolved .terraform.lock.hcl conda-lock.yml pylock.toml`);

@@ -33,7 +33,7 @@ export function earlierRecords(run: Run, { state, directives }: History): Findin
 /** Track and decide: a pure function of what was known, what people said and what this run found. */
 export function conclude(run: Run, history: History, scan: Scan, model: ModelReview): Conclusion {
   const { selection, settings } = run;
-  const unread = selection.skipped.filter(({ uncovered }) => uncovered).map(({ file }) => file.path);
+  const unread = selection.skipped.filter(({ gap }) => gap).map(({ file }) => file.path);
   const unscanned = new Set([...unread, ...scan.uncovered.map(({ path }) => path)]);
   const tracked = track(earlierRecords(run, history), {
     change: run.map,
@@ -68,7 +68,7 @@ export function conclude(run: Run, history: History, scan: Scan, model: ModelRev
     pullRequest: run.pullRequest,
     everyFileSkipped: selection.reviewed.length === 0,
     addsIgnoreComment: scan.addsIgnoreComment,
-    newlyGenerated: selection.newlyGenerated,
+    unseen: selection.unseen,
     overridden: history.directives.override !== undefined,
     otherBlockStands: history.otherBlockStands,
   });

@@ -19,7 +19,7 @@ export interface Facts {
   pullRequest?: Pick<PullRequest, 'author' | 'isDraft' | 'isFork'>;
   everyFileSkipped: boolean;
   addsIgnoreComment: boolean;
-  newlyGenerated: readonly string[];
+  unseen: readonly string[];
   overridden: boolean;
   /** Another tool has requested changes under the reviewer's login. */
   otherBlockStands: boolean;
@@ -112,13 +112,13 @@ function sensitiveFiles({ config, configPath, files }: Facts): string[] {
   });
 }
 
-function hiddenCode({ addsIgnoreComment, newlyGenerated: [generated], records, pullRequest, everyFileSkipped }: Facts) {
+function hiddenCode({ addsIgnoreComment, unseen, records, pullRequest, everyFileSkipped }: Facts) {
   const selfDismissed = records.find(
     ({ dismissal, severity }) => dismissal !== undefined && dismissal.by === pullRequest?.author && blocks(severity),
   );
   return reasons(
     addsIgnoreComment && 'The change adds an `ai-review-ignore` comment',
-    generated !== undefined && `The change newly declares ${codeSpan(generated)} generated`,
+    ...unseen,
     selfDismissed && `The author dismissed blocker \`${selfDismissed.id}\``,
     everyFileSkipped && 'Every file was skipped',
   );

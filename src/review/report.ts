@@ -124,14 +124,14 @@ function reportFiles({ selection, session }: Run, scan: Scan, model: ModelReview
     };
   });
   const skipped = selection.skipped.map(
-    ({ file: { path, added, removed }, reason, uncovered }): ReportedFile => ({
+    ({ file: { path, added, removed }, reason, gap }): ReportedFile => ({
       path,
       status: 'skipped',
       reason,
       added,
       removed,
       risks: [],
-      uncovered: uncovered || unscanned.has(path),
+      uncovered: gap !== undefined || unscanned.has(path),
     }),
   );
   return [...reviewed, ...skipped];

@@ -39,11 +39,18 @@ export async function reviewChange(request: ReviewRequest): Promise<Review> {
 }
 
 export async function startRun(request: ReviewRequest): Promise<Run> {
-  const { change, settings, pullRequest } = request;
+  const { settings, pullRequest } = request;
+  const open = request.history?.state.findings.filter(({ status }) => status === 'open') ?? [];
+  const selection = await selectFiles(request.change, settings.config, {
+    trustNewHeaders: !pullRequest?.isFork,
+    pathsWithOpenFindings: open.map(({ path }) => path),
+  });
+  const change = { ...request.change, files: selection.files };
   return {
     ...request,
+    change,
     history: request.history ?? noHistory(),
-    selection: await selectFiles(change, settings.config, { trustNewHeaders: !pullRequest?.isFork }),
+    selection,
     parser: new SyntaxParser(),
     map: new ChangeMap(change.files),
     // Only a pull request has other runs to compare with.

@@ -1,5 +1,4 @@
 import { describe, expect, test } from '@jest/globals';
-import { builtInSkipReason } from '../../../src/change/select/built-in.js';
 import { selectFiles } from '../../../src/change/select/select.js';
 import type { Change } from '../../../src/core/change.js';
 import { LIMITS } from '../../../src/core/limits.js';
@@ -15,24 +14,30 @@ const filesAt = (...paths: string[]) => paths.map((path) => addedFile(path, 'cod
 const words = (list: string) => list.trim().split(/\s+/);
 
 describe('by path', () => {
+  const manifests = words('services/api/composer.json packages/app/package.json app/build.gradle');
+  const reasonAt = async (path: string) => {
+    const trusted = { list: async () => manifests.map((at) => ({ path: at, blob: '' })), read: async () => new Map() };
+    return reasonsOf(await select({ ...makeChange(filesAt(path)), before: trusted }))[path];
+  };
   const skipped = {
-    vendored: `node_modules/a/index.js src/node_modules/a.js vendor/github.com/a/b.go services/shop/vendor/a.php
+    vendored: `node_modules/a/index.js src/node_modules/a.js vendor/github.com/a/b.go services/api/vendor/a.php
       third_party/zlib/a.c .yarn/releases/yarn.cjs`,
     lockfile: 'package-lock.json web/yarn.lock pnpm-lock.yaml go.sum Cargo.lock poetry.lock',
     minified: 'src/jquery.min.js a.min.css',
     'build output': `dist/index.js packages/app/dist/index.d.ts build/main.js out/index.html coverage/lcov.info
-      android/build/generated/A.java target/classes/app.properties web/.next/a.js src/a.js.map build/lib/a/b.py`,
+      app/build/generated/A.java target/classes/app.properties web/.next/a.js src/a.js.map build/lib/a/b.py`,
   };
   test.each(Object.entries(skipped).flatMap(([reason, paths]) => words(paths).map((path) => [path, reason])))(
     '%s is %s',
-    (path, reason) => expect(builtInSkipReason(path)).toBe(reason),
+    async (path, reason) => expect(await reasonAt(path)).toBe(reason),
   );
 
   test.each(
     words(`src/build/plan.ts src/build/plan.js build/build.go pkg/build/a.go build/Dockerfile build/webpack.prod.js
       build/lib/compile.ts lib/dist/normal.js src/vendor/invoice.ts app/models/vendor/payout.rb vendors.js distance/a.js
-      src/target/debug/a.rs coverage/report.py src/lock.js admin.js package.json go.mod .github/workflows/build.yml`),
-  )('%s is source', (path) => expect(builtInSkipReason(path)).toBeUndefined());
+      src/target/debug/a.rs coverage/report.py src/lock.js admin.js package.json go.mod .github/workflows/build.yml
+      pages/vendor/[id].tsx src/components/ThirdParty/Login.jsx api/build/trigger.js src/admin-min.js web/Pods/a.js`),
+  )('%s is source', async (path) => expect(await reasonAt(path)).toBeUndefined());
 
   test('skip patterns work as in .gitignore, and ! takes back a built-in skip', async () => {
     const files = filesAt('a/legacy/x.js', '.cache/x.snap', 'legacy.js', 'vendor/ours/x.go', 'vendor/theirs/x.go');
@@ -112,12 +117,12 @@ describe('by content', () => {
       'a.pb.js': 'generated (linguist-generated)',
       'deep/ext/a.js': 'vendored (linguist-vendored)',
       'gone.js': 'generated',
-      'renamed.js': 'generated',
     };
     const [own, fork] = [await select(change), await select(change, { trustNewHeaders: false })];
     expect(reasonsOf(fork)).toEqual(fromBase);
-    expect(reasonsOf(own)).toEqual({ ...fromBase, 'claimed.js': 'generated', 'new.js': 'generated' });
-    expect([own.newlyGenerated, fork.newlyGenerated]).toEqual(Array(2).fill(['claimed.js', 'new.js']));
+    expect(reasonsOf(own)).toEqual({ ...fromBase, 'renamed.js': 'generated', 'new.js': 'generated' });
+    const unseen = ['The change newly declares `claimed.js`, `new.js`, `renamed.js` generated'];
+    expect([own.unseen, fork.unseen]).toEqual([unseen, unseen]);
   });
 });
 
@@ -131,7 +136,7 @@ describe('coverage', () => {
         file('big.js', { unread: 'too large' }),
         file('yarn.lock', { unread: 'too large' }),
         file('logo.png', { ...empty, kind: 'binary' }),
-        file('link', { kind: 'symlink' }),
+        file('link', { kind: 'symlink', status: 'added' }),
         file('moved.js', { ...empty, status: 'renamed' }),
         addedFile('film.mp4', pointer),
         addedFile('hidden.js', pointer),
@@ -139,7 +144,7 @@ describe('coverage', () => {
       ]),
     );
     expect(reviewedOf({ reviewed })).toEqual(['deleted.js']);
-    expect(skipped.map(({ file, reason, uncovered }) => [file.path, reason, uncovered])).toEqual([
+    expect(skipped.map(({ file, reason, gap }) => [file.path, reason, gap !== undefined])).toEqual([
       ['big.js', 'too large', true],
       ['yarn.lock', 'lockfile', false],
       ['logo.png', 'binary', false],
@@ -156,7 +161,7 @@ describe('coverage', () => {
       makeChange([...filesAt('README.md', 'yarn.lock'), ...many, ...filesAt('z/auth.js')]),
     );
     expect(selection.reviewed).toHaveLength(LIMITS.files);
-    expect(selection.skipped.at(-1)).toMatchObject({ file: { path: 'README.md' }, uncovered: true });
+    expect(selection.skipped.at(-1)).toMatchObject({ file: { path: 'README.md' }, gap: { cause: 'limit' } });
   });
 });
 

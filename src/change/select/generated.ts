@@ -1,10 +1,9 @@
-import { type Change, type ChangedFile, lineNumberOn, pathBefore, type Side, type Tree } from '../../core/change.js';
-import { LIMITS } from '../../core/limits.js';
+import { type Change, type ChangedFile, lineNumberOn, type Side, type Tree } from '../../core/change.js';
+import { looksMinified, readInBatches } from './content.js';
 
 /** Room for a licence above the declaration. */
 const HEADER_LINES = 40;
 const HEADER_LINE_LENGTH = 300;
-const FILES_PER_READ = 1000;
 
 const PREAMBLE = /^(<\?(php|xml)\b.*|['"]use strict['"];?|---|)$/;
 const LINE_COMMENT = /^(\/\/+|#+|--|;+|%+|\*+(?!\/))/;
@@ -26,20 +25,28 @@ const CONFIRMATION =
 const WARNING = /\b(do not|don't|never|not be) (\w+ )?(edit|modif|change)|will be (lost|overwritten)/i;
 
 export interface Generated {
-  /** This change brings the declaration. */
-  isNew: boolean;
+  reason: 'generated' | 'minified';
+  /** It was so before the change too. */
+  before: boolean;
 }
 
-/** The files whose opening comment says that a tool wrote them. */
-export async function findGenerated(
-  change: Change,
-  files: readonly ChangedFile[],
-): Promise<Map<ChangedFile, Generated>> {
+/** The files whose opening comment says that a tool wrote them, or whose text is minified. */
+export async function findGenerated(change: Change, files: readonly ChangedFile[]) {
   const [deleted, present] = [files.filter(isDeleted), files.filter((file) => !isDeleted(file))];
   const declared = await declaredOn('RIGHT', present, change.after);
-  const existing = [...deleted, ...declared.filter((file) => file.status !== 'added')];
-  const declaredBefore = new Set(await declaredOn('LEFT', existing, change.before));
-  return new Map([...declared, ...declaredBefore].map((file) => [file, { isNew: !declaredBefore.has(file) }]));
+  const declaredBefore = new Set(await declaredOn('LEFT', [...deleted, ...declared.filter(hasPast)], change.before));
+  const found = new Map<ChangedFile, Generated>();
+  for (const file of files.filter((each) => looksMinified(each, isDeleted(each) ? 'LEFT' : 'RIGHT'))) {
+    found.set(file, { reason: 'minified', before: looksMinified(file, 'LEFT') });
+  }
+  for (const file of [...declared, ...declaredBefore]) {
+    found.set(file, { reason: 'generated', before: declaredBefore.has(file) });
+  }
+  return found;
+}
+
+function hasPast(file: ChangedFile): boolean {
+  return file.status !== 'added' && !file.treatAsNew;
 }
 
 function isDeleted(file: ChangedFile): boolean {
@@ -53,16 +60,10 @@ async function declaredOn(side: Side, files: readonly ChangedFile[], tree?: Tree
   for (const file of files) {
     const { comments, reachesCode } = readHeader(file.path, openingLines(file, side));
     if (declaresGenerated(comments)) declared.push(file);
-    else if (!reachesCode && file.status !== 'added' && !isDeleted(file)) unsettled.push(file);
+    else if (!reachesCode && hasPast(file) && !isDeleted(file)) unsettled.push(file);
   }
-  const pathOf = (file: ChangedFile) => (side === 'LEFT' ? pathBefore(file) : file.path);
-  for (let start = 0; tree && start < unsettled.length; start += FILES_PER_READ) {
-    const batch = unsettled.slice(start, start + FILES_PER_READ);
-    const texts = await tree.read(batch.map(pathOf), LIMITS.fileBytes);
-    for (const file of batch) {
-      const lines = texts.get(pathOf(file))?.split('\n', HEADER_LINES) ?? [];
-      if (declaresGenerated(readHeader(file.path, lines).comments)) declared.push(file);
-    }
+  for await (const [file, text = ''] of tree ? readInBatches(tree, unsettled, side) : []) {
+    if (declaresGenerated(readHeader(file.path, text.split('\n', HEADER_LINES)).comments)) declared.push(file);
   }
   return declared;
 }

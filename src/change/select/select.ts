@@ -1,90 +1,128 @@
 import type { Config } from '../../config/schema.js';
-import type { Change, ChangedFile } from '../../core/change.js';
+import { type Change, type ChangedFile, pathBefore } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
+import type { Gap } from '../../core/ledger.js';
 import { LIMITS } from '../../core/limits.js';
-import { hasSourceName } from '../../core/path-kind.js';
-import { count } from '../../core/text.js';
-import { builtInSkipReason } from './built-in.js';
-import { isLfsPointer, looksMinified } from './content.js';
-import { findGenerated } from './generated.js';
+import { hasSourceName, isAsset, isProse } from '../../core/path-kind.js';
+import { gapFor, OVER_LIMIT, UNREADABLE } from '../unread.js';
+import { isLfsPointer } from './content.js';
+import { findGenerated, type Generated } from './generated.js';
+import { type Exemption, exemptLocations } from './location.js';
+import { changesFormat, readAsNew, strictnessTest } from './renames.js';
 import { assessRisk } from './risk.js';
+import { type Concealment, concealmentByKind, describeUnseen } from './unseen.js';
 
-export interface SkippedFile {
-  file: ChangedFile;
-  reason: string;
-  /** The file should have been reviewed, so coverage is partial. */
-  uncovered: boolean;
-}
+/** With a gap when the file should have been reviewed, else with the basis on which it need not be. */
+type Skip = { reason: string } & ({ gap: Gap; basis?: undefined } | { basis: Exemption['basis']; gap?: undefined });
+export type SkippedFile = Skip & { file: ChangedFile };
 
 export interface Selection {
+  /** Every file of the change as it is to be treated: see `ChangedFile.treatAsNew`. */
+  files: ChangedFile[];
   /** Riskiest first. */
   reviewed: { file: ChangedFile; risks: string[] }[];
   skipped: SkippedFile[];
-  /** The paths that this change itself makes look generated, whether or not that was believed. */
-  newlyGenerated: string[];
+  /** What the change hides from review, as Markdown sentences. Each withholds approval. */
+  unseen: string[];
 }
 
-/** With `trustNewHeaders` false, a generated header that this change adds skips nothing. */
+export interface SelectOptions {
+  /** Whether a new file may bring its own evidence: a generated header, minified text, or a manifest beside its folder. */
+  trustNewHeaders: boolean;
+  /** No evidence that the change brings skips these. */
+  pathsWithOpenFindings?: Iterable<string>;
+}
+
+interface Evidence {
+  /** By where the file is, and where it was. */
+  here?: Exemption;
+  there?: Exemption;
+  generated?: Generated;
+  mayVouchForItself: boolean;
+  replacesFile: boolean;
+}
+
+/** A file is skipped on evidence, and a change cannot supply the evidence for code that was reviewed before it. */
 export async function selectFiles(
   change: Change,
-  config: Pick<Config, 'skip'>,
-  { trustNewHeaders }: { trustNewHeaders: boolean },
+  config: Pick<Config, 'skip' | 'overrides'>,
+  { trustNewHeaders, pathsWithOpenFindings }: SelectOptions,
 ): Promise<Selection> {
-  const { reasons, newlyGenerated } = await findUnwanted(change, config.skip, trustNewHeaders);
-  const skipped: SkippedFile[] = [];
-  const candidates: { file: ChangedFile; score: number; risks: string[] }[] = [];
-  for (const file of change.files) {
-    const reason = reasons.get(file);
-    const skip = reason ? { reason, uncovered: false } : whyUnreadable(file);
-    if (skip) skipped.push({ file, ...skip });
-    else candidates.push({ file, ...assessRisk(file) });
-  }
+  const isSkippable = config.skip.some((glob) => glob.startsWith('!'))
+    ? globMatcher(['**', ...config.skip])
+    : () => true;
+  const paths = change.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path])).filter(isSkippable);
+  const exempt = await exemptLocations(change, paths, config.skip);
+  const isExempt = (path: string) => Boolean(exempt.get(path) && !exempt.get(path)?.isNew);
 
-  candidates.sort((a, b) => b.score - a.score);
-  for (const { file } of candidates.splice(LIMITS.files)) {
-    skipped.push({ file, reason: `past the limit of ${count(LIMITS.files, 'file')} a change`, uncovered: true });
-  }
-  return { reviewed: candidates.map(({ file, risks }) => ({ file, risks })), skipped, newlyGenerated };
-}
+  const isStricter = strictnessTest(config);
+  const renamed = change.files.filter(({ path, oldPath }) => oldPath && !(isExempt(path) && isExempt(oldPath)));
+  const stricter = new Set(
+    renamed.filter((file) => isExempt(pathBefore(file)) || isStricter(pathBefore(file), file.path)),
+  );
+  const reformatted = renamed.filter((file) => !stricter.has(file) && changesFormat(pathBefore(file), file.path));
+  const asNew = await readAsNew([...stricter], reformatted, change.after);
+  const files = change.files.map((file) => asNew.get(file) ?? file);
 
-/** The files that nobody wants reviewed, each with the reason. */
-async function findUnwanted(change: Change, globs: readonly string[], trustNewHeaders: boolean) {
-  const isSkippedByUser = globMatcher(globs);
-  const isSkippable = globs.some((glob) => glob.startsWith('!')) ? globMatcher(['**', ...globs]) : () => true;
-  const reasons = new Map<ChangedFile, string>();
-  const undecided: ChangedFile[] = [];
-  for (const file of change.files.filter(({ path }) => isSkippable(path))) {
-    const reason = isSkippedByUser(file.path) ? 'matches a skip pattern' : builtInSkipReason(file.path);
-    if (reason) reasons.set(file, reason);
-    else undecided.push(file);
-  }
-
-  const withText = undecided.filter((file) => file.kind === 'text' && file.hunks.length > 0);
-  const [marks, generated] = await Promise.all([
-    change.linguistAttributes(undecided.map((file) => file.path)),
-    findGenerated(change, withText),
+  const links = files.filter(({ kind, status }) => kind === 'symlink' && status === 'modified').map(({ path }) => path);
+  const withText = files.filter((file) => file.kind === 'text' && file.hunks.length > 0 && isSkippable(file.path));
+  const [generated, replaced] = await Promise.all([
+    findGenerated(
+      change,
+      withText.filter((file) => !(isExempt(file.path) && isExempt(pathBefore(file)))),
+    ),
+    change.before?.read(links),
   ]);
-  const newlyGenerated: string[] = [];
-  for (const file of undecided) {
-    const mark = marks.get(file.path);
-    const header = generated.get(file);
-    if (mark) {
-      reasons.set(file, `${mark} (linguist-${mark})`);
-    } else if (header || looksMinified(file)) {
-      // Whoever writes the file can also make it look minified, so that is trusted no more than a new header.
-      const isNew = header?.isNew ?? true;
-      if (isNew) newlyGenerated.push(file.path);
-      if (trustNewHeaders || !isNew) reasons.set(file, header ? 'generated' : 'minified');
-    }
-  }
-  return { reasons, newlyGenerated };
+  const open = new Set(pathsWithOpenFindings);
+  const outcomes = files.map((file) => ({
+    file,
+    ...judge(file, {
+      here: exempt.get(file.path),
+      there: exempt.get(pathBefore(file)),
+      generated: generated.get(file),
+      mayVouchForItself: trustNewHeaders && !open.has(file.path) && !open.has(pathBefore(file)),
+      replacesFile: replaced?.has(file.path) ?? file.status === 'modified',
+    }),
+  }));
+
+  const skipped = outcomes.flatMap(({ file, skip }): SkippedFile[] => (skip ? [{ file, ...skip }] : []));
+  const ranked = outcomes.flatMap(({ file, skip }) => (skip ? [] : [{ file, ...assessRisk(file) }]));
+  ranked.sort((a, b) => b.score - a.score);
+  for (const { file } of ranked.splice(LIMITS.files)) skipped.push({ file, ...missed(OVER_LIMIT.files) });
+  const reviewed = ranked.map(({ file, risks }) => ({ file, risks }));
+  return { files, reviewed, skipped, unseen: describeUnseen(outcomes) };
 }
 
-function whyUnreadable(file: ChangedFile): Omit<SkippedFile, 'file'> | undefined {
-  if (file.unread) return { reason: file.unread, uncovered: true };
-  if (file.kind !== 'text') return { reason: file.kind, uncovered: false };
-  if (isLfsPointer(file)) return { reason: 'stored in Git LFS', uncovered: hasSourceName(file.path) };
+function judge(file: ChangedFile, evidence: Evidence): { skip?: Skip; hides?: Concealment } {
+  const { here, there, generated, mayVouchForItself } = evidence;
+  const unlessUnreadable = (hides = concealmentByKind(file)) => ({ skip: whyUnreadable(file, evidence), hides });
+  if (file.kind === 'submodule') return unlessUnreadable();
+  if (here && !here.isNew) {
+    const wasExempt = (there && !there.isNew) || generated?.before;
+    if (wasExempt || isAsset(file.path)) return { skip: { reason: here.reason, basis: here.basis } };
+    return unlessUnreadable('moved');
+  }
+  const reason = here?.reason ?? generated?.reason;
+  if (!reason || file.kind === 'symlink') return unlessUnreadable();
+  const skip: Skip = { reason, basis: 'content' };
+  if (generated?.before && file.status !== 'renamed') return { skip };
+  const isNewToReview = file.status === 'added' || file.treatAsNew || generated?.before;
+  return isNewToReview && mayVouchForItself ? { skip, hides: 'declared' } : unlessUnreadable('declared');
+}
+
+function whyUnreadable(file: ChangedFile, { replacesFile }: Evidence): Skip | undefined {
+  const { path, kind, status } = file;
+  if (file.unread) return missed(file.unread);
+  if (kind === 'symlink' && replacesFile && !isProse(path) && !isAsset(path)) return missed(UNREADABLE.linked);
+  if (kind !== 'text') return { reason: kind, basis: 'content' };
+  if (isLfsPointer(file)) {
+    return hasSourceName(path) ? missed(UNREADABLE.inLfs) : { reason: UNREADABLE.inLfs, basis: 'content' };
+  }
   if (file.hunks.length > 0) return undefined;
   const reasons = { added: 'empty', deleted: 'empty', renamed: 'renamed only', modified: 'text unchanged' };
-  return { reason: reasons[file.status], uncovered: false };
+  return { reason: reasons[status], basis: 'content' };
+}
+
+function missed(reason: string): Skip {
+  return { reason, gap: gapFor(reason) };
 }
