@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { startGitHub } from './github/index.js';
 import { startModelServer } from './model-server.js';
 import { createRepository } from './repository.js';
-import { start } from './run.js';
+import { runBundle, start } from './run.js';
 
 export const EVAL = 'export function run(input) {\n  return eval(input);\n}\n';
 export const SAFE = 'export function run(input) {\n  return JSON.parse(input);\n}\n';
@@ -65,13 +65,13 @@ export async function scenario({ base = {}, head = {}, config, script, settings 
   const maintainerToken = github.addPerson('maintainer');
   if (!pullOptions.fork) github.addPerson('author');
 
-  function begin({ event = 'pull_request', inputs = {}, env = {}, permissions, ...options } = {}) {
+  function launch(starter, { event = 'pull_request', inputs = {}, env = {}, permissions, ...options } = {}) {
     const run = options.replay ?? github.event(event, { pull, ...options });
     const modelInputs = script && { provider: 'openai', 'api-key': 'a-key-for-the-tests', 'base-url': model.url };
     const given = { 'github-token': github.token(permissions), ...modelInputs, ...inputs };
     const variables = Object.entries(given).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value]);
     const [requestsBefore, callsBefore] = [github.requests.length, model.requests.length];
-    const { child, finished } = start('action.js', [], {
+    const { child, finished } = starter('action.js', [], {
       env: { ...run.env, ...Object.fromEntries(variables), ...env },
     });
     const result = finished.then((ended) => {
@@ -93,7 +93,7 @@ export async function scenario({ base = {}, head = {}, config, script, settings 
     });
     return { child, result };
   }
-  const run = (options = {}) => begin(options).result;
+  const run = (options = {}) => launch((...how) => ({ finished: runBundle(...how) }), options).result;
   const botComments = () => pull.comments.filter(({ author }) => author.endsWith('[bot]'));
   const isSummary = ({ body }) => body.includes('<!-- ai-review:summary');
 
@@ -103,7 +103,8 @@ export async function scenario({ base = {}, head = {}, config, script, settings 
     model,
     pull,
     maintainerToken,
-    begin,
+    /** Like `run`, in a process of its own that the test may kill. */
+    begin: (options = {}) => launch(start, options),
     run,
     push: (files) => repository.commit(files),
     summaries: () => botComments().filter(isSummary),

@@ -1,0 +1,20 @@
+// Jest loads this file once in each worker, outside the sandbox that every test file gets.
+import { createRequire } from 'node:module';
+import vm from 'node:vm';
+import { TestEnvironment } from 'jest-environment-node';
+import { runWarm } from './warm-pool.js';
+
+export default class extends TestEnvironment {
+  constructor(...settings) {
+    // Jest's sandbox passes every use of a global, such as `Map`, through a proxy. An ordinary global object is faster.
+    const { createContext } = vm;
+    if (vm.constants?.DONT_CONTEXTIFY) vm.createContext = () => createContext(vm.constants.DONT_CONTEXTIFY);
+    super(...settings);
+    vm.createContext = createContext;
+
+    this.global.jestWorker = {
+      require: createRequire(import.meta.url),
+      runWarm: process.env.COLD_START ? undefined : runWarm,
+    };
+  }
+}
