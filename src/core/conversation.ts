@@ -63,6 +63,8 @@ export interface Conversation {
   comments: Post[];
   reviews: PostedReview[];
   threads: Thread[];
+  /** What could not be read, as plain text. */
+  warning?: string;
 }
 
 export function isBot(login: string): boolean {

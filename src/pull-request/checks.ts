@@ -1,8 +1,6 @@
 import type { Config } from '../config/schema.js';
 import { outcomeOf } from '../core/check-result.js';
 import type { Report } from '../core/report.js';
-import { publishCheckRun } from '../hosts/github/check-run.js';
-import { alignRequiredCheck } from '../hosts/github/rerun.js';
 import { annotationsOf } from '../render/annotations.js';
 import { headline, renderSummary } from '../render/summary.js';
 import type { Job } from './job.js';
@@ -13,8 +11,8 @@ import { reply } from './respond.js';
 const MAX_CHECK_SUMMARY = 60_000;
 
 /** The optional check run. Its name differs from the job's, since two checks of one name compete. */
-export function publishOwnCheck({ github, instance }: Job, draft: Draft, report: Report): Promise<void> {
-  return publishCheckRun(github, {
+export function publishOwnCheck({ host, instance }: Job, draft: Draft, report: Report): Promise<void> {
+  return host.publishCheckRun({
     name: instance ? `ai-review findings (${instance})` : 'ai-review findings',
     head: draft.pullRequest.headSha,
     conclusion: conclusionOf(report, draft.config),
@@ -34,7 +32,7 @@ export async function updateRequiredCheck(job: Job, draft: Draft, report: Report
   const head = draft.pullRequest.headSha;
   const shouldPass = outcomeOf(report, draft.config) === 'pass';
   const ownRunId = job.access.env.GITHUB_RUN_ID;
-  const alignment = await alignRequiredCheck(job.github, { head, shouldPass, job: draft.state.job, ownRunId });
+  const alignment = await job.host.alignRequiredCheck({ head, shouldPass, job: draft.state.job, ownRunId });
   if (alignment === 'running') job.warn('The review job is still running. If it ends out of date, re-run it.');
   if (alignment === 'not-found')
     job.warn('No review job was found on this head. If the check is out of date, re-run it.');

@@ -28,7 +28,7 @@ export async function deliver(job: Job, { orders, listen, ...delivery }: Deliver
     }
   };
   const report = await publish(draft, {
-    github: job.github,
+    host: job.host,
     attempt,
     reread: listen,
     acknowledge: () => respond(orders, { ...delivery, target: job, attempt }),

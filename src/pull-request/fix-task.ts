@@ -3,7 +3,7 @@ import { familyOf } from '../core/finding.js';
 import { codeSpan, terminalSafe } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { oneLine, paragraphs, truncate } from '../core/text.js';
-import { ensureFixTask, type FixTaskIssue } from '../hosts/github/fix-task.js';
+import { ensureFixTask, type FixTaskIssue } from '../hosts/fix-task.js';
 import { evidenceLinks, explanation, findingPlace, severityLabel, titleOf } from '../render/finding.js';
 import type { Target } from './listen.js';
 
@@ -15,7 +15,7 @@ interface FixRequest {
 }
 
 /** The issue that asks for this finding to be fixed: a new one, or the one that already does. */
-export function openFixTask({ github, number }: Target, request: FixRequest): Promise<FixTaskIssue> {
+export function openFixTask({ host, number }: Target, request: FixRequest): Promise<FixTaskIssue> {
   const { finding, blobUrl, viewer, assignee } = request;
   // A rule's text is not stored, since the rule can say it again.
   const rule = RULES.find(({ id }) => finding.source === 'rule' && familyOf(finding.rule) === id);
@@ -28,5 +28,5 @@ export function openFixTask({ github, number }: Target, request: FixRequest): Pr
   );
   // GitHub shows a title as text, except that a mention in it still notifies.
   const title = oneLine(terminalSafe(`Fix ${finding.path}: ${finding.title}`)).replaceAll('@', '＠');
-  return ensureFixTask(github, { key: `${number}/${finding.id}`, title: truncate(title, 200), body, assignee, viewer });
+  return ensureFixTask(host, { key: `${number}/${finding.id}`, title: truncate(title, 200), body, assignee, viewer });
 }

@@ -1,6 +1,5 @@
 import type { ConfigRequest } from '../config/load.js';
 import type { PullRequest } from '../core/conversation.js';
-import type { Environment } from '../core/fetch.js';
 import type { ReviewRequest } from '../review/request.js';
 import type { ModelAccess } from '../review/setup.js';
 import type { Target } from './listen.js';
@@ -18,8 +17,4 @@ export interface Job extends Target {
   /** Set when this job is the pull request's own check, so that a command's run can find it again. */
   check?: { workflow: string; name: string };
   warn(line: string): void;
-}
-
-export function repositoryUrl(env: Environment, { owner, repo }: { owner: string; repo: string }): string {
-  return `${(env.GITHUB_SERVER_URL || 'https://github.com').replace(/\/+$/, '')}/${owner}/${repo}`;
 }

@@ -1,7 +1,5 @@
 import type { Conversation } from '../core/conversation.js';
-import type { GitHub } from '../hosts/github/client.js';
-import { readConversation } from '../hosts/github/conversation.js';
-import { hasWriteAccess } from '../hosts/github/repository.js';
+import type { CodeHost } from '../hosts/host.js';
 import type { History } from '../review/request.js';
 import { redact } from '../secrets/redact.js';
 import { type Directives, readDirectives, speakers } from './commands/directives.js';
@@ -9,7 +7,7 @@ import { type Standing, standingOf } from './publish/standing.js';
 import { findReviewer, type Recalled, recall } from './state/recall.js';
 
 export interface Target {
-  github: GitHub;
+  host: CodeHost;
   number: number;
   /** The `id` input, or empty. */
   instance: string;
@@ -32,12 +30,12 @@ export interface Snapshot {
 export function listenTo(target: Target): () => Promise<Snapshot> {
   const access = new Map<string, boolean>();
   return async () => {
-    const conversation = await readConversation(target.github, target.number);
+    const conversation = await target.host.readConversation(target.number);
     const reviewer = target.onlooker ? findReviewer(conversation, target.instance) : conversation.viewer;
     const recalled = recall(conversation, reviewer, target.instance);
-    for (const login of speakers(conversation, recalled)) {
-      if (!access.has(login)) access.set(login, await hasWriteAccess(target.github, login));
-    }
+    const unknown = speakers(conversation, recalled).filter((login) => !access.has(login));
+    const found = await target.host.writersAmong(unknown, target.number);
+    for (const login of unknown) access.set(login, found.has(login));
     const writers = new Set([...access.keys()].filter((login) => access.get(login)));
     const directives = readDirectives(conversation, recalled, writers, target.trigger);
     return snapshotOf(conversation, recalled, reviewer, directives);

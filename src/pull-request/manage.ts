@@ -1,16 +1,13 @@
 import { UserError } from '../core/errors.js';
-import type { Environment } from '../core/fetch.js';
 import { blocks } from '../core/finding.js';
 import type { ReportedFinding } from '../core/report.js';
-import type { FixTaskIssue } from '../hosts/github/fix-task.js';
-import { hasWriteAccess } from '../hosts/github/repository.js';
-import { createComment } from '../hosts/github/writes.js';
+import type { FixTaskIssue } from '../hosts/fix-task.js';
+import { hasWriteAccess } from '../hosts/issues.js';
 import { reportRecord } from '../review/report.js';
 import { applyDismissals } from '../review/track/dismiss.js';
 import { redact } from '../secrets/redact.js';
 import { isFindingId } from './commands/parse.js';
 import { openFixTask } from './fix-task.js';
-import { repositoryUrl } from './job.js';
 import { listenTo, type Snapshot, type Target } from './listen.js';
 
 /** The findings as the last run left them, with the dismissals given since. */
@@ -54,35 +51,27 @@ export async function giveCommand(
       );
     }
   }
-  await createComment(
-    target.github,
+  await target.host.createComment(
     target.number,
     `/ai-review ${verb} ${id} ${await redact(note, target.knownSecrets)}`.trim(),
   );
   return `${verb === 'dismiss' ? 'Dismissed' : 'Accepted'} ${id}. The commands workflow, or else the next review, updates the pull request.`;
 }
 
-export async function requestFix(
-  target: Target,
-  env: Environment,
-  id: string,
-  assignee?: string,
-): Promise<FixTaskIssue> {
+export async function requestFix(target: Target, id: string, assignee?: string): Promise<FixTaskIssue> {
   const snapshot = await listenAsWriter(target);
   const { pullRequest, viewer } = snapshot.conversation;
-  const blobUrl = `${repositoryUrl(env, target.github)}/blob/${snapshot.history.state.head ?? pullRequest.headSha}`;
+  const blobUrl = target.host.blobUrl(snapshot.history.state.head ?? pullRequest.headSha);
   return openFixTask(target, { finding: requireFinding(snapshot, id), blobUrl, viewer, assignee });
 }
 
 async function listenAsWriter(target: Target): Promise<Snapshot> {
-  const { github } = target;
-  if (!github.hasToken) throw new UserError('This takes your own token. Set GITHUB_TOKEN or GH_TOKEN.');
+  const { host } = target;
+  if (!host.token) throw new UserError('This takes your own token. Set GITHUB_TOKEN or GH_TOKEN.');
   const snapshot = await listenTo(target)();
   const { viewer } = snapshot.conversation;
-  if (!(await hasWriteAccess(github, viewer))) {
-    throw new UserError(
-      `This takes write access to ${github.owner}/${github.repo}, which ${viewer} lacks. Ask a maintainer.`,
-    );
+  if (!(await hasWriteAccess(host, viewer))) {
+    throw new UserError(`This takes write access to ${host.repository}, which ${viewer} lacks. Ask a maintainer.`);
   }
   return snapshot;
 }

@@ -4,8 +4,7 @@ import { CONFIG_PATHS } from '../config/load.js';
 import { configSchema } from '../config/schema.js';
 import type { Change } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
-import { mergeBase } from '../hosts/github/repository.js';
-import { type Job, repositoryUrl } from './job.js';
+import type { Job } from './job.js';
 import { type Snapshot, silentSnapshot } from './listen.js';
 
 /** Reads the conversation and fetches the code side by side, when the event already says which code. */
@@ -33,7 +32,7 @@ export async function openPullRequest(job: Job, listen: () => Promise<Snapshot>)
 }
 
 function fetchChange(job: Job, { number, baseRef, baseSha, headSha, isOpen }: PullRequest): Promise<Change> {
-  const { github, token, workspace, access } = job;
+  const { host, token, workspace, access } = job;
   const configPaths = job.config.path ? [posix.normalize(job.config.path)] : [...CONFIG_PATHS];
   const policyNames = configSchema.shape.policyFiles.parse(undefined);
   // Once merged, the head is part of the base branch, and the diff against that would be empty.
@@ -46,8 +45,8 @@ function fetchChange(job: Job, { number, baseRef, baseSha, headSha, isOpen }: Pu
     baseRef,
     baseSha,
     headSha,
-    remoteUrl: `${repositoryUrl(access.env, github)}.git`,
-    mergeBase: async () => (token || !job.announced ? mergeBase(github, base, headSha) : undefined),
+    remoteUrl: host.cloneUrl,
+    mergeBase: async () => (token || !job.announced ? host.mergeBase(base, headSha) : undefined),
     prefetch: (path) => configPaths.includes(path) || policyNames.includes(posix.basename(path)),
   });
 }

@@ -17,7 +17,7 @@ export async function requestFor(
   change: Change,
   settings: LoadedConfig,
 ): Promise<ReviewRequest> {
-  const { github, access, sarif } = job;
+  const { host, access, sarif } = job;
   const knownSecrets = await secretsAround(change, job.knownSecrets);
   const { config } = settings;
   const { conversation } = snapshot;
@@ -41,14 +41,14 @@ export async function requestFor(
     description: pullRequest.description,
     modelWithheld:
       modelBarred(job, snapshot, config, change.head) ?? (session?.missing ? keyWithheld(job, snapshot) : undefined),
-    cacheDir: cacheDirFor(access.env, `${github.owner}/${github.repo}`),
+    cacheDir: cacheDirFor(access.env, host.repository),
   };
 }
 
 /** Memory only makes a review quieter, so a review goes on without it. */
 async function recallTeamMemory(job: Job, viewer: string, config: Config): Promise<Tally | undefined> {
   try {
-    return tallyMemory((await readMemory(job.github, viewer)).entries, config);
+    return tallyMemory((await readMemory(job.host, viewer)).entries, config);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     job.warn(`Team memory was not used. ${messageOf(error)}`);

@@ -1,8 +1,7 @@
 import type { Thread } from '../core/conversation.js';
 import { UserError } from '../core/errors.js';
 import { digest, paragraphs } from '../core/text.js';
-import { isGitHubError } from '../hosts/github/errors.js';
-import { addReaction, createComment, replyInThread } from '../hosts/github/writes.js';
+import { isHostError } from '../hosts/errors.js';
 import { inertLine } from '../render/markdown/inert.js';
 import type { FindingRecord } from '../review/state.js';
 import { refusalOf } from '../review/track/dismiss.js';
@@ -42,7 +41,7 @@ export async function respond(orders: readonly Order[], responder: Responder): P
     const isDone = await attempt(async () => {
       const text = objectionTo(order, draft.pullRequest, draft.config, knownIds) ?? (await carryOut(order, responder));
       if (text) await reply(target, order.thread, text, { command: order.key, head });
-      else await addReaction(target.github, { id: order.post.id, inThread: order.thread !== undefined }, '+1');
+      else await target.host.thumbsUp({ id: order.post.id, inThread: order.thread !== undefined });
     });
     if (isDone) acknowledged[order.key] = head;
   }
@@ -50,14 +49,13 @@ export async function respond(orders: readonly Order[], responder: Responder): P
 }
 
 export async function reply(
-  { github, number }: Target,
+  { host, number }: Target,
   thread: Thread | undefined,
   text: string,
   payload: { command: string; head: string },
 ): Promise<void> {
   const body = withMarker('reply', '', text, payload);
-  const [first] = thread?.comments ?? [];
-  await (first ? replyInThread(github, number, first.id, body) : createComment(github, number, body));
+  await (thread ? host.replyInThread(number, thread, body) : host.createComment(number, body));
 }
 
 /** Gives the reply, if the command calls for one. Dismissals and fresh reviews have taken effect by now. */
@@ -86,7 +84,7 @@ async function carryOut(order: Order, responder: Responder): Promise<string | un
     }
   } catch (error) {
     // An outage passes, and the next run tries again. Anything else takes a person, who is told once.
-    if (!(error instanceof UserError) || isGitHubError(error, 'unavailable', 'rate-limited')) throw error;
+    if (!(error instanceof UserError) || isHostError(error, 'unavailable', 'rate-limited')) throw error;
     return inertLine(error.message, 600);
   }
 }
@@ -123,6 +121,6 @@ function entry(kind: MemoryEntry['kind'], order: Order, { pullRequest }: Draft, 
 
 async function remember(entries: MemoryEntry[], { target, draft, viewer }: Responder): Promise<undefined> {
   if (!draft.config.memory.enabled || entries.length === 0) return;
-  const { github, knownSecrets } = target;
-  await recordMemory(github, viewer, await readMemory(github, viewer), entries, knownSecrets);
+  const { host, knownSecrets } = target;
+  await recordMemory(host, viewer, await readMemory(host, viewer), entries, knownSecrets);
 }

@@ -2,8 +2,7 @@ import type { Config } from '../config/schema.js';
 import type { ChangedFile } from '../core/change.js';
 import { messageOf } from '../core/errors.js';
 import type { Report } from '../core/report.js';
-import { type GitHubError, isGitHubError } from '../hosts/github/errors.js';
-import { dismissReview } from '../hosts/github/writes.js';
+import { type HostError, isHostError } from '../hosts/errors.js';
 import type { PullRequestView } from '../render/summary.js';
 import { unreviewedReport } from '../review/report.js';
 import type { ReviewRequest } from '../review/request.js';
@@ -11,7 +10,7 @@ import { reviewChange } from '../review/review.js';
 import { loadSettings } from '../review/setup.js';
 import type { Order } from './commands/directives.js';
 import { deliver } from './deliver.js';
-import { type Job, repositoryUrl } from './job.js';
+import type { Job } from './job.js';
 import { listenTo, redactNotes, type Snapshot } from './listen.js';
 import { openPullRequest } from './open.js';
 import { viewOf } from './publish/plan.js';
@@ -25,8 +24,8 @@ export interface Result {
   view?: PullRequestView;
   /** The pull request was passed over on purpose, so its coverage fails nothing. */
   passedOver?: boolean;
-  /** Why GitHub did not take the finished review. The kind `forbidden` means a read-only token. */
-  unpublished?: GitHubError;
+  /** Why the host did not take the finished review. The kind `forbidden` means a read-only token. */
+  unpublished?: HostError;
 }
 
 /** Reviews a pull request and, outside log-only mode, brings it up to date. */
@@ -53,11 +52,11 @@ export async function reviewPullRequest(job: Job): Promise<Result> {
   }
 }
 
-async function withdrawApprovals({ github, number, warn }: Job, { standing }: Snapshot): Promise<void> {
+async function withdrawApprovals({ host, number, warn }: Job, { standing }: Snapshot): Promise<void> {
   for (const { review } of standing.approvals) {
-    await dismissReview(github, number, review.id, 'A draft is not auto-approved.').catch((error) =>
-      warn(messageOf(error)),
-    );
+    await host
+      .dismissReview(number, review.id, 'A draft is not auto-approved.')
+      .catch((error) => warn(messageOf(error)));
   }
 }
 
@@ -69,12 +68,12 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
   const answers = publishes ? await answerQuestions(request, first.history) : new Map<string, string>();
 
   let latest = first;
-  let unpublished: GitHubError | undefined;
+  let unpublished: HostError | undefined;
   const refreshHistory = async () => {
     try {
       if (publishes) latest = await listen();
     } catch (error) {
-      unpublished = fromGitHub(error);
+      unpublished = fromHost(error);
     }
     return redactNotes((isCurrent(latest) ? latest : first).history, knownSecrets);
   };
@@ -91,7 +90,7 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
     state: { ...state, job: job.check ?? state.job, dismissBy: config.dismissBy },
     files: change.files,
     instance: job.instance,
-    blobUrl: `${repositoryUrl(job.access.env, job.github)}/blob/${change.head}`,
+    blobUrl: job.host.blobUrl(pullRequest.headSha),
   };
   const result: Result = { report, config, files: change.files, view: viewOf(draft), unpublished };
   if (!publishes || unpublished || !isCurrent(latest)) {
@@ -102,12 +101,12 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
     const orders = handledOrders(request, first, latest);
     return { ...result, report: await deliver({ ...job, knownSecrets }, { draft, viewer, answers, orders, listen }) };
   } catch (error) {
-    return { ...result, unpublished: fromGitHub(error) };
+    return { ...result, unpublished: fromHost(error) };
   }
 }
 
-function fromGitHub(error: unknown): GitHubError {
-  if (isGitHubError(error)) return error;
+function fromHost(error: unknown): HostError {
+  if (isHostError(error)) return error;
   throw error;
 }
 

@@ -1,13 +1,13 @@
 import { expect, test } from '@jest/globals';
-import { ensureFixTask } from '../../../src/hosts/github/fix-task.js';
+import { ensureFixTask } from '../../../src/hosts/fix-task.js';
 import { ACTIONS_BOT } from '../../support/github/index.js';
 import { LOST_ANSWER, openScene } from './scene.js';
 
 async function openTasks(settings = {}) {
-  const { hub, connect } = await openScene(settings);
+  const { hub, hostWith } = await openScene(settings);
   const task = { key: '1/a1b2', title: 'Fix the total', body: 'It is wrong.', viewer: ACTIONS_BOT };
   const ask = async (fields = {}, token = hub.token({ issues: 'write' })) =>
-    ensureFixTask(await connect(token), { ...task, ...fields });
+    ensureFixTask(await hostWith(token), { ...task, ...fields });
   return { hub, ask };
 }
 

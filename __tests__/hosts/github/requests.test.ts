@@ -2,16 +2,15 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect as connectSocket } from 'node:net';
 import { describe, expect, test } from '@jest/globals';
-import { connectGitHub } from '../../../src/hosts/github/client.js';
+import { rateLimitWait } from '../../../src/hosts/api/failure.js';
+import { openGitHub } from '../../../src/hosts/github/client.js';
 import { readConversation } from '../../../src/hosts/github/conversation.js';
-import { rateLimitWait } from '../../../src/hosts/github/failure.js';
-import { hasWriteAccess, mergeBase } from '../../../src/hosts/github/repository.js';
+import { mergeBase, writersAmong } from '../../../src/hosts/github/repository.js';
 import { listReviews } from '../../../src/hosts/github/rest-conversation.js';
 import { createComment } from '../../../src/hosts/github/writes.js';
 import { openScene } from './scene.js';
 
-const connectWith = (env: Record<string, string>, token?: string) =>
-  connectGitHub({ env, token, owner: 'o', repo: 'r' });
+const connectWith = (env: Record<string, string>, token?: string) => openGitHub({ env, token, repository: 'o/r' });
 
 describe('connecting', () => {
   test.each([
@@ -19,7 +18,7 @@ describe('connecting', () => {
     [{ GITHUB_API_URL: 'https://git.example/api/v3/' }, 'https://git.example/api/graphql'],
     [{ GITHUB_API_URL: 'https://git.example', GITHUB_GRAPHQL_URL: ' https://q.example/x\n' }, 'https://q.example/x'],
   ])('%j', async (env, graphqlUrl) => {
-    expect(await connectWith(env)).toMatchObject({ graphqlUrl, hasToken: false });
+    expect(await connectWith(env)).toMatchObject({ graphqlUrl, token: undefined });
   });
 
   test('names a malformed URL or token without quoting it', async () => {
@@ -39,7 +38,10 @@ describe('connecting', () => {
     await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
     const HTTP_PROXY = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
     const read = async (env: object) =>
-      readConversation(await connectGitHub({ ...hub, token: hub.token(), env: { ...hub.env, HTTP_PROXY, ...env } }), 1);
+      readConversation(
+        await openGitHub({ repository: 'acme/shop', token: hub.token(), env: { ...hub.env, HTTP_PROXY, ...env } }),
+        1,
+      );
 
     await read({ NO_PROXY: '127.0.0.1' });
     expect(tunnels).toEqual([]);
@@ -78,11 +80,10 @@ describe('reads', () => {
     expect(hub.requests).toHaveLength(3);
   });
 
-  test('time out on a server that hangs, without trying REST as well', async () => {
-    const { hub, connect, operations } = await openScene();
+  test('time out on a server that hangs', async () => {
+    const { hub, connect } = await openScene();
     hub.intercept(() => ({ connection: 'hang' }));
     await expect(readConversation(await connect(hub.token(), { answer: 300 }), 1)).rejects.toThrow('no answer in time');
-    expect(new Set(operations())).toEqual(new Set(['graphql']));
   });
 
   test('are not repeated when the server is unreachable', async () => {
@@ -150,10 +151,11 @@ test('write access is what the permission API says', async () => {
   const { github, hub, connect } = await openScene();
   for (const role of ['admin', 'maintain', 'write', 'triage', 'read'] as const) hub.addPerson(role, role);
   const logins = ['admin', 'maintain', 'write', 'triage', 'read', 'stranger', 'other[bot]', 'ghost'];
-  const answers = await Promise.all(logins.map((login) => hasWriteAccess(github, login)));
-  expect(logins.filter((_, index) => answers[index])).toEqual(['admin', 'maintain', 'write']);
-  expect(await hasWriteAccess(await connect(), 'admin')).toBe(false);
+  const answers = await Promise.all(logins.map((login) => writersAmong(github, [login])));
+  expect(answers.flatMap((writers) => [...writers])).toEqual(['admin', 'maintain', 'write']);
+  expect([...(await writersAmong(github, logins))]).toEqual(['admin', 'maintain', 'write']);
+  expect(await writersAmong(await connect(), ['admin'])).toEqual(new Set());
 
   hub.fail('repos/get-collaborator-permission-level', { status: 500 }, Infinity);
-  await expect(hasWriteAccess(github, 'admin')).rejects.toMatchObject({ kind: 'unavailable' });
+  await expect(writersAmong(github, ['admin'])).rejects.toMatchObject({ kind: 'unavailable' });
 });

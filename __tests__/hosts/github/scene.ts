@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { afterEach } from '@jest/globals';
-import { connectGitHub } from '../../../src/hosts/github/client.js';
+import { openGitHub } from '../../../src/hosts/github/client.js';
+import { connectHost } from '../../../src/hosts/registry.js';
 import { type StandIn, startGitHub } from '../../support/github/index.js';
 import { createRepository } from '../../support/repository.js';
 
@@ -20,10 +21,16 @@ export async function openScene(settings = {}, pullRequest = {}) {
   const hub = await startGitHub(repository, settings);
   started.push(hub);
   const pull = hub.openPullRequest({ head: 'feature', ...pullRequest });
-  const connect = (token?: string, patience = {}) =>
-    connectGitHub({ ...hub, token, patience: { retry: 1, runningJob: 200, ...patience } });
+  const options = (token?: string, patience = {}) => ({
+    env: hub.env,
+    repository: 'acme/shop',
+    token,
+    patience: { retry: 1, runningJob: 200, ...patience },
+  });
+  const connect = (token?: string, patience = {}) => openGitHub(options(token, patience));
+  const hostWith = (token?: string) => connectHost('github', options(token));
   const operations = () => hub.requests.map(({ operation }) => operation);
-  return { repository, lines, hub, pull, connect, operations, github: await connect(hub.token()) };
+  return { repository, lines, hub, pull, connect, hostWith, operations, github: await connect(hub.token()) };
 }
 
 export const inline = (line: number, fields = {}) => ({

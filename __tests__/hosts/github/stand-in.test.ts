@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from '@jest/globals';
-import { graphql } from '../../../src/hosts/github/request.js';
+import { graphql } from '../../../src/hosts/github/client.js';
 import { createComment } from '../../../src/hosts/github/writes.js';
 import { cleanEnv, temporaryFolder } from '../../support/repository.js';
 import { inline, openScene } from './scene.js';

@@ -144,10 +144,7 @@ test('comments are updated, reacted to once, and deleted', async () => {
     { id, inThread: false },
     { id: first.id, inThread: true },
   ]) {
-    expect([await writes.addReaction(github, comment, '+1'), await writes.addReaction(github, comment, '+1')]).toEqual([
-      true,
-      false,
-    ]);
+    expect([await writes.thumbsUp(github, comment), await writes.thumbsUp(github, comment)]).toEqual([true, false]);
   }
   hub.fail('issues/delete-comment', LOST_ANSWER);
   await writes.deleteComment(github, id);
@@ -158,9 +155,9 @@ test('resolving a thread takes contents: write, and a refusal is quiet', async (
   const { github, hub, pull, connect } = await openScene();
   await writes.createReview(github, 1, review(pull.head));
   const [thread] = pull.threads;
-  expect([await writes.resolveThread(github, thread.nodeId), thread.resolvedBy]).toEqual([false, null]);
+  expect([await writes.setResolved(github, thread.nodeId, true), thread.resolvedBy]).toEqual([false, null]);
 
   const allowed = await connect(hub.token({ contents: 'write' }));
-  expect([await writes.resolveThread(allowed, thread.nodeId), thread.resolvedBy]).toEqual([true, ACTIONS_BOT]);
-  expect([await writes.unresolveThread(allowed, thread.nodeId), thread.resolvedBy]).toEqual([true, null]);
+  expect([await writes.setResolved(allowed, thread.nodeId, true), thread.resolvedBy]).toEqual([true, ACTIONS_BOT]);
+  expect([await writes.setResolved(allowed, thread.nodeId, false), thread.resolvedBy]).toEqual([true, null]);
 });

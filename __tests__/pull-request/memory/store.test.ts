@@ -7,12 +7,12 @@ import { ACTIONS_BOT } from '../../support/github/index.js';
 import { entry } from './entries.js';
 
 async function openMemory(settings = {}) {
-  const { hub, connect } = await openScene(settings);
+  const { hub, hostWith } = await openScene(settings);
   const as = (viewer: string, token: string) => ({
-    entries: async () => (await readMemory(await connect(token), viewer)).entries,
-    delete: async (keys: string[] | 'all') => deleteMemory(await connect(token), viewer, keys),
+    entries: async () => (await readMemory(await hostWith(token), viewer)).entries,
+    delete: async (keys: string[] | 'all') => deleteMemory(await hostWith(token), viewer, keys),
     record: async (...entries: MemoryEntry[]) => {
-      const github = await connect(token);
+      const github = await hostWith(token);
       return recordMemory(github, viewer, await readMemory(github, viewer), entries, [token]);
     },
   });

@@ -2,8 +2,8 @@ import * as core from '@actions/core';
 import { messageOf, UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
 import { terminalSafe } from '../../core/plain-text.js';
-import { connectGitHub } from '../../hosts/github/client.js';
-import { repositoryUrl } from '../../pull-request/job.js';
+import type { CodeHost } from '../../hosts/host.js';
+import { connectHost } from '../../hosts/registry.js';
 import { reviewPullRequest } from '../../pull-request/run.js';
 import { describeFailure } from '../../render/failure.js';
 import { unreviewedReport } from '../../review/report.js';
@@ -16,15 +16,16 @@ interface Step {
   env: Environment;
   inputs: Inputs;
   knownSecrets: string[];
-  repository: { owner: string; repo: string };
+  host: CodeHost;
 }
 
 const warn = (line: string) => core.warning(terminalSafe(line));
 
 export async function runAction(env: Environment, inputs: Inputs, knownSecrets: string[]): Promise<void> {
   const { eventName, payload, repository } = await readContext();
-  const step = { env, inputs, knownSecrets, repository };
-  const task = taskFor(eventName, payload, `${repository.owner}/${repository.repo}`, inputs.number);
+  const host = await connectHost(undefined, { env, token: inputs.token, repository });
+  const step = { env, inputs, knownSecrets, host };
+  const task = taskFor(eventName, payload, repository, inputs.number);
   if (task.kind === 'review') return review(task, step);
   const why = task.kind === 'pass' ? task.why : await index(task.revision, step);
   await writeOutputs({ report: unreviewedReport(why), files: [] }, env, knownSecrets);
@@ -34,13 +35,17 @@ export async function runAction(env: Environment, inputs: Inputs, knownSecrets: 
 async function readContext() {
   try {
     const { context } = await import('@actions/github');
-    return { eventName: context.eventName, payload: context.payload, repository: context.repo };
+    return {
+      eventName: context.eventName,
+      payload: context.payload,
+      repository: `${context.repo.owner}/${context.repo.repo}`,
+    };
   } catch (error) {
     throw new UserError(`Cannot read the event (${messageOf(error)}). Check GITHUB_EVENT_PATH and GITHUB_REPOSITORY.`);
   }
 }
 
-async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, knownSecrets, repository }: Step) {
+async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, knownSecrets, host }: Step) {
   const { token, apiKey, baseUrl, instance, config } = inputs;
   const workspace = env.GITHUB_WORKSPACE;
   const root = workspace ?? '.';
@@ -54,7 +59,7 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
     number: task.number,
     announced: task.announced,
     trigger: task.trigger,
-    github: await connectGitHub({ env, token, ...repository }),
+    host,
     access: { env, apiKey, baseUrl },
     sarif: { logs: await readSarifInput(inputs.sarif, root), root },
     check: task.isRequiredCheck ? { workflow: env.GITHUB_WORKFLOW ?? '', name: env.GITHUB_JOB ?? '' } : undefined,
@@ -71,17 +76,17 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
   if (failure) core.setFailed(failure);
 }
 
-async function index(name: string, { env, inputs, repository }: Step): Promise<string> {
+async function index(name: string, { env, inputs, host }: Step): Promise<string> {
   const [{ openRevision }, { indexRevision }] = await Promise.all([
     import('../../change/revision.js'),
     import('../../review/refresh-index.js'),
   ]);
   const { token, apiKey, baseUrl } = inputs;
-  const remoteUrl = `${repositoryUrl(env, repository)}.git`;
+  const remoteUrl = host.cloneUrl;
   const revision = await openRevision({ cwd: env.GITHUB_WORKSPACE, env, revision: name, remoteUrl, token });
   try {
     const { config } = await loadSettings({ ...inputs.config, trusted: revision.tree });
-    const cacheDir = cacheDirFor(env, `${repository.owner}/${repository.repo}`);
+    const cacheDir = cacheDirFor(env, host.repository);
     const { summary, warnings } = await indexRevision(revision, config, { env, apiKey, baseUrl }, cacheDir);
     for (const warning of warnings) warn(warning);
     return `A push is not reviewed. ${summary}`;

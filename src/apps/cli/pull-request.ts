@@ -2,8 +2,7 @@ import { Git } from '../../change/git/run.js';
 import { UserError } from '../../core/errors.js';
 import type { Status } from '../../core/report.js';
 import { count } from '../../core/text.js';
-import { connectGitHub } from '../../hosts/github/client.js';
-import { readViewer } from '../../hosts/github/identity.js';
+import { connectHost } from '../../hosts/registry.js';
 import { giveCommand, listFindings, requestFix } from '../../pull-request/manage.js';
 import { deleteMemory, readMemory } from '../../pull-request/memory/store.js';
 import { reviewPullRequest } from '../../pull-request/run.js';
@@ -62,28 +61,28 @@ export async function dismiss(
 }
 
 export async function autofix(number: number, id: string, options: RepositoryOptions & { assign?: string }, io: Io) {
-  const task = await requestFix({ ...(await connect(options, io)), number }, io.env, id.toLowerCase(), options.assign);
+  const task = await requestFix({ ...(await connect(options, io)), number }, id.toLowerCase(), options.assign);
   if (task.warning) io.warn(task.warning);
   io.print(`${task.created ? 'Opened' : 'Already open as'} #${task.number}: ${task.url}`);
 }
 
 export async function showMemory(format: 'text' | 'json', options: RepositoryOptions, io: Io): Promise<void> {
-  const { github } = await connect(options, io);
-  const { entries } = await readMemory(github, await readViewer(github));
+  const { host } = await connect(options, io);
+  const { entries } = await readMemory(host, await host.readViewer());
   io.print(format === 'json' ? renderJson({ version: 1, entries }) : renderMemoryRows(entries));
 }
 
 /** Each name is an entry's key, or a rule whose entries all go. */
 export async function forget(names: string[], options: RepositoryOptions & { all?: boolean }, io: Io): Promise<void> {
   if (names.length === 0 && !options.all) throw new UserError('Name the entries or rules to delete, or pass --all.');
-  const { github } = await connect(options, io);
-  const viewer = await readViewer(github);
-  const { entries } = await readMemory(github, viewer);
+  const { host } = await connect(options, io);
+  const viewer = await host.readViewer();
+  const { entries } = await readMemory(host, viewer);
   const keys = names.flatMap((name) => {
     const ofRule = entries.filter(({ rule }) => rule === name);
     return ofRule.length > 0 ? ofRule.map(({ key }) => key) : [name];
   });
-  const deleted = await deleteMemory(github, viewer, options.all ? 'all' : keys);
+  const deleted = await deleteMemory(host, viewer, options.all ? 'all' : keys);
   io.print(`Deleted ${count(deleted.length, 'entry', 'entries')}.`);
 }
 
@@ -91,11 +90,10 @@ export async function forget(names: string[], options: RepositoryOptions & { all
 async function connect(options: RepositoryOptions, io: Io) {
   const { env } = io;
   const name = options.repo ?? env.GITHUB_REPOSITORY ?? (await originName(io));
-  const [, owner, repo] = /^([\w.-]+)\/([\w.-]+)$/.exec(name ?? '') ?? [];
-  if (!owner || !repo) throw new UserError('Name the repository as --repo OWNER/NAME.');
+  if (!name || !/^[\w.-]+\/[\w.-]+$/.test(name)) throw new UserError('Name the repository as --repo OWNER/NAME.');
   const token = env.GITHUB_TOKEN || env.GH_TOKEN || undefined;
-  const github = await connectGitHub({ env, token, owner, repo });
-  return { github, token, instance: options.id ?? '', onlooker: true, knownSecrets: secretsOf(io) };
+  const host = await connectHost(undefined, { env, token, repository: name });
+  return { host, token, instance: options.id ?? '', onlooker: true, knownSecrets: secretsOf(io) };
 }
 
 async function originName({ cwd, env }: Io): Promise<string | undefined> {

@@ -1,26 +1,9 @@
 import * as z from 'zod';
 import { digest, firstBytes, truncate } from '../../core/text.js';
+import { call, inRepository } from '../api/request.js';
+import { ignoring } from '../errors.js';
+import type { Annotation, CheckRun } from '../host.js';
 import type { GitHub } from './client.js';
-import { ignoring } from './errors.js';
-import { call, FULL_PAGES, inRepository } from './request.js';
-
-export interface Annotation {
-  path: string;
-  line: number;
-  endLine: number;
-  level: 'notice' | 'warning' | 'failure';
-  title: string;
-  message: string;
-}
-
-export interface CheckRun {
-  name: string;
-  head: string;
-  conclusion: 'success' | 'failure' | 'neutral';
-  title: string;
-  summary: string;
-  annotations: Annotation[];
-}
 
 const ANNOTATIONS_PER_REQUEST = 50;
 const MAX_TITLE = 255;
@@ -74,7 +57,7 @@ export async function publishCheckRun(github: GitHub, check: CheckRun): Promise<
 }
 
 async function latestCheckRun(github: GitHub, { name, head }: CheckRun) {
-  const parameters = { ...inRepository(github), ...FULL_PAGES, ref: head, check_name: name };
+  const parameters = { ...inRepository(github), ...github.fullPage, ref: head, check_name: name };
   const runs = await call(github, PUBLISH, async () => {
     const { data } = await github.octokit.rest.checks.listForRef(parameters);
     return z.object({ check_runs: z.array(postedRun) }).parse(data).check_runs;

@@ -1,87 +1,45 @@
-import { Octokit } from '@octokit/rest';
-import { UserError } from '../../core/errors.js';
-import { type Environment, proxyAwareFetch } from '../../core/fetch.js';
+import { type Api, type Dialect, openApi, urlFrom } from '../api/client.js';
+import type { HostOptions } from '../host.js';
 
-/** How long to wait for GitHub, in milliseconds. */
-export interface Patience {
-  /** For the whole answer to one request. */
-  answer: number;
-  /** Before the first retry; it doubles with each further one. */
-  retry: number;
-  /** For rate limits, summed over one operation. */
-  rateLimit: number;
-  /** For a review job that is still running. */
-  runningJob: number;
-}
-
-const PATIENCE: Patience = { answer: 20_000, retry: 500, rateLimit: 180_000, runningJob: 30_000 };
-
-export type PostKind = 'comment' | 'review' | 'review-comment';
-
-export interface GitHub {
-  octokit: Octokit;
-  owner: string;
-  repo: string;
+export interface GitHub extends Api {
   graphqlUrl: string;
-  hasToken: boolean;
-  patience: Patience;
-  /** Posts read or made so far. A write whose answer was lost is never one of these, however alike they look. */
-  seen: Record<PostKind, Set<number>>;
+  /** Why GraphQL is not asked any more in this run. */
+  graphqlFault?: string;
 }
 
-interface Connection {
-  env: Environment;
-  token?: string;
-  owner: string;
-  repo: string;
-  patience?: Partial<Patience>;
-}
+/** A 422 has no code, so only its wording tells these apart. Anchors have had two generations of it. */
+const REFUSALS: Dialect['refusals'] = [
+  [/issues (are|has been) disabled/i, 'forbidden', 'Turn on Issues under Settings > General.'],
+  [/via a GitHub App/i, 'forbidden', "Use a workflow's token or an App's, not a personal one."],
+  [
+    /not permitted to approve/i,
+    'verdict-refused',
+    'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General.',
+  ],
+  [/your own pull request/i, 'verdict-refused', 'A verdict needs a token of someone other than the author.'],
+  [/one pending review/i, 'pending-review', "Submit or discard the pending review of the token's owner."],
+  [
+    /could not be resolved|review.thread|part of the (diff|same hunk)|diff.hunk|(path|position) is invalid|diff (is )?too large/i,
+    'bad-anchor',
+    'A comment is on a line that GitHub does not show in the diff.',
+  ],
+  [/commit/i, 'invalid', 'The reviewed commit may have been force-pushed away; review the new head.'],
+];
 
-/** Makes no request. */
-export async function connectGitHub({ env, owner, repo, ...connection }: Connection): Promise<GitHub> {
-  const token = checkedToken(connection.token);
-  const patience = { ...PATIENCE, ...connection.patience };
+export async function openGitHub(options: HostOptions): Promise<GitHub> {
+  const { env } = options;
   const baseUrl = urlFrom(env, 'GITHUB_API_URL') ?? 'https://api.github.com';
   const graphqlUrl = urlFrom(env, 'GITHUB_GRAPHQL_URL') ?? `${baseUrl.replace(/\/api\/v3$/, '/api')}/graphql`;
-  // Octokit would print every failed request, including those that are expected or retried.
-  const log = { debug() {}, info() {}, warn() {}, error() {} };
-  const request = { fetch: withDeadline(await proxyAwareFetch(env), patience.answer), log };
-  return {
-    octokit: new Octokit({ auth: token, baseUrl, userAgent: 'ai-review', log, request }),
-    owner,
-    repo,
-    graphqlUrl,
-    hasToken: token !== undefined,
-    patience,
-    seen: { comment: new Set(), review: new Set(), 'review-comment': new Set() },
+  const dialect = {
+    name: 'GitHub',
+    baseUrl,
+    refusals: REFUSALS,
+    fullPage: { per_page: 100 },
+    readPermission: 'contents: read',
   };
+  return { ...(await openApi(dialect, options)), graphqlUrl };
 }
 
-/** Checked here because `fetch` would quote an invalid header, token included, in its error. */
-function checkedToken(written = ''): string | undefined {
-  const token = written.trim();
-  if (/[^!-~]/.test(token)) {
-    throw new UserError('The GitHub token holds a space, a line break or a non-ASCII character. Copy it again.');
-  }
-  return token || undefined;
-}
-
-function urlFrom(env: Environment, name: string): string | undefined {
-  const url = env[name]?.trim();
-  if (!url) return undefined;
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.password) {
-    throw new UserError(`${name} must be an http or https URL without credentials, such as https://HOST/api/v3.`);
-  }
-  return parsed.href.replace(/\/+$/, '');
-}
-
-/** Reads and checks the body here, since Octokit takes one that is cut off or missing for an empty list. */
-function withDeadline(send: typeof fetch, milliseconds: number): typeof fetch {
-  return async (url, init) => {
-    const response = await send(url, { ...init, signal: AbortSignal.timeout(milliseconds) });
-    const body = await response.text();
-    if (response.status === 200 && init?.method === 'GET') JSON.parse(body);
-    return Object.assign(response, { text: async () => body });
-  };
+export function graphql(github: GitHub, query: string, variables: object = {}): Promise<unknown> {
+  return github.octokit.graphql({ ...variables, query, url: github.graphqlUrl });
 }

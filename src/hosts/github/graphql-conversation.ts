@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Conversation, Post, Thread } from '../../core/conversation.js';
-import type { GitHub } from './client.js';
-import type { Operation } from './errors.js';
+import type { Operation } from '../api/explain.js';
+import { call, inRepository } from '../api/request.js';
+import { type GitHub, graphql } from './client.js';
 import { account, accountOrGhost } from './identity.js';
-import { call, graphql, inRepository } from './request.js';
 import { readingIssue, readingPullRequest, reviewState } from './rest-conversation.js';
 
 // `databaseId` is a 32-bit integer, which today's ids exceed.

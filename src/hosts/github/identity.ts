@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { GHOST, isBot } from '../../core/conversation.js';
-import type { GitHub } from './client.js';
-import { GitHubError, ignoring } from './errors.js';
-import { call, graphql } from './request.js';
+import { call } from '../api/request.js';
+import { ignoring, isHostError } from '../errors.js';
+import { type GitHub, graphql } from './client.js';
 
 const ACTIONS_BOT = 'github-actions[bot]';
 
@@ -27,23 +27,25 @@ export function readViewer(github: GitHub): Promise<string> {
 
 /** `GET /user` refuses a workflow's token and an App's. */
 export async function readRestViewer(github: GitHub): Promise<string> {
-  if (!github.hasToken) return ACTIONS_BOT;
+  if (!github.token) return ACTIONS_BOT;
   const send = async () => account.parse((await github.octokit.rest.users.getAuthenticated()).data);
   return (await call(github, IDENTIFY, send).catch(ignoring('forbidden', 'not-found'))) ?? ACTIONS_BOT;
 }
 
-/** GraphQL needs a token, has a rate limit of its own, and lacks fields on older servers. */
+/** GraphQL needs a token, has a rate limit and outages of its own, and lacks fields on older servers. */
 export async function preferGraphql<Result>(
   github: GitHub,
   byGraphql: () => Promise<Result>,
   byRest: () => Promise<Result>,
 ): Promise<Result> {
-  if (!github.hasToken) return byRest();
+  if (!github.token || github.graphqlFault) return byRest();
   try {
     return await byGraphql();
   } catch (error) {
-    const restMayAnswer = error instanceof GitHubError && !['unreachable', 'timed-out'].includes(error.failure.how);
-    if (!restMayAnswer) throw error;
-    return byRest();
+    if (!isHostError(error)) throw error;
+    const result = await byRest();
+    const { failure } = error;
+    github.graphqlFault = failure.how === 'refused' ? `status ${failure.status}` : failure.detail;
+    return result;
   }
 }

@@ -1,18 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { call, inRepository } from '../api/request.js';
+import { isHostError } from '../errors.js';
+import type { Alignment, RequiredCheck } from '../host.js';
 import type { GitHub } from './client.js';
-import { isGitHubError } from './errors.js';
-import { call, FULL_PAGES, inRepository } from './request.js';
-
-export interface RequiredCheck {
-  head: string;
-  shouldPass: boolean;
-  /** GITHUB_WORKFLOW and GITHUB_JOB of the pull request's own review run. */
-  job?: { workflow: string; name: string };
-  ownRunId?: number | string;
-}
-
-export type Alignment = 'agrees' | 'restarted' | 'running' | 'not-found' | 'forbidden';
 
 const text = z
   .string()
@@ -27,8 +18,8 @@ const workflowJob = z.object({
   workflow_name: text,
   steps: z.array(z.object({ name: z.string() })).nullish(),
 });
-type Run = z.output<typeof workflowRun>;
-type Job = z.output<typeof workflowJob>;
+type WorkflowRun = z.output<typeof workflowRun>;
+type WorkflowJob = z.output<typeof workflowJob>;
 
 const RERUN = { action: "re-run the pull request's review job", permission: 'actions: write' };
 const OUR_NAME = /\bai[-_ ](code[-_ ])?review\b/i;
@@ -43,7 +34,7 @@ export async function alignRequiredCheck(github: GitHub, check: RequiredCheck): 
       await sleep(github.patience.runningJob / POLLS);
     }
   } catch (error) {
-    if (!isGitHubError(error, 'forbidden', 'not-found', 'unauthorized')) throw error;
+    if (!isHostError(error, 'forbidden', 'not-found', 'unauthorized')) throw error;
     // A run that is too old to repeat is a 403 as well, but no permission would help.
     const isGone = error.kind === 'not-found' || /month ago|cannot be (retried|re-?run)/i.test(error.failure.detail);
     return isGone ? 'not-found' : 'forbidden';
@@ -70,15 +61,18 @@ async function alignOnce(github: GitHub, check: RequiredCheck): Promise<Alignmen
   try {
     return await call(github, RERUN, restart, findRestart);
   } catch (error) {
-    if (isGitHubError(error) && /already running/i.test(error.failure.detail)) return 'running';
+    if (isHostError(error) && /already running/i.test(error.failure.detail)) return 'running';
     throw error;
   }
 }
 
 /** The likeliest job, and of equally likely ones the newest. A queued run has no jobs yet. */
-async function findReviewJob(github: GitHub, check: RequiredCheck): Promise<{ run: Run; job?: Job } | undefined> {
+async function findReviewJob(
+  github: GitHub,
+  check: RequiredCheck,
+): Promise<{ run: WorkflowRun; job?: WorkflowJob } | undefined> {
   const runs = await listRuns(github, check);
-  const isHinted = (run: Run) => check.job !== undefined && [run.name, run.path].includes(check.job.workflow);
+  const isHinted = (run: WorkflowRun) => check.job !== undefined && [run.name, run.path].includes(check.job.workflow);
   const searched = runs.some(isHinted) ? runs.filter(isHinted) : runs;
   const listed = await Promise.all(searched.map(async (run) => ({ run, jobs: await listJobs(github, run) })));
 
@@ -105,13 +99,13 @@ async function findReviewJob(github: GitHub, check: RequiredCheck): Promise<{ ru
 }
 
 /** The API shows a matrix job as `name (values)`, and a job of a reusable workflow as `caller / name`. */
-function isNamed(job: Job, name: string | undefined): boolean {
+function isNamed(job: WorkflowJob, name: string | undefined): boolean {
   return job.name.split(' (')[0]?.split(' / ').at(-1) === name;
 }
 
-async function listRuns(github: GitHub, { head, ownRunId }: RequiredCheck): Promise<Run[]> {
+async function listRuns(github: GitHub, { head, ownRunId }: RequiredCheck): Promise<WorkflowRun[]> {
   const { paginate, rest } = github.octokit;
-  const parameters = { ...inRepository(github), ...FULL_PAGES, head_sha: head };
+  const parameters = { ...inRepository(github), ...github.fullPage, head_sha: head };
   const runs = await call(github, RERUN, async () =>
     z.array(workflowRun).parse(await paginate(rest.actions.listWorkflowRunsForRepo, parameters)),
   );
@@ -124,9 +118,9 @@ async function listRuns(github: GitHub, { head, ownRunId }: RequiredCheck): Prom
 }
 
 /** Without skipped jobs: a re-run would skip them again. */
-async function listJobs(github: GitHub, run: Run): Promise<Job[]> {
+async function listJobs(github: GitHub, run: WorkflowRun): Promise<WorkflowJob[]> {
   const { paginate, rest } = github.octokit;
-  const parameters = { ...inRepository(github), ...FULL_PAGES, run_id: run.id };
+  const parameters = { ...inRepository(github), ...github.fullPage, run_id: run.id };
   const jobs = await call(github, RERUN, async () =>
     z.array(workflowJob).parse(await paginate(rest.actions.listJobsForWorkflowRun, parameters)),
   );

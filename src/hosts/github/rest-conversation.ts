@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { groupBy } from '../../core/collections.js';
 import type { Conversation, Post, PostedReview, PullRequest, Thread } from '../../core/conversation.js';
+import type { Operation } from '../api/explain.js';
+import { call, inRepository } from '../api/request.js';
 import type { GitHub } from './client.js';
-import type { Operation } from './errors.js';
 import { accountOrGhost, readRestViewer } from './identity.js';
-import { call, FULL_PAGES, inRepository } from './request.js';
 
 export const readingPullRequest = (number: number): Operation => ({
   action: `read pull request #${number}`,
@@ -79,7 +79,7 @@ async function readPullRequest(github: GitHub, number: number): Promise<PullRequ
 
 export function listComments(github: GitHub, number: number, operation: Operation): Promise<Post[]> {
   const { paginate, rest } = github.octokit;
-  const parameters = { ...inRepository(github), ...FULL_PAGES, issue_number: number };
+  const parameters = { ...inRepository(github), ...github.fullPage, issue_number: number };
   return call(github, operation, async () =>
     z.array(comment.transform(toPost)).parse(await paginate(rest.issues.listComments, parameters)),
   );
@@ -87,7 +87,7 @@ export function listComments(github: GitHub, number: number, operation: Operatio
 
 export async function listReviews(github: GitHub, number: number): Promise<PostedReview[]> {
   const { paginate, rest } = github.octokit;
-  const parameters = { ...inRepository(github), ...FULL_PAGES, pull_number: number };
+  const parameters = { ...inRepository(github), ...github.fullPage, pull_number: number };
   const reviews = await call(github, readingPullRequest(number), async () =>
     z.array(review).parse(await paginate(rest.pulls.listReviews, parameters)),
   );
@@ -102,7 +102,7 @@ export async function listReviews(github: GitHub, number: number): Promise<Poste
 /** Whether a thread is resolved is known to GraphQL only. */
 export async function listThreads(github: GitHub, number: number): Promise<Thread[]> {
   const { paginate, rest } = github.octokit;
-  const parameters = { ...inRepository(github), ...FULL_PAGES, pull_number: number };
+  const parameters = { ...inRepository(github), ...github.fullPage, pull_number: number };
   const comments = await call(github, readingPullRequest(number), async () =>
     z.array(reviewComment).parse(await paginate(rest.pulls.listReviewComments, parameters)),
   );

@@ -1,31 +1,14 @@
-import * as z from 'zod';
-import type { Side } from '../../core/change.js';
-import type { Post } from '../../core/conversation.js';
-import type { Decision } from '../../core/report.js';
-import type { GitHub, PostKind } from './client.js';
-import { ignoring, isGitHubError, type Operation } from './errors.js';
+import type { Operation } from '../api/explain.js';
+import { createPost } from '../api/posts.js';
+import { call, inRepository } from '../api/request.js';
+import { ignoring, isHostError } from '../errors.js';
+import type { InlineComment, NewReview } from '../host.js';
+import { type GitHub, graphql } from './client.js';
 import { readViewer } from './identity.js';
-import { call, graphql, inRepository } from './request.js';
 import { listComments, listReviews, listThreads } from './rest-conversation.js';
 
-export interface InlineComment {
-  path: string;
-  /** The last line of a range. */
-  line: number;
-  side: Side;
-  startLine?: number;
-  body: string;
-}
-
-export interface NewReview {
-  commit: string;
-  event: Decision;
-  body: string;
-  comments: InlineComment[];
-}
-
 /** Comments on both share their routes, but not their permission. */
-export type CommentPlace = 'pull-requests' | 'issues';
+type CommentPlace = 'pull-requests' | 'issues';
 
 const writing = (action: string, place: CommentPlace = 'pull-requests'): Operation => ({
   action,
@@ -45,6 +28,7 @@ export function createReview(github: GitHub, number: number, review: NewReview):
   return createPost(github, writing('post the review'), {
     kind: 'review',
     body,
+    viewer: () => readViewer(github),
     send: () => github.octokit.rest.pulls.createReview(parameters),
     alike: async () => {
       const reviews = await listReviews(github, number);
@@ -64,6 +48,7 @@ export function createComment(github: GitHub, number: number, body: string, plac
   return createPost(github, operation, {
     kind: 'comment',
     body,
+    viewer: () => readViewer(github),
     send: () => github.octokit.rest.issues.createComment({ ...inRepository(github), issue_number: number, body }),
     alike: () => listComments(github, number, operation),
   });
@@ -75,41 +60,13 @@ export function replyInThread(github: GitHub, number: number, firstComment: numb
   return createPost(github, writing('reply in a thread'), {
     kind: 'review-comment',
     body,
+    viewer: () => readViewer(github),
     send: () => github.octokit.rest.pulls.createReplyForReviewComment(parameters),
     alike: async () => {
       const threads = await listThreads(github, number);
       return threads.find(({ comments }) => comments[0]?.id === firstComment)?.comments.slice(1) ?? [];
     },
   });
-}
-
-interface NewPost {
-  kind: PostKind;
-  body: string;
-  send(): Promise<{ data: unknown }>;
-  /** The posts among which this one would be, had it been made. */
-  alike(): Promise<Post[]>;
-}
-
-const created = z.object({ id: z.number() });
-
-async function createPost(github: GitHub, operation: Operation, { kind, body, send, alike }: NewPost): Promise<number> {
-  const id = await call(
-    github,
-    operation,
-    async () => created.parse((await send()).data).id,
-    async () => findOwn(github, kind, await alike(), body),
-  );
-  github.seen[kind].add(id);
-  return id;
-}
-
-async function findOwn(github: GitHub, kind: PostKind, posts: Post[], body: string): Promise<number | undefined> {
-  const asStored = (text: string) => text.replaceAll('\r\n', '\n').trim();
-  const matching = posts.filter((post) => !github.seen[kind].has(post.id) && asStored(post.body) === asStored(body));
-  if (matching.length === 0) return undefined;
-  const viewer = await readViewer(github);
-  return matching.findLast(({ author }) => author === viewer)?.id;
 }
 
 export async function updateComment(github: GitHub, id: number, body: string): Promise<void> {
@@ -128,6 +85,11 @@ export async function updateReviewComment(github: GitHub, id: number, body: stri
   await call(github, writing('update an inline comment'), send);
 }
 
+export async function deleteReviewComment(github: GitHub, id: number): Promise<void> {
+  const send = () => github.octokit.rest.pulls.deleteReviewComment({ ...inRepository(github), comment_id: id });
+  await call(github, writing('delete an inline comment'), send).catch(ignoring('not-found'));
+}
+
 /** A review that is already dismissed is no error. */
 export async function dismissReview(github: GitHub, number: number, id: number, message: string): Promise<void> {
   const operation = {
@@ -141,35 +103,22 @@ export async function dismissReview(github: GitHub, number: number, id: number, 
   try {
     await call(github, operation, () => github.octokit.rest.pulls.dismissReview(parameters));
   } catch (error) {
-    if (!isGitHubError(error) || !/dismiss a dismissed/i.test(error.failure.detail)) throw error;
+    if (!isHostError(error) || !/dismiss a dismissed/i.test(error.failure.detail)) throw error;
   }
 }
 
-export type Reaction = '+1' | '-1' | 'laugh' | 'confused' | 'heart' | 'hooray' | 'rocket' | 'eyes';
-
 /** Returns false when the reaction was already there. */
-export async function addReaction(
-  github: GitHub,
-  comment: { id: number; inThread: boolean },
-  content: Reaction,
-): Promise<boolean> {
+export async function thumbsUp(github: GitHub, comment: { id: number; inThread: boolean }): Promise<boolean> {
   const { reactions } = github.octokit.rest;
   const react = comment.inThread ? reactions.createForPullRequestReviewComment : reactions.createForIssueComment;
-  const parameters = { ...inRepository(github), comment_id: comment.id, content };
+  const parameters = { ...inRepository(github), comment_id: comment.id, content: '+1' as const };
   const { status } = await call<{ status: number }>(github, writing('react to a comment'), () => react(parameters));
   return status === 201;
 }
 
 /** Returns false when GitHub refuses: it takes `contents: write`, which a reviewer need not have. */
-export function resolveThread(github: GitHub, nodeId: string): Promise<boolean> {
-  return changeThread(github, 'resolveReviewThread', nodeId);
-}
-
-export function unresolveThread(github: GitHub, nodeId: string): Promise<boolean> {
-  return changeThread(github, 'unresolveReviewThread', nodeId);
-}
-
-async function changeThread(github: GitHub, mutation: string, id: string): Promise<boolean> {
+export async function setResolved(github: GitHub, id: string, resolved: boolean): Promise<boolean> {
+  const mutation = resolved ? 'resolveReviewThread' : 'unresolveReviewThread';
   const query = `mutation ($id: ID!) { ${mutation}(input: { threadId: $id }) { thread { id } } }`;
   const operation = { action: 'resolve or reopen a thread', permission: 'contents: write' };
   const answer = await call(github, operation, () => graphql(github, query, { id })).catch(

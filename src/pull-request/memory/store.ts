@@ -2,11 +2,8 @@ import { unique } from '../../core/collections.js';
 import { isBot } from '../../core/conversation.js';
 import { UserError } from '../../core/errors.js';
 import { oneLine, truncate } from '../../core/text.js';
-import type { GitHub } from '../../hosts/github/client.js';
-import { readIssueComments } from '../../hosts/github/conversation.js';
-import { findIssues, type Issue, type IssueSearch, isInsider, openIssue } from '../../hosts/github/issues.js';
-import { hasWriteAccess } from '../../hosts/github/repository.js';
-import { createComment, deleteComment } from '../../hosts/github/writes.js';
+import type { CodeHost, Issue } from '../../hosts/host.js';
+import { ensureIssue, findIssues, hasWriteAccess, type IssueSearch, isInsider } from '../../hosts/issues.js';
 import { redact } from '../../secrets/redact.js';
 import type { MemoryEntry } from './entry.js';
 import {
@@ -37,16 +34,16 @@ const MAX_NOTE = 1000;
 const KEYS_PER_DELETION = 2000;
 
 /** A bot is the reviewer, and believes only itself. A person is looking at the memory of whichever account reviews. */
-function memorySearch(github: GitHub, viewer: string): IssueSearch {
-  const trusts = async (author: string) => (isBot(viewer) ? author === viewer : isInsider(github, viewer, author));
+function memorySearch(host: CodeHost, viewer: string): IssueSearch {
+  const trusts = async (author: string) => (isBot(viewer) ? author === viewer : isInsider(host, viewer, author));
   return { label: 'ai-review-memory', marker: MARKER_START, viewer, trusts };
 }
 
 /** Throws a UserError when issues cannot be read, or when a newer version of ai-review wrote the memory. */
-export async function readMemory(github: GitHub, viewer: string): Promise<Memory> {
+export async function readMemory(host: CodeHost, viewer: string): Promise<Memory> {
   // Two runs can open an issue at the same moment, so all of them are read.
-  const issues = await findIssues(github, memorySearch(github, viewer));
-  const posts = (await Promise.all(issues.map((issue) => readRecords(github, viewer, issue)))).flat();
+  const issues = await findIssues(host.issues, memorySearch(host, viewer));
+  const posts = (await Promise.all(issues.map((issue) => readRecords(host, viewer, issue)))).flat();
 
   const deleted = new Set(posts.flatMap((post) => post.deleted ?? []));
   const stored = posts
@@ -58,15 +55,13 @@ export async function readMemory(github: GitHub, viewer: string): Promise<Memory
 }
 
 /** Entries count from the reviewer only; deletions also from people with write access. */
-async function readRecords(github: GitHub, viewer: string, issue: Issue) {
+async function readRecords(host: CodeHost, viewer: string, issue: Issue) {
   refuseNewerFormat(issue, issue.body);
-  const comments = await readIssueComments(github, issue.number);
+  const comments = await host.issues.readComments(issue.number);
   const marked = comments.filter(({ body, editedByOther }) => !editedByOther && body.startsWith(MARKER_START));
   const reviewers = [issue.author, viewer];
-  const trusted = new Set(reviewers);
-  for (const author of unique(marked.map(({ author }) => author))) {
-    if (!trusted.has(author) && (await hasWriteAccess(github, author))) trusted.add(author);
-  }
+  const others = unique(marked.map(({ author }) => author)).filter((author) => !reviewers.includes(author));
+  const trusted = new Set([...reviewers, ...(await host.writersAmong(others))]);
   return marked
     .filter(({ author }) => trusted.has(author))
     .map(({ id, author, body }) => {
@@ -90,7 +85,7 @@ function refuseNewerFormat(issue: Issue, body: string): void {
  * rewritten, so concurrent runs cannot lose each other's. `knownSecrets` are masked along with what looks like one.
  */
 export async function recordMemory(
-  github: GitHub,
+  host: CodeHost,
   viewer: string,
   memory: Memory,
   entries: readonly MemoryEntry[],
@@ -101,31 +96,24 @@ export async function recordMemory(
   const fresh = [...byKey.values()].filter(({ key }) => !known.has(key) && !memory.deleted.has(keyDigest(key)));
   if (fresh.length === 0) return [];
 
-  const issue = memory.issue ?? (await ensureIssue(github, viewer));
+  const issue = memory.issue ?? (await ensureIssue(host.issues, memorySearch(host, viewer), ISSUE)).issue;
   const recorded: MemoryEntry[] = [];
   for (const entry of fresh) {
     const note = oneLine(await redact(entry.note, knownSecrets));
     const safe = { ...entry, note: truncate(note, MAX_NOTE) };
-    await createComment(github, issue.number, await renderEntry(safe), 'issues');
+    await host.issues.createComment(issue.number, await renderEntry(safe));
     recorded.push(safe);
   }
   return recorded;
 }
 
-/** Looks again first, since a whole review has passed since the memory was read. */
-async function ensureIssue(github: GitHub, viewer: string): Promise<Issue> {
-  const search = memorySearch(github, viewer);
-  const [existing] = await findIssues(github, search);
-  return existing ?? (await openIssue(github, search, ISSUE)).issue;
-}
-
 /** Returns the entries that were deleted. An unknown key is an error, and then nothing is deleted. */
 export async function deleteMemory(
-  github: GitHub,
+  host: CodeHost,
   viewer: string,
   keys: readonly string[] | 'all',
 ): Promise<MemoryEntry[]> {
-  const { entries, issue, deleted, stored } = await readMemory(github, viewer);
+  const { entries, issue, deleted, stored } = await readMemory(host, viewer);
   const wanted = new Set(keys === 'all' ? entries.map(({ key }) => key) : keys);
   const known = new Set(entries.map(({ key }) => key));
   const unknown = [...wanted].find((key) => !known.has(key) && !deleted.has(keyDigest(key)));
@@ -134,18 +122,16 @@ export async function deleteMemory(
   }
   const comments = stored.filter(({ entry }) => wanted.has(entry.key) || deleted.has(keyDigest(entry.key)));
   if (!issue || comments.length === 0) return [];
-  if (!isBot(viewer) && !(await hasWriteAccess(github, viewer))) {
-    throw new UserError(
-      `Deleting team memory takes write access to ${github.owner}/${github.repo}, which ${viewer} lacks.`,
-    );
+  if (!isBot(viewer) && !(await hasWriteAccess(host, viewer))) {
+    throw new UserError(`Deleting team memory takes write access to ${host.repository}, which ${viewer} lacks.`);
   }
 
   // The record comes first: from then on the entries are void, even if removing their comments is interrupted.
   const doomed = entries.filter(({ key }) => wanted.has(key));
   for (let start = 0; start < doomed.length; start += KEYS_PER_DELETION) {
     const batch = doomed.slice(start, start + KEYS_PER_DELETION).map(({ key }) => key);
-    await createComment(github, issue.number, renderDeletion(batch), 'issues');
+    await host.issues.createComment(issue.number, renderDeletion(batch));
   }
-  for (const { commentId } of comments) await deleteComment(github, commentId, 'issues');
+  for (const { commentId } of comments) await host.issues.deleteComment(commentId);
   return doomed;
 }

@@ -1,7 +1,7 @@
 import { MAX_BODY_LENGTH } from '../../core/conversation.js';
 import type { Decision, Report } from '../../core/report.js';
 import { digest } from '../../core/text.js';
-import type { NewReview } from '../../hosts/github/writes.js';
+import type { NewReview } from '../../hosts/host.js';
 import { renderReviewBody } from '../../render/review-body.js';
 import { type PullRequestView, renderSummary } from '../../render/summary.js';
 import { isBlocking, type State } from '../../review/state.js';

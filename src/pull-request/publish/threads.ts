@@ -1,7 +1,8 @@
 import { type ChangedFile, lineNumberOn } from '../../core/change.js';
+import type { Thread } from '../../core/conversation.js';
 import { compareSeverity } from '../../core/finding.js';
 import type { ReportedFinding } from '../../core/report.js';
-import type { InlineComment } from '../../hosts/github/writes.js';
+import type { InlineComment } from '../../hosts/host.js';
 import { type FindingGroup, groupRepeats } from '../../render/finding-list.js';
 import { renderInlineComment } from '../../render/inline-comment.js';
 import { type FindingRecord, isBlocking } from '../../review/state.js';
@@ -21,7 +22,7 @@ export interface ThreadUpdate {
   commentId: number;
   body: string;
   /** Set when the thread is to be resolved or reopened. */
-  toggle?: { nodeId: string; resolve: boolean };
+  toggle?: { thread: Thread; resolve: boolean };
 }
 
 /** The open findings that the pull request has not heard of, or not as blockers. */
@@ -91,11 +92,11 @@ export function threadUpdates(draft: Draft): ThreadUpdate[] {
 }
 
 function toggleFor({ thread, findings: shown }: OwnThread, now: readonly ReportedFinding[]): ThreadUpdate['toggle'] {
-  if (!thread.nodeId || !thread.canResolve) return undefined;
+  if (!thread.canResolve) return undefined;
   const isClosed = (findings: readonly { status: string }[]) => findings.every(({ status }) => status !== 'open');
   const resolve = isClosed(now);
   const isResolved = thread.resolvedBy !== null;
-  return resolve !== isClosed(shown) && resolve !== isResolved ? { nodeId: thread.nodeId, resolve } : undefined;
+  return resolve !== isClosed(shown) && resolve !== isResolved ? { thread, resolve } : undefined;
 }
 
 function commentBody(group: FindingGroup, { state, instance, blobUrl }: Draft): string {

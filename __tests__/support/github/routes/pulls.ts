@@ -81,6 +81,13 @@ export const pullRoutes: Routes = {
     return [200, shapes.reviewComment(world, pull, thread, post, lineTracker(world, pull)(thread))];
   },
 
+  'pulls/delete-review-comment': (call) => {
+    const { post } = inlineCommentOf(call);
+    requirePush(call.world, call.caller, 'pull-requests', post.author);
+    call.world.deleteComment(post.id);
+    return [204];
+  },
+
   'reactions/create-for-pull-request-review-comment': (call) =>
     react(call, inlineCommentOf(call).post, 'pull-requests'),
 };

@@ -21,6 +21,17 @@ export const repositoryRoutes: Routes = {
     return [200, { permission: LEGACY_ROLES[role] ?? role, role_name: role, user: shapes.user(params.username) }];
   },
 
+  'repos/list-collaborators': ({ world, caller, page }) => {
+    const { login, permissions } = signedIn(caller);
+    const mayAsk = permissions ? Object.values(permissions).includes('write') : canPush(world, login);
+    if (!mayAsk) throw new Refusal(403, 'Must have push access to view repository collaborators.');
+    const collaborator = (name: string) => ({
+      ...shapes.user(name),
+      permissions: { pull: true, push: canPush(world, name), admin: accessOf(world, name) === 'admin' },
+    });
+    return [200, page([...world.people.keys()]).map(collaborator)];
+  },
+
   'repos/compare-commits-with-basehead': ({ world, caller, params }) => {
     requireRead(world, caller, 'contents');
     const [base, head] = params.basehead.split('...').map((name) => found(world.git.resolve(name)));

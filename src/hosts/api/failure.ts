@@ -1,12 +1,6 @@
 import * as z from 'zod';
 import { truncate } from '../../core/text.js';
-
-/** What went wrong with one request. */
-export type Failure =
-  | { how: 'refused'; status: number; detail: string; headers: Record<string, string> }
-  /** The request may have been carried out, but no usable answer came. */
-  | { how: 'timed-out' | 'cut-off' | 'garbled'; detail: string }
-  | { how: 'unreachable'; detail: string };
+import type { RequestFailure } from '../errors.js';
 
 // `errors` holds strings for a refused review and objects elsewhere.
 const problem = z.union([
@@ -42,12 +36,12 @@ const GRAPHQL_STATUS: Record<string, number> = {
   SERVICE_UNAVAILABLE: 503,
 };
 
-const GARBLED: Failure = { how: 'garbled', detail: 'an answer that is not from its API' };
+const GARBLED: RequestFailure = { how: 'garbled', detail: 'an answer that is not from its API' };
 
 const PASSING_NETWORK_FAULTS = ['ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'UND_ERR_SOCKET'];
 
 /** Undefined for an error that did not come from a request. */
-export function readFailure(error: unknown): Failure | undefined {
+export function readFailure(error: unknown): RequestFailure | undefined {
   if (error instanceof z.ZodError) return GARBLED;
 
   const graphql = graphqlError.safeParse(error).data;
@@ -77,8 +71,8 @@ function detailOf(parts: string[]): string {
   return truncate(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 300);
 }
 
-/** How many milliseconds GitHub wants us to wait, or undefined when the failure is no rate limit. */
-export function rateLimitWait(failure: Failure, earlierWaits = 0): number | undefined {
+/** How many milliseconds the host wants us to wait, or undefined when the failure is no rate limit. */
+export function rateLimitWait(failure: RequestFailure, earlierWaits = 0): number | undefined {
   if (failure.how !== 'refused' || ![403, 422, 429].includes(failure.status)) return undefined;
   const { status, detail, headers } = failure;
   const retryAfter = Number.parseFloat(headers['retry-after'] ?? '');
@@ -94,6 +88,6 @@ export function rateLimitWait(failure: Failure, earlierWaits = 0): number | unde
 }
 
 /** The fault may pass, and the request may or may not have been carried out. */
-export function isUncertain(failure: Failure): boolean {
+export function isUncertain(failure: RequestFailure): boolean {
   return failure.how === 'refused' ? failure.status >= 500 : failure.how !== 'unreachable';
 }
