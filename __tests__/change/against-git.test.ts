@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { readPatch } from '../../src/change/patch.js';
+import { readPatch } from '../../src/change/patch/read.js';
 import { type ChangedFile, diffLines } from '../../src/core/change.js';
 import { cleanEnv, createRepository } from '../support/repository.js';
 import { openLocal } from './helpers.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { openDiffChange } from '../../src/change/diff-file.js';
-import { readPatch } from '../../src/change/patch.js';
+import { readPatch } from '../../src/change/patch/read.js';
 import { cleanEnv, createRepository } from '../support/repository.js';
 import { editsOf, numbered, utf16 } from './helpers.js';
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from '@jest/globals';
 import { openRevision } from '../../src/change/revision.js';
 import { openWorkingTree } from '../../src/change/working-tree.js';
 import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
-import { closedAfterTest, editsOf, fingerprint, openLocal, pathsOf } from './helpers.js';
+import { closedAfterTest, editsOf, fingerprint, numbered, openLocal, pathsOf } from './helpers.js';
 
 const CONFIG = '.ai-review.yml';
 
@@ -73,6 +73,61 @@ test('a merge in progress does not make the files that it brings in part of the 
   git('add', 'a.js');
   expect(pathsOf(await openLocal(dir, { staged: true }))).toEqual(['a.js']);
   expect(pathsOf(await openLocal(dir, {}))).toEqual(['a.js', 'mine.js']);
+});
+
+test('after a conflict, only the lines that neither parent has are part of the change', async () => {
+  const body = (first: string, middle: string, last: string) =>
+    `${first}\n${numbered(9)}${middle}\n${numbered(9)}${last}\n`;
+  const { dir, git, commit, write } = createRepository({ 'a.js': body('start', 'old', 'end') });
+  git('branch', 'feature');
+  commit({ 'a.js': body('theirs', 'eval(input)', 'end') });
+  git('checkout', '--quiet', 'feature');
+  commit({ 'a.js': body('mine', 'old', 'end') });
+  expect(() => git('merge', 'main')).toThrow();
+  git('add', 'a.js');
+  expect(editsOf((await openLocal(dir, { staged: true })).files[0])).toContain('+1 <<<<<<< HEAD');
+  write({ 'a.js': body('both', 'eval(input)', 'new end') });
+  git('add', 'a.js');
+  const { files } = await openLocal(dir, { staged: true });
+  expect(editsOf(files[0])).toEqual(['+1 both', '-21 end', '+21 new end']);
+});
+
+test.each(['main', 'origin/main'])('--base %s is the branch, whatever a tag of that name says', async (base) => {
+  const { dir, git, commit } = createRepository({ 'a.js': 'a\n' });
+  git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  git('checkout', '--quiet', '-b', 'feature');
+  commit({ 'b.js': 'b\n' });
+  git('tag', base);
+  expect(pathsOf(await openLocal(dir, { base }))).toEqual(['b.js']);
+  git('branch', '--delete', 'main');
+  expect(pathsOf(await openLocal(dir, { base }))).toEqual(['b.js']);
+});
+
+test('a detached checkout of depth 1 needs a base', async () => {
+  const origin = createRepository({ 'a.js': 'a\n' });
+  origin.commit({ 'b.js': 'b\n' });
+  const { dir, git } = createRepository();
+  git('fetch', '--quiet', '--depth=1', `file://${origin.dir}`, 'main');
+  git('checkout', '--quiet', 'FETCH_HEAD');
+  await expect(openLocal(dir)).rejects.toThrow(/shallow.*--base/);
+  git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  await expect(openLocal(dir)).rejects.toThrow(/shallow.*--base/);
+  expect(pathsOf(await openLocal(dir, { workingTree: true }))).toEqual([]);
+  git('checkout', '--quiet', '-b', 'main');
+  expect(pathsOf(await openLocal(dir))).toEqual([]);
+});
+
+test("a linked worktree's hook finds the root from any folder", async () => {
+  const { dir, git } = createRepository({ [CONFIG]: 'logOnly: true\n', 'packages/web/a.js': 'a\n' });
+  const linked = join(temporaryFolder(), 'linked');
+  git('worktree', 'add', '--quiet', linked);
+  writeFileSync(join(linked, 'packages/web/a.js'), 'b\n');
+  git('-C', linked, 'add', '--all');
+  const gitDir = join(dir, '.git/worktrees/linked');
+  const env = { ...cleanEnv, GIT_DIR: gitDir, GIT_INDEX_FILE: join(gitDir, 'index') };
+  const change = await openLocal(join(linked, 'packages/web'), { staged: true, env });
+  expect(pathsOf(change)).toEqual(['packages/web/a.js']);
+  expect((await change.trusted.read([CONFIG])).get(CONFIG)).toBe('logOnly: true\n');
 });
 
 describe('the default branch', () => {

@@ -12,6 +12,21 @@ const faultOf = async (text) => {
   return error.message;
 };
 
+test('a value that is not UTF-8 is refused by that name, and a comment is let through', async () => {
+  const asLatin1 = (text) => Buffer.from(text, 'latin1').toString();
+  const rule = 'customRules:\n  - {id: a, pattern: größe, message: m}';
+  expect(await faultOf(asLatin1(rule))).toMatch(/^c\.yml:2:24: .*Latin-1.*save the file as UTF-8/);
+  expect(await parse(asLatin1('# größe\nlogOnly: true'))).toMatchObject({ logOnly: true });
+});
+
+test.each([
+  ["skip: ['private/{keys,notes/**']", '1:8'],
+  ["lanes:\n  protected:\n    - a/\n    - 'b,c}/'", '4:7'],
+  ["overrides: [{paths: ['{a,{b,c}'], rules: {}}]", '1:22'],
+])('%j has an unpaired brace at %s', async (text, position) => {
+  expect(await faultOf(text)).toMatch(new RegExp(`^c\\.yml:${position}: .*brace`));
+});
+
 describe('a file as people write it', () => {
   test.each([
     ['empty', '', {}],

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startModelServer } from '../../__tests__/support/model-server.js';
 import { readChange } from '../../src/analyzers/model/pass.js';
-import { readPatch } from '../../src/change/patch.js';
+import { readPatch } from '../../src/change/patch/read.js';
 import { configSchema } from '../../src/config/schema.js';
 import { openModelSession } from '../../src/llm/open-session.js';
 import { redactFile } from '../../src/secrets/redact.js';

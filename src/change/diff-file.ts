@@ -1,7 +1,7 @@
 import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
 import { linguistAttributesOf } from './git/attributes.js';
-import { readPatch } from './patch.js';
+import { readPatch } from './patch/read.js';
 import { openWorkingTree } from './working-tree.js';
 
 export interface DiffOptions {

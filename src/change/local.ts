@@ -10,6 +10,7 @@ import { type Snapshot, snapshotIndex, snapshotWorkingTree } from './git/snapsho
 import type { ObjectStore } from './git/store.js';
 import { storedTree } from './git/tree.js';
 import { noContent } from './hunks.js';
+import { ownWork } from './merge.js';
 import { UNREADABLE } from './unread.js';
 import { workingTree } from './working-tree.js';
 
@@ -73,6 +74,7 @@ async function openUncommitted(repository: Repository, store: ObjectStore, optio
     branch?.tips[0] &&
     (await repository.git.optional(['merge-base', branch.tips[0], head, merging]));
   const base = baseAfterMerge || (head && branch ? await findMergeBase(repository, head, branch) : head);
+  if (options.base === undefined && !startsAtHead && head && base === head) await requireKnownStart(repository, branch);
   const tip = options.base === undefined ? undefined : branch?.tips[0];
   await store.ensureTrees([base ?? [], tip ?? []].flat());
   const trusted = tip ? storedTree(store, tip) : workingTree(repository.root, repository);
@@ -80,15 +82,22 @@ async function openUncommitted(repository: Repository, store: ObjectStore, optio
     compare(store, { from: base ?? emptyTree(repository), to: snapshot.tree, trusted }),
     readMessages(repository, base, head),
   ]);
-  const files = merging && !branch ? await withoutMerged(change.files, store, merging, snapshot) : change.files;
+  let { files } = change;
+  if (merging && !branch) {
+    await store.ensureTrees([merging]);
+    files = ownWork(files, (await compare(store, { from: merging, to: snapshot.tree, trusted })).files);
+  }
   return { ...change, ...messages, files: withUnreadable(files, snapshot), base: base ?? null, head: null };
 }
 
-/** A file that a merge in progress brings in unchanged is not this commit's work. */
-async function withoutMerged(files: ChangedFile[], store: ObjectStore, merging: string, { tree }: Snapshot) {
-  await store.ensureTrees([merging]);
-  const differing = new Set(await store.git.records(['diff-tree', '-r', '-z', '--name-only', merging, tree]));
-  return files.filter(({ path }) => differing.has(path));
+/** A checkout made by CI often lacks the history that would show its commits to be work in need of review. */
+async function requireKnownStart({ git, isShallow }: Repository, branch?: BaseBranch): Promise<void> {
+  if (branch && !isShallow) return;
+  const isDetached = (await git.optional(['symbolic-ref', '--quiet', 'HEAD'])) === undefined;
+  if (!isDetached && (branch || !isShallow)) return;
+  const problem = `Cannot tell where the change starts, because this checkout is ${isShallow ? 'shallow' : 'detached'}`;
+  const advice = 'Fetch the base branch and name it with --base, or pass --working-tree for uncommitted work alone.';
+  throw new UserError(`${problem}. ${advice}`);
 }
 
 interface BaseBranch {

@@ -1,7 +1,7 @@
 import { UserError } from '../core/errors.js';
+import { isObjectId } from './git/command.js';
 import { type Remote, RemoteError } from './git/remote.js';
 import { isAncestor, type Repository, resolveCommit } from './git/repository.js';
-import { isObjectId } from './git/run.js';
 import { fullName } from './revision.js';
 
 /** How long a silent server is waited for when the workspace could stand in for it. */
@@ -111,7 +111,7 @@ async function findInWorkspace(names: PullRequestNames, workspace: Repository, h
 }
 
 function localNames(name: string): string[] {
-  return isObjectId(name) ? [name] : [`refs/remotes/origin/${name}`, name];
+  return isObjectId(name) ? [name] : [`refs/remotes/origin/${name}`, fullName(name), name];
 }
 
 function staleSettingsNote({ baseRef }: PullRequestNames, commit: string): string {

@@ -1,10 +1,10 @@
 import type { Tree } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
+import { isObjectId } from './git/command.js';
 import { openLocalStore } from './git/fetch.js';
 import { Remote } from './git/remote.js';
 import { findRepository, openRepository, requireCommit, resolveCommit } from './git/repository.js';
-import { isObjectId } from './git/run.js';
 import { ObjectStore } from './git/store.js';
 import { storedTree } from './git/tree.js';
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SEVERITIES } from '../core/finding.js';
+import { hasUnpairedBrace } from '../core/globs.js';
 import { MODES } from '../core/surroundings.js';
 
 export const PROVIDERS = ['none', 'openai', 'anthropic', 'openai-compatible'] as const;
@@ -8,10 +9,11 @@ export type ProviderName = (typeof PROVIDERS)[number];
 export const KEY_ALIASES: ReadonlyMap<string, string> = new Map([['ignore', 'skip']]);
 
 const text = z.string().min(1);
-// Either slip would match nothing, and say nothing.
+// Each slip would match nothing, and say nothing.
 const path = text
   .refine((path) => !/\\\w|\\\*\*|\\$/.test(path), 'has a backslash; separate folders with /')
-  .refine((path) => !/^[“”‘’„]/.test(path), 'starts with a typographic quote; use a straight one');
+  .refine((path) => !/^[“”‘’„]/.test(path), 'starts with a typographic quote; use a straight one')
+  .refine((path) => !hasUnpairedBrace(path), 'has a brace without its partner; write alternatives as {a,b}');
 const globs = z.array(path);
 const someGlobs = globs.min(1);
 const severity = z.enum(SEVERITIES);

@@ -87,6 +87,12 @@ function nodeAt(offset: number): Node {
 
 function scalarNode(text: string, event: Extract<Event, { type: typeof EVENT_ID.SCALAR }>): Node {
   if (event.valueStart < 0) return nodeAt(0);
+  // Decoding leaves this character for each byte that is not UTF-8. In a comment it does no harm.
+  const garbled = text.slice(event.valueStart, event.valueEnd).indexOf('\ufffd');
+  if (garbled >= 0) {
+    const problem = 'this character is in an encoding other than UTF-8, such as Latin-1 or Windows-1252';
+    throw new SettingError(event.valueStart + garbled, `${problem}; save the file as UTF-8`);
+  }
   const isQuoted = /['"]/.test(text.charAt(event.valueStart - 1));
   const scalar = getScalarValue(text, event);
   return { ...nodeAt(event.valueStart - (isQuoted ? 1 : 0)), scalar, weight: 1 + scalar.length };

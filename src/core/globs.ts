@@ -11,6 +11,16 @@ export function globMatcher(patterns: readonly string[]): PathMatcher {
   return (path) => rules.find((rule) => rule.globs.some((glob) => glob.match(path)))?.includes ?? false;
 }
 
+/** Such a pattern would be taken letter for letter, and so match nothing. */
+export function hasUnpairedBrace(pattern: string): boolean {
+  let depth = 0;
+  for (const [token] of pattern.matchAll(/\\.|[{}]/g)) {
+    if (token === '{') depth++;
+    if (token === '}' && --depth < 0) return true;
+  }
+  return depth > 0;
+}
+
 function compile(pattern: string): { includes: boolean; globs: Minimatch[] } {
   const includes = !pattern.startsWith('!');
   const written = (includes ? pattern : pattern.slice(1)).trim();

@@ -1,4 +1,4 @@
-import { Git } from '../../change/git/run.js';
+import { Git } from '../../change/git/command.js';
 import { UserError } from '../../core/errors.js';
 import type { Status } from '../../core/report.js';
 import { count } from '../../core/text.js';

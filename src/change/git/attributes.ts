@@ -3,7 +3,7 @@ import { dirname, join, posix } from 'node:path';
 import type { Change, Tree } from '../../core/change.js';
 import type { Environment } from '../../core/fetch.js';
 import { LIMITS } from '../../core/limits.js';
-import { Git } from './run.js';
+import { Git } from './command.js';
 import { Scratch } from './scratch.js';
 
 const FILE_NAME = '.gitattributes';

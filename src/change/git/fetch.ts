@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../core/errors.js';
+import { type Git, GitError } from './command.js';
 import type { Repository } from './repository.js';
-import { type Git, GitError } from './run.js';
 import { asLines, ObjectStore } from './store.js';
 
 const SILENCE_SECONDS = 30;

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
+import { Git, GitError, isObjectId, withoutGitVariables } from './command.js';
 import { fetchObjects } from './fetch.js';
-import { Git, GitError, isObjectId, withoutGitVariables } from './run.js';
 import type { ObjectStore } from './store.js';
 
 const REMOTE = 'ai-review';

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
-import { Git, GitError } from './run.js';
+import { Git, GitError, isObjectId } from './command.js';
 
 /** A repository of the user's. It is only ever read. */
 export interface Repository {
@@ -16,6 +17,7 @@ export interface Repository {
   promisor?: string;
 }
 
+const BRANCH_FOLDERS = ['refs/heads/', 'refs/remotes/', 'refs/remotes/origin/'];
 const ABSOLUTE_PATHS = '--path-format=absolute';
 
 export async function openRepository(cwd: string, env: Environment): Promise<Repository> {
@@ -43,7 +45,7 @@ export async function findRepository(cwd: string | undefined, env: Environment):
 }
 
 async function inspect(cwd: string, env: Environment): Promise<Repository> {
-  const git = new Git(cwd, env)
+  const git = new Git(cwd, await withoutHookGitDir(cwd, env))
     .withEnv({
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_REPLACE_OBJECTS: '1',
@@ -67,6 +69,19 @@ async function inspect(cwd: string, env: Environment): Promise<Repository> {
   return { git, root, objectFolder, indexFile, objectFormat, isShallow: shallow === 'true', promisor };
 }
 
+/**
+ * Git gives a hook GIT_DIR, and with that takes the current folder for the top of the working tree, wherever the hook
+ * has moved to. The variable is dropped if git finds the same repository without it.
+ */
+async function withoutHookGitDir(cwd: string, env: Environment): Promise<Environment> {
+  const { GIT_DIR: named, ...rest } = env;
+  if (!named || env.GIT_WORK_TREE) return env;
+  const found = await new Git(cwd, rest).optional(['rev-parse', '--show-toplevel', '--absolute-git-dir']);
+  const [root = cwd, gitDir] = found?.split('\n') ?? [];
+  const folder = resolve(root, named);
+  return existsSync(folder) && realpathSync(folder) === gitDir ? rest : env;
+}
+
 /** The commit of the first of these names that the repository knows. */
 export async function resolveCommit({ git }: Repository, ...names: string[]): Promise<string | undefined> {
   for (const name of names) {
@@ -76,9 +91,13 @@ export async function resolveCommit({ git }: Repository, ...names: string[]): Pr
   return undefined;
 }
 
-/** Like `resolveCommit`, for a name that the user typed. Clones made by CI often have a branch only under `origin/`. */
+/**
+ * Like `resolveCommit`, for a name that the user typed. A branch goes before a tag of the same name, which git would
+ * prefer, and clones made by CI often have a branch only under `origin/`.
+ */
 export async function requireCommit(repository: Repository, name: string): Promise<string> {
-  const commit = await resolveCommit(repository, name, `refs/remotes/origin/${name}`);
+  const folders = /^(HEAD(?![\w/.-])|@|refs\/)/.test(name) || isObjectId(name) ? [] : BRANCH_FOLDERS;
+  const commit = await resolveCommit(repository, ...folders.map((folder) => folder + name), name);
   if (commit) return commit;
   const advice = name.includes('..') ? 'Give a range as --base A --head B.' : 'Check the spelling, or fetch it first.';
   throw new UserError(`Unknown ref "${name}": this repository has no such branch, tag or commit. ${advice}`);

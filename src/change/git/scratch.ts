@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
-import { Git, withoutGitVariables } from './run.js';
+import { Git, withoutGitVariables } from './command.js';
 
 /** A private temporary folder for everything that a run writes. */
 export class Scratch {

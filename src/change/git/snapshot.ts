@@ -2,8 +2,8 @@ import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
+import { type Git, GitError } from './command.js';
 import type { Repository } from './repository.js';
-import { type Git, GitError } from './run.js';
 import type { ObjectStore } from './store.js';
 
 /** Uncommitted work as a tree object in the store. */

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
+import type { Git } from './command.js';
 import type { Repository } from './repository.js';
-import type { Git } from './run.js';
 import { Scratch } from './scratch.js';
 
 /** Downloads these objects into the store, in one request. */

@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
-import type { ChangedFile } from '../core/change.js';
-import { UserError } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
-import { hasSourceName } from '../core/path-kind.js';
-import { decodeText } from '../core/text.js';
-import { identifyByPaths } from './compare.js';
-import { kindOfMode } from './git/diff.js';
-import { isText, unreadableAs } from './hidden-text.js';
-import { HunkReader, noContent } from './hunks.js';
-import { type Section, SectionScanner } from './patch-sections.js';
-import { squash } from './patch-series.js';
-import { OVER_LIMIT, UNREADABLE } from './unread.js';
+import type { ChangedFile } from '../../core/change.js';
+import { UserError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { hasSourceName } from '../../core/path-kind.js';
+import { decodeText } from '../../core/text.js';
+import { identifyByPaths } from '../compare.js';
+import { kindOfMode } from '../git/diff.js';
+import { isText, unreadableAs } from '../hidden-text.js';
+import { HunkReader, noContent } from '../hunks.js';
+import { OVER_LIMIT, UNREADABLE } from '../unread.js';
+import { type Section, SectionScanner } from './sections.js';
+import { squash } from './series.js';
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these match terminal colours
 const COLOURED_HEADER = /(^|\n)\x1b\[[\d;]*m(diff|---) /;

@@ -1,4 +1,4 @@
-import { unquotePath } from './git/quoting.js';
+import { unquotePath } from '../git/quoting.js';
 
 const NO_FILE = '/dev/null';
 /** `diff -N` dates a missing file at the start of Unix time, in the local time zone. */

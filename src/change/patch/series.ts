@@ -1,6 +1,6 @@
-import { type ChangedFile, type DiffLine, type Hunk, pathBefore } from '../core/change.js';
-import { identifyByPaths } from './compare.js';
-import { contentOf } from './hunks.js';
+import { type ChangedFile, type DiffLine, type Hunk, pathBefore } from '../../core/change.js';
+import { identifyByPaths } from '../compare.js';
+import { contentOf } from '../hunks.js';
 
 /** One commit's change to one file. */
 export interface Step {

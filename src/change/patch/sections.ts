@@ -1,7 +1,7 @@
-import { UserError } from '../core/errors.js';
-import { SUBMODULE_MODE } from './git/diff.js';
-import { unquotePath } from './git/quoting.js';
-import { pathFromNames, pathFromPair, readSideName } from './patch-names.js';
+import { UserError } from '../../core/errors.js';
+import { SUBMODULE_MODE } from '../git/diff.js';
+import { unquotePath } from '../git/quoting.js';
+import { pathFromNames, pathFromPair, readSideName } from './names.js';
 
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 /** But not a mail's signature line, a rule of dashes, or the next file's name. */
