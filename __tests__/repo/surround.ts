@@ -1,7 +1,7 @@
 import { openLocalChange } from '../../src/change/local.js';
 import { selectFiles } from '../../src/change/select/select.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
-import { openSurroundings } from '../../src/review/open-context.js';
+import { openContext } from '../../src/review/context.js';
 import { makeConfig } from '../support/builders.js';
 import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
 
@@ -22,8 +22,13 @@ export async function surroundingsOf(change, { mode = 'context', settings = {}, 
   const { reviewed } = await selectFiles(change, config, { trustNewHeaders: true });
   const files = reviewed.map(({ file }) => file);
   const cacheDir = temporaryFolder();
-  const surroundings = await openSurroundings({ change, files, config, parser, cacheDir, forModel: true, ...options });
-  return { ...surroundings, excerpts: () => surroundings.excerptsFor(files.map(({ path }) => path)) };
+  const context = await openContext({ change, reviewed: files, config, parser, cacheDir, ...options });
+  const surroundings = await context.forModel(options.embed);
+  return {
+    ...surroundings,
+    notes: context.notes,
+    excerpts: () => surroundings.excerptsFor(files.map(({ path }) => path)),
+  };
 }
 
 export async function surround(base: Files, edits: Files, options = {}) {

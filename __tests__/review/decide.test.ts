@@ -1,9 +1,10 @@
 import { expect, test } from '@jest/globals';
-import { outcomeOf } from '../../src/core/check-result.js';
-import { decide } from '../../src/review/decide.js';
+import { checkResultOf } from '../../src/core/check-result.js';
+import { decide, reasonsForPeople } from '../../src/review/decide.js';
+import { outdatedPaths } from '../../src/review/model/plan.js';
 import { makeConfig, makeFile } from '../support/builders.js';
 
-const verdict = (fields = {}) => ({
+const assessment = (fields = {}) => ({
   patches: ['p'],
   recommendation: 'approve',
   score: 9,
@@ -16,18 +17,32 @@ const touching = (...paths) => ({ files: paths.map((path) => makeFile(path, ['+x
 const pullRequest = (fields) => ({ pullRequest: { author: 'author', ...fields } });
 const dismissedBy = (by) => ({ records: [record({ status: 'dismissed', dismissal: { by, note: 'fine' } })] });
 
-const rule = ({ config = {}, ...facts }) =>
-  decide({
-    config: makeConfig({ autoApprove: { enabled: true }, ...config }),
-    configPath: 'ci/review.yml',
+function rule({
+  config: given = {},
+  files = touching('src/a.js').files,
+  unseen = [],
+  reviewed = files,
+  addsIgnoreComment,
+  ...facts
+}) {
+  const config = makeConfig({ autoApprove: { enabled: true }, ...given });
+  const settings = { config, path: 'ci/review.yml' };
+  const forPeople = reasonsForPeople({
+    settings,
+    selection: { files, reviewed, unseen },
+    scanned: { addsIgnoreComment },
+  });
+  return decide({
+    config,
+    files,
+    forPeople,
     records: [],
     coverage: 'complete',
-    verdicts: [verdict()],
-    unseen: [],
-    ...touching('src/a.js'),
+    assessments: [assessment()],
     ...pullRequest({}),
     ...facts,
   });
+}
 
 test.each(['critical', 'major'])('an open %s finding requests changes, whatever the model says', (severity) => {
   expect(rule({ records: [record({ severity })], coverage: 'failed' })).toMatchObject({
@@ -38,8 +53,8 @@ test.each(['critical', 'major'])('an open %s finding requests changes, whatever 
 
 test.each([
   ['nothing in the way', {}],
-  ['the minimum score', { verdicts: [verdict({ score: 7 })] }],
-  ['no score', { verdicts: [verdict({ score: undefined })] }],
+  ['the minimum score', { assessments: [assessment({ score: 7 })] }],
+  ['no score', { assessments: [assessment({ score: undefined })] }],
   ['minor findings', { records: [record({ severity: 'minor' })] }],
   ['a fixed blocker', { records: [record({ status: 'fixed' })] }],
   ["a colleague's dismissal", dismissedBy('maintainer')],
@@ -52,15 +67,15 @@ test('without auto-approval it comments and gives no reason', () => {
 });
 
 test.each([
-  ['Model recommendation: `comment`', { verdicts: [verdict(), verdict({ recommendation: 'comment' })] }],
-  ['Model recommendation: `request_changes`', { verdicts: [verdict({ recommendation: 'request_changes' })] }],
-  ['Model recommendation: none given', { verdicts: [verdict(), verdict({ recommendation: undefined })] }],
-  ['Score 5 is below minimum 7', { verdicts: [verdict(), verdict({ score: 5 })] }],
-  ['Score 0 is below minimum 7', { verdicts: [verdict({ score: 0 })] }],
-  ['dropped or demoted', { verdicts: [verdict({ doubted: true })] }],
+  ['Model recommendation: `comment`', { assessments: [assessment(), assessment({ recommendation: 'comment' })] }],
+  ['Model recommendation: `request_changes`', { assessments: [assessment({ recommendation: 'request_changes' })] }],
+  ['Model recommendation: none given', { assessments: [assessment(), assessment({ recommendation: undefined })] }],
+  ['Score 5 is below minimum 7', { assessments: [assessment(), assessment({ score: 5 })] }],
+  ['Score 0 is below minimum 7', { assessments: [assessment({ score: 0 })] }],
+  ['dropped or demoted', { assessments: [assessment({ doubted: true })] }],
   ['Coverage is partial', { coverage: 'partial' }],
   ['Coverage is failed', { coverage: 'failed' }],
-  ['No model', { verdicts: [] }],
+  ['No model', { assessments: [] }],
   ['draft', pullRequest({ isDraft: true })],
   ['fork', pullRequest({ isFork: true })],
   ['a workflow', touching('.github/workflows/ci.yml')],
@@ -73,29 +88,33 @@ test.each([
   ['ai-review-ignore', { addsIgnoreComment: true }],
   ['generated', { unseen: ['The change newly declares `src/a.js` generated'] }],
   ['The author dismissed', dismissedBy('author')],
-  ['Every file was skipped', { everyFileSkipped: true }],
-  ['override', { overridden: true }],
-  ['same login', { otherBlockStands: true }],
+  ['Every file was skipped', { reviewed: [] }],
+  ['override', { history: { override: { by: 'maintainer' } } }],
+  ['same login', { history: { otherBlockStands: true } }],
 ])('withholds approval: %s', (reason, facts) => {
   expect(rule(facts)).toMatchObject({ decision: 'COMMENT', withheld: [expect.stringContaining(reason)] });
 });
 
-test('a verdict is the sole obstacle only when nothing else stands in the way', () => {
-  const verdicts = [verdict(), verdict({ score: 2 })];
-  expect(rule({ verdicts }).soleObstacles).toEqual([verdicts[1]]);
-  expect(rule({ verdicts, coverage: 'partial' }).soleObstacles).toEqual([]);
+test('a file is read again only for an objection that was made of an earlier change', () => {
+  const keys = new Map([
+    ['a.js', 'p'],
+    ['b.js', 'q'],
+  ]);
+  const made = [assessment(), assessment({ patches: ['q'], score: 2 })];
+  expect(outdatedPaths(keys, made, 'later', makeConfig())).toEqual(['b.js']);
+  expect(outdatedPaths(keys, made, 'b', makeConfig())).toEqual([]);
 });
 
 test.each([
   ['auto', 'docs alone', {}],
-  ['auto', 'docs and no model', { verdicts: [] }],
+  ['auto', 'docs and no model', { assessments: [] }],
   ['review', 'docs and code', touching('docs/a.txt', 'src/a.js')],
   ['review', 'code moved into docs', { files: [{ ...makeFile('docs/a.js', []), oldPath: 'src/a.js' }] }],
   ['review', 'a policy file', touching('AGENTS.md')],
   ['review', 'too many lines', { config: { lanes: { maxAutoLines: 1 } } }],
   ['review', 'a finding', { records: [record({ severity: 'info' })] }],
   ['review', 'partial coverage', { coverage: 'partial' }],
-  ['review', 'an objecting model', { verdicts: [verdict({ recommendation: 'request_changes' })] }],
+  ['review', 'an objecting model', { assessments: [assessment({ recommendation: 'request_changes' })] }],
 ])('the lane is %s for %s', (lane, _, facts) => {
   expect(rule({ ...touching('docs/a.txt', 'README.md'), ...facts }).lane).toBe(lane);
 });
@@ -109,5 +128,5 @@ test.each([
   ['never', 'failed', null, 'pass'],
   ['partial', 'failed', { by: 'maintainer' }, 'pass'],
 ])('failOnCoverage %s with %s coverage and override %j is %s', (failOnCoverage, coverage, override, outcome) => {
-  expect(outcomeOf({ findings: [], coverage, override }, { failOnCoverage })).toBe(outcome);
+  expect(checkResultOf({ findings: [], coverage, override }, { failOnCoverage })).toBe(outcome);
 });

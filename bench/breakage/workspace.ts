@@ -5,10 +5,9 @@ import { basename, dirname, join } from 'node:path';
 import { openLocalChange } from '../../src/change/local.js';
 import { selectFiles } from '../../src/change/select/select.js';
 import { configSchema } from '../../src/config/schema.js';
+import { previewChange } from '../../src/index.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
-import { openSurroundings } from '../../src/review/open-context.js';
-import { previewReview } from '../../src/review/preview.js';
-import { openSession } from '../../src/review/setup.js';
+import { openContext } from '../../src/review/context.js';
 
 export const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 const parser = new SyntaxParser();
@@ -60,7 +59,7 @@ export class Workspace {
     const change = await openLocalChange({ cwd: this.dir, env, base: 'HEAD~1', head: 'HEAD' });
     const files = (await selectFiles(change, config, { trustNewHeaders: true })).reviewed.map(({ file }) => file);
     const cacheDir = this.#cacheDir;
-    const surroundings = await openSurroundings({ change, files, config, parser, cacheDir, forModel: true });
+    const surroundings = await (await openContext({ change, reviewed: files, config, parser, cacheDir })).forModel();
     return { change, files, surroundings };
   }
 
@@ -69,8 +68,11 @@ export class Workspace {
     const config = configSchema.parse({ review: { mode: 'context' } });
     const change = await openLocalChange({ cwd: this.dir, env, base: 'HEAD~1', head: 'HEAD' });
     const settings = { config, path: '.ai-review.yml' };
-    const request = { change, settings, title: '', description: '', cacheDir: this.#cacheDir, knownSecrets: [] };
-    return previewReview(request, await openSession(config, { env: {} })).finally(change.close);
+    return previewChange(change, {
+      cwd: this.dir,
+      access: { env: { ...env, AI_REVIEW_CACHE_DIR: this.#cacheDir } },
+      config: settings,
+    }).finally(change.close);
   }
 
   remove(): void {

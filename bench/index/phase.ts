@@ -4,7 +4,7 @@ import { configSchema } from '../../src/config/schema.js';
 import type { Tool } from '../../src/core/surroundings.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
 import { refreshIndex } from '../../src/repo/refresh.js';
-import { openSurroundings } from '../../src/review/open-context.js';
+import { openContext } from '../../src/review/context.js';
 import { env } from '../breakage/workspace.js';
 
 /** Rare and very common words, and long files. */
@@ -40,14 +40,9 @@ if (name === 'index') {
   await close();
 } else {
   const change = await openLocalChange({ cwd, env, base: 'HEAD~1', head: 'HEAD' });
-  const surroundings = await openSurroundings({
-    change,
-    files: change.files,
-    config,
-    parser,
-    cacheDir,
-    forModel: true,
-  });
+  const surroundings = await (
+    await openContext({ change, reviewed: change.files, config, parser, cacheDir })
+  ).forModel();
   if (surroundings.breakage.length === 0) throw new Error('The changed signature was not noticed');
   await surroundings.excerptsFor(change.files.map(({ path }) => path));
   tools = surroundings.tools;

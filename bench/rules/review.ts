@@ -1,12 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { runRules } from '../../src/analyzers/rules/run.js';
-import { selectFiles } from '../../src/change/select/select.js';
 import { configSchema } from '../../src/config/schema.js';
-import type { Change, ChangedFile, DiffLine } from '../../src/core/change.js';
+import type { ChangedFile, DiffLine } from '../../src/core/change.js';
 import type { Finding } from '../../src/core/finding.js';
 import { decodeText } from '../../src/core/text.js';
-import { SyntaxParser } from '../../src/languages/parser.js';
+import { reviewChange } from '../../src/index.js';
 import { fetchPackage, type Package } from '../packages.js';
 
 export interface Review {
@@ -17,8 +15,6 @@ export interface Review {
   lines: number;
   findings: Finding[];
 }
-
-const parser = new SyntaxParser();
 
 function asAdded(folder: string, path: string): ChangedFile {
   const bytes = readFileSync(join(folder, path));
@@ -36,7 +32,9 @@ export async function reviewPackage(pkg: Package): Promise<Review> {
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
-  const change: Change = {
+  const change = {
+    title: '',
+    description: '',
     base: null,
     head: null,
     files: paths.sort().map((path) => asAdded(folder, path)),
@@ -44,11 +42,10 @@ export async function reviewPackage(pkg: Package): Promise<Review> {
     linguistAttributes: async () => new Map(),
     close: async () => {},
   };
-  const config = configSchema.parse({});
-  const selection = await selectFiles(change, config, { trustNewHeaders: true });
-  const reviewed = selection.reviewed.map(({ file }) => file);
-  const skipped = selection.skipped.map(({ file }) => file);
-  const { findings } = await runRules({ change, reviewed, skipped, config, configPath: '.ai-review.yml', parser });
+  const config = { config: configSchema.parse({}), path: '.ai-review.yml' };
+  const { report } = await reviewChange(change, { cwd: folder, access: { env: {} }, config });
+  const { findings } = report;
+  const reviewed = report.files.filter(({ status }) => status !== 'skipped');
   const lines = reviewed.reduce((total, file) => total + file.added, 0);
   return { name: pkg.name, folder, paths: new Set(reviewed.map((file) => file.path)), lines, findings };
 }

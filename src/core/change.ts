@@ -85,3 +85,28 @@ export function changedLines(file: ChangedFile, side: Side): number[] {
 export function pathBefore(file: Pick<ChangedFile, 'path' | 'oldPath'>): string {
   return file.oldPath ?? file.path;
 }
+
+const OPPOSITE_KIND = { add: 'del', del: 'add', context: 'context' } as const;
+const OPPOSITE_STATUS = { added: 'deleted', deleted: 'added', modified: 'modified', renamed: 'renamed' } as const;
+
+/** The change that would undo this one. Checks that run on it see what the change removes. */
+export function removals(files: readonly ChangedFile[]): ChangedFile[] {
+  return files.filter((file) => file.kind === 'text' && file.removed > 0).map(reversed);
+}
+
+function reversed(file: ChangedFile): ChangedFile {
+  const reverse = ({ kind, text, oldLine, newLine }: DiffLine): DiffLine => ({
+    kind: OPPOSITE_KIND[kind],
+    text,
+    oldLine: newLine,
+    newLine: oldLine,
+  });
+  return {
+    path: pathBefore(file),
+    status: OPPOSITE_STATUS[file.status],
+    kind: file.kind,
+    hunks: file.hunks.map((hunk) => ({ heading: hunk.heading, lines: hunk.lines.map(reverse) })),
+    added: file.removed,
+    removed: file.added,
+  };
+}

@@ -33,6 +33,19 @@ export interface Finding extends Place {
   committable?: boolean;
   /** The id of the earlier finding that the model says this one restates. */
   sameAs?: string;
+  traits?: Traits;
+}
+
+/** What an analyzer tells the policy step and tracking about a finding. None of it is reported. */
+export interface Traits {
+  /** A digest of the code at fault, which can reach beyond the finding's lines. It identifies moved code. */
+  fingerprint?: string;
+  /** It is about unsafe code, which matters less where only the project's developers run it. */
+  relaxedInTests?: boolean;
+  /** A request or a user visibly supplies the value. */
+  isExposed?: boolean;
+  /** The evidence is too weak for any setting to make it block. */
+  isUnproven?: boolean;
 }
 
 /** A claim that was not kept, or was kept at a lower severity. */
@@ -61,7 +74,7 @@ export function compareSeverity(a: Severity, b: Severity): number {
 }
 
 export function isSecret(finding: Pick<Finding, 'rule' | 'source'>): boolean {
-  return finding.source === 'rule' && finding.rule.startsWith('secret');
+  return finding.source === 'rule' && familyOf(finding.rule) === 'secret';
 }
 
 export function isRubric({ rule }: Pick<Finding, 'rule'>): boolean {
@@ -75,4 +88,9 @@ export function familyOf(rule: string): string {
 
 export function rejectionOf({ path, line, title, severity }: Omit<Rejection, 'reason'>, reason: string): Rejection {
   return { path, line, title, severity, reason };
+}
+
+/** Every id holds a digit and a letter, so neither a word such as "facade" nor a number is taken for one. */
+export function isFindingId(word: string): boolean {
+  return /^[0-9a-f]{6}$/.test(word) && /\d/.test(word) && /[a-f]/.test(word);
 }

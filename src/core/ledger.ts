@@ -1,16 +1,16 @@
 import { groupBy, unique } from './collections.js';
-import type { Finding } from './finding.js';
+import { type Finding, familyOf, isSecret } from './finding.js';
 
 /** The model's check. Every other check is a rule's id, or the name of a tool whose results were imported. */
-export const MODEL_CHECK = 'model';
+export const MODEL_CHECK = 'model review';
 
 /** Why a check that should have run on a file did not finish. */
 export interface Gap {
   /**
-   * `unreadable`: the file's text could not be had. `limit`: a size, time or spending limit was reached.
+   * `unreadable`: the file's text could not be had. `limit`: a size or time limit was reached.
    * `not-allowed`: this run may not use the model. `failed`: the model or an imported tool gave no result.
    */
-  cause: 'unreadable' | 'limit' | 'not-allowed' | 'failed';
+  cause: 'unreadable' | 'limit' | 'token-cap' | 'dollar-cap' | 'not-allowed' | 'failed';
   /** A few words, shown beside the file. */
   reason: string;
   /** A whole sentence or two with the way out. Plain text. */
@@ -32,6 +32,14 @@ export interface Analysis {
   rows: Row[];
   /** Anything else that the reader should know. Plain text. */
   notes: string[];
+  /** What the same checks find in the code that the change removes. It shows which findings were only moved. */
+  removed?: Finding[];
+}
+
+/** The check that reports such a finding. */
+export function checkOf(finding: Pick<Finding, 'rule' | 'source'>): string {
+  if (finding.source === 'model') return MODEL_CHECK;
+  return finding.source === 'sarif' || isSecret(finding) ? familyOf(finding.rule) : finding.rule;
 }
 
 /** The record of what a run looked at. Nothing may be called clean or fixed without a row that says so. */
@@ -54,11 +62,13 @@ export class Ledger {
     return result === 'ran' || result === 'cached';
   }
 
+  /** The rules and tools that cover a file. */
   checksOn(path: string): string[] {
-    return unique(this.#byPath.get(path)?.map(({ check }) => check) ?? []).filter((check) => this.covers(path, check));
+    const checks = unique(this.#byPath.get(path)?.map(({ check }) => check) ?? []);
+    return checks.filter((check) => check !== MODEL_CHECK && this.covers(path, check));
   }
 
-  /** The checks that cover at least one file. */
+  /** The rules and tools that cover at least one file. */
   checks(): string[] {
     return unique([...this.#byPath.keys()].flatMap((path) => this.checksOn(path)));
   }

@@ -11,11 +11,28 @@ export type Format = (typeof FORMATS)[number];
 export const STATUSES = ['open', 'fixed', 'dismissed'] as const;
 export type Status = (typeof STATUSES)[number];
 
-export interface ReportedFinding extends Omit<Finding, 'sameAs'> {
+/**
+ * `code-gone`: its code left the change. `not-reported`: its check ran again and no longer reports it.
+ * `fixed-elsewhere`: the model quoted new code that fixes it. `silenced`: an ignore comment covers it.
+ * `settings`: the base branch's settings now exempt it. `dismissed`: a person dismissed it.
+ */
+export const CLOSING_REASONS = [
+  'code-gone',
+  'not-reported',
+  'fixed-elsewhere',
+  'silenced',
+  'settings',
+  'dismissed',
+] as const;
+export type ClosingReason = (typeof CLOSING_REASONS)[number];
+
+export interface ReportedFinding extends Omit<Finding, 'sameAs' | 'traits'> {
   id: string;
   status: Status;
   /** Open, and critical or major. */
   blocking: boolean;
+  /** Why it is no longer open. */
+  closedBecause?: ClosingReason;
   dismissal?: { by: string; note: string };
 }
 
@@ -27,6 +44,8 @@ export interface ReportedFile {
   removed: number;
   /** What makes the path risky, such as "auth". */
   risks: string[];
+  /** The ids of the rules and imported tools that ran on this file. */
+  checks: string[];
   /** Something that was configured did not run on this file. */
   uncovered: boolean;
 }
@@ -59,7 +78,7 @@ export interface Report {
   muted: { rule: string; count: number }[];
   /** Riskiest first. */
   files: ReportedFile[];
-  /** The ids of the rules that ran. */
+  /** The ids of the rules and imported tools that ran on at least one file. */
   checks: string[];
   mode: ModeUsed;
   usage: Usage;

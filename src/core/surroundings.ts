@@ -41,6 +41,4 @@ export interface Surroundings {
   excerptsFor(paths: readonly string[]): Promise<Excerpt[]>;
   /** Empty unless `mode.used` is deep. */
   tools: Tool[];
-  /** What fell short, for the reader. */
-  readonly notes?: string[];
 }

@@ -16,6 +16,11 @@ export function withoutLayout(code: string): string {
   return code.replace(/\s+/g, '');
 }
 
+/** A digest of code without what formatters change: layout, quote style, and optional brackets and separators. */
+export function fingerprintOf(code: string): string {
+  return digest(code.replace(/[\s'"`\\(),;]+/g, ''), 8);
+}
+
 export function truncate(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   return `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '')}…`;

@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.js';
-import { outcomeOf } from '../core/check-result.js';
+import { checkResultOf } from '../core/check-result.js';
 import type { Report } from '../core/report.js';
 import { annotationsOf } from '../render/annotations.js';
 import { headline, renderSummary } from '../render/summary.js';
@@ -23,14 +23,14 @@ export function publishOwnCheck({ host, instance }: Job, draft: Draft, report: R
 }
 
 function conclusionOf(report: Report, config: Config) {
-  if (outcomeOf(report, config) !== 'pass') return 'failure';
+  if (checkResultOf(report, config) !== 'pass') return 'failure';
   return report.coverage === 'complete' ? 'success' : 'neutral';
 }
 
 /** A comment's job is not attached to the head, so only re-running the pull request's job changes the required check. */
 export async function updateRequiredCheck(job: Job, draft: Draft, report: Report): Promise<void> {
   const head = draft.pullRequest.headSha;
-  const shouldPass = outcomeOf(report, draft.config) === 'pass';
+  const shouldPass = checkResultOf(report, draft.config) === 'pass';
   const ownRunId = job.access.env.GITHUB_RUN_ID;
   const alignment = await job.host.alignRequiredCheck({ head, shouldPass, job: draft.state.job, ownRunId });
   if (alignment === 'running') job.warn('The review job is still running. If it ends out of date, re-run it.');

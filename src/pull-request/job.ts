@@ -1,7 +1,6 @@
 import type { ConfigRequest } from '../config/load.js';
 import type { PullRequest } from '../core/conversation.js';
-import type { ReviewRequest } from '../review/request.js';
-import type { ModelAccess } from '../review/setup.js';
+import type { Imports, ModelAccess } from '../review/setup.js';
 import type { Target } from './listen.js';
 
 /** One review of a pull request, as the Action or `review-pr` asks for it. */
@@ -9,7 +8,7 @@ export interface Job extends Target {
   token?: string;
   access: ModelAccess;
   config: Pick<ConfigRequest, 'path' | 'file' | 'overrides'>;
-  sarif?: ReviewRequest['sarif'];
+  sarif?: Imports;
   /** A folder that may hold a checkout. */
   workspace?: string;
   /** The pull request as the event describes it. Its head is the one that this job's check is attached to. */

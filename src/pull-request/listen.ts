@@ -1,6 +1,6 @@
 import type { Conversation } from '../core/conversation.js';
 import type { CodeHost } from '../hosts/host.js';
-import type { History } from '../review/request.js';
+import type { History } from '../review/history.js';
 import { redact } from '../secrets/redact.js';
 import { type Directives, readDirectives, speakers } from './commands/directives.js';
 import { type Standing, standingOf } from './publish/standing.js';
@@ -23,6 +23,7 @@ export interface Snapshot {
   conversation: Conversation;
   recalled: Recalled;
   standing: Standing;
+  directives: Directives;
   history: History;
 }
 
@@ -56,22 +57,21 @@ function snapshotOf(
   directives: Directives,
 ): Snapshot {
   const standing = standingOf(conversation, recalled, reviewer);
-  const explanations = new Map(
+  const texts = new Map(
     recalled.threads.flatMap(({ findings, explanation }) =>
-      explanation === undefined ? [] : findings.map(({ id }) => [id, explanation] as const),
+      explanation === undefined ? [] : findings.map(({ id }) => [id, { body: explanation }] as const),
     ),
   );
-  const history = { state: recalled.state, directives, explanations, otherBlockStands: standing.otherBlockStands };
-  return { conversation, recalled, standing, history };
+  const history = { ...directives, state: recalled.state, texts, otherBlockStands: standing.otherBlockStands };
+  return { conversation, recalled, standing, directives, history };
 }
 
 /** People explain a dismissed secret by quoting it, and the reviewer repeats their notes. */
 export async function redactNotes(history: History, known: string[]): Promise<History> {
-  const { dismissals, override } = history.directives;
-  const directives = {
-    ...history.directives,
+  const { dismissals, override } = history;
+  return {
+    ...history,
     dismissals: await Promise.all(dismissals.map(async (one) => ({ ...one, note: await redact(one.note, known) }))),
     override: override && { ...override, reason: await redact(override.reason, known) },
   };
-  return { ...history, directives };
 }

@@ -1,12 +1,11 @@
 import { UserError } from '../core/errors.js';
-import { blocks } from '../core/finding.js';
+import { blocks, isFindingId } from '../core/finding.js';
 import type { ReportedFinding } from '../core/report.js';
 import type { FixTaskIssue } from '../hosts/fix-task.js';
 import { hasWriteAccess } from '../hosts/issues.js';
 import { reportRecord } from '../review/report.js';
 import { applyDismissals } from '../review/track/dismiss.js';
 import { redact } from '../secrets/redact.js';
-import { isFindingId } from './commands/parse.js';
 import { openFixTask } from './fix-task.js';
 import { listenTo, type Snapshot, type Target } from './listen.js';
 
@@ -23,10 +22,10 @@ export async function listFindings(target: Target): Promise<ReportedFinding[]> {
 }
 
 function findingsOf({ history, conversation }: Snapshot): ReportedFinding[] {
-  const { state, directives, explanations } = history;
+  const { state, dismissals, texts } = history;
   const policy = { dismissBy: state.dismissBy ?? 'write', author: conversation.pullRequest.author };
-  const records = applyDismissals(state.findings, directives.dismissals, policy);
-  return records.map((record) => reportRecord(record, explanations.get(record.id)));
+  const records = applyDismissals(state.findings, dismissals, policy);
+  return records.map((record) => reportRecord(record, texts.get(record.id)));
 }
 
 /** Posts the command as the person whose token this is, so that every run reads it like one that they typed. */

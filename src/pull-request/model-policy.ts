@@ -1,16 +1,16 @@
 import type { Config } from '../config/schema.js';
-import type { ReviewRequest } from '../review/request.js';
+import type { Gap } from '../core/ledger.js';
 import type { Job } from './job.js';
 import type { Snapshot } from './listen.js';
 
 const DEPENDABOT = 'dependabot[bot]';
 
-type Withheld = ReviewRequest['modelWithheld'];
+type Withheld = Omit<Gap, 'cause'> | undefined;
 
 /** Why this run must not send code to the model, if so. */
 export function modelBarred(
   job: Job,
-  { conversation, history }: Snapshot,
+  { conversation, history, directives }: Snapshot,
   config: Config,
   head: string | null,
 ): Withheld {
@@ -29,7 +29,7 @@ export function modelBarred(
       advice: 'A newer commit has been pushed, and its run reviews the change.',
     };
   }
-  if (!pullRequest.isFork || forks === 'always' || (forks === 'on-command' && history.directives.headReleased))
+  if (!pullRequest.isFork || forks === 'always' || (forks === 'on-command' && directives.headReleased))
     return undefined;
   const advice =
     forks === 'never'

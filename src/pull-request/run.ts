@@ -4,10 +4,10 @@ import { messageOf } from '../core/errors.js';
 import type { Report } from '../core/report.js';
 import { type HostError, isHostError } from '../hosts/errors.js';
 import type { PullRequestView } from '../render/summary.js';
+import type { Background } from '../review/background.js';
 import { unreviewedReport } from '../review/report.js';
-import type { ReviewRequest } from '../review/request.js';
-import { reviewChange } from '../review/review.js';
-import { loadSettings } from '../review/setup.js';
+import { runReview } from '../review/review.js';
+import { loadSettings, type Run } from '../review/setup.js';
 import type { Order } from './commands/directives.js';
 import { deliver } from './deliver.js';
 import type { Job } from './job.js';
@@ -35,11 +35,7 @@ export async function reviewPullRequest(job: Job): Promise<Result> {
   try {
     const settings = await loadSettings({ ...job.config, trusted: change.trusted, change });
     const { config } = settings;
-    if (
-      snapshot.conversation.pullRequest.isDraft &&
-      !config.review.drafts &&
-      !snapshot.history.directives.headReleased
-    ) {
+    if (snapshot.conversation.pullRequest.isDraft && !config.review.drafts && !snapshot.directives.headReleased) {
       const report = unreviewedReport(
         'Drafts are not reviewed here (review.drafts). Mark the pull request ready for review.',
       );
@@ -60,12 +56,17 @@ async function withdrawApprovals({ host, number, warn }: Job, { standing }: Snap
   }
 }
 
-async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapshot, listen: () => Promise<Snapshot>) {
-  const { change, knownSecrets } = request;
-  const { config } = request.settings;
+async function reviewAndPublish(
+  job: Job,
+  { run, background }: { run: Run; background: Background },
+  first: Snapshot,
+  listen: () => Promise<Snapshot>,
+) {
+  const { change, knownSecrets } = run;
+  const { config } = run.settings;
   const isCurrent = ({ conversation }: Snapshot) => conversation.pullRequest.headSha === change.head;
   const publishes = !config.logOnly && Boolean(job.token) && isCurrent(first);
-  const answers = publishes ? await answerQuestions(request, first.history) : new Map<string, string>();
+  const answers = publishes ? await answerQuestions(run, background.modelBarred, first) : new Map<string, string>();
 
   let latest = first;
   let unpublished: HostError | undefined;
@@ -77,7 +78,7 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
     }
     return redactNotes((isCurrent(latest) ? latest : first).history, knownSecrets);
   };
-  const { report, state, changeDigest } = await reviewChange({ ...request, refreshHistory });
+  const { report, state, changeDigest, files } = await runReview(run, { ...background, refreshHistory });
 
   const { pullRequest, viewer } = latest.conversation;
   const draft = {
@@ -88,17 +89,17 @@ async function reviewAndPublish(job: Job, request: ReviewRequest, first: Snapsho
     recalled: latest.recalled,
     standing: latest.standing,
     state: { ...state, job: job.check ?? state.job, dismissBy: config.dismissBy },
-    files: change.files,
+    files,
     instance: job.instance,
     blobUrl: job.host.blobUrl(pullRequest.headSha),
   };
-  const result: Result = { report, config, files: change.files, view: viewOf(draft), unpublished };
+  const result: Result = { report, config, files, view: viewOf(draft), unpublished };
   if (!publishes || unpublished || !isCurrent(latest)) {
     if (job.token && !isCurrent(latest)) job.warn('A newer commit has been pushed, so this run published nothing.');
     return result;
   }
   try {
-    const orders = handledOrders(request, first, latest);
+    const orders = handledOrders(run, background, first, latest);
     return { ...result, report: await deliver({ ...job, knownSecrets }, { draft, viewer, answers, orders, listen }) };
   } catch (error) {
     return { ...result, unpublished: fromHost(error) };
@@ -111,10 +112,10 @@ function fromHost(error: unknown): HostError {
 }
 
 /** A command that came during the review is left to the run that it starts, and `review` to a run that has the key. */
-function handledOrders({ session, modelWithheld }: ReviewRequest, first: Snapshot, latest: Snapshot): Order[] {
-  const seen = new Set(first.history.directives.orders.map(({ key }) => key));
-  const lacksKey = session?.missing !== undefined && modelWithheld !== undefined;
-  return latest.history.directives.orders.filter(
+function handledOrders({ session }: Run, { modelBarred }: Background, first: Snapshot, latest: Snapshot): Order[] {
+  const seen = new Set(first.directives.orders.map(({ key }) => key));
+  const lacksKey = session?.missing !== undefined && modelBarred !== undefined;
+  return latest.directives.orders.filter(
     ({ key, verb, acknowledged }) => !acknowledged && seen.has(key) && !(verb === 'review' && lacksKey),
   );
 }

@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.js';
-import { outcomeOf } from '../core/check-result.js';
+import { checkResultOf } from '../core/check-result.js';
 import { messageOf, UserError } from '../core/errors.js';
 import { terminalSafe } from '../core/plain-text.js';
 import type { Report } from '../core/report.js';
@@ -15,7 +15,7 @@ export async function describeError(error: unknown, knownSecrets: readonly strin
 
 /** Why a pull request's check fails and the way out, or undefined when it passes. */
 export function describeFailure(report: Report, config: Config): string | undefined {
-  const outcome = outcomeOf(report, config);
+  const outcome = checkResultOf(report, config);
   if (outcome === 'pass') return undefined;
   if (outcome === 'blocked') {
     const ids = report.findings.filter(({ blocking }) => blocking).map(({ id }) => id);

@@ -1,3 +1,5 @@
+import type { Selection } from '../change/select/select.js';
+import type { LoadedConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
 import { RECOMMENDATIONS, type Recommendation } from '../core/answer.js';
 import type { ChangedFile } from '../core/change.js';
@@ -5,58 +7,49 @@ import type { PullRequest } from '../core/conversation.js';
 import { blocks } from '../core/finding.js';
 import { globMatcher } from '../core/globs.js';
 import { codeSpan } from '../core/plain-text.js';
-import type { Coverage, Decision, Lane } from '../core/report.js';
-import { type FindingRecord, isBlocking, type Verdict } from './state.js';
+import type { Coverage, Report } from '../core/report.js';
+import type { History } from './history.js';
+import { type Assessment, type FindingRecord, isBlocking } from './state.js';
 
-export interface Facts {
-  config: Config;
-  configPath: string;
-  files: readonly ChangedFile[];
+/** What bears on approval beside the code. */
+interface Circumstances {
   records: readonly FindingRecord[];
-  coverage: Coverage;
-  /** The model's verdicts on the present patches, from this run and earlier ones. */
-  verdicts: readonly Verdict[];
   pullRequest?: Pick<PullRequest, 'author' | 'isDraft' | 'isFork'>;
-  everyFileSkipped: boolean;
-  addsIgnoreComment: boolean;
-  unseen: readonly string[];
-  overridden: boolean;
-  /** Another tool has requested changes under the reviewer's login. */
-  otherBlockStands: boolean;
+  history?: Pick<History, 'override' | 'otherBlockStands'>;
 }
 
-export interface Ruling {
-  decision: Decision;
-  lane: Lane;
-  /** Why an enabled auto-approval was withheld. */
-  withheld: string[];
-  /** The verdicts that stand in the way of approval, when nothing else does. */
-  soleObstacles: Verdict[];
+export interface Facts extends Circumstances {
+  config: Config;
+  files: readonly ChangedFile[];
+  coverage: Coverage;
+  /** The model's assessments of the present patches, from this run and earlier ones. */
+  assessments: readonly Assessment[];
+  /** What `reasonsForPeople` gave. */
+  forPeople: readonly string[];
 }
 
-export function decide(facts: Facts): Ruling {
-  const { config, verdicts } = facts;
-  if (facts.records.some(isBlocking))
-    return { decision: 'REQUEST_CHANGES', lane: 'block', withheld: [], soleObstacles: [] };
+export function decide(facts: Facts): Pick<Report, 'decision' | 'lane' | 'withheld'> {
+  const { config, assessments, coverage, forPeople } = facts;
+  if (facts.records.some(isBlocking)) return { decision: 'REQUEST_CHANGES', lane: 'block', withheld: [] };
 
-  const lane = isRoutine(facts) && needsPeople(facts).length === 0 ? 'auto' : 'review';
-  if (!config.autoApprove.enabled) return { decision: 'COMMENT', lane, withheld: [], soleObstacles: [] };
+  const lane = isRoutine(facts) && forPeople.length === 0 ? 'auto' : 'review';
+  if (!config.autoApprove.enabled) return { decision: 'COMMENT', lane, withheld: [] };
 
-  const obstacles = [...circumstances(facts), ...needsPeople(facts)];
-  const withheld = [...objections(verdicts, config), ...obstacles];
-  return {
-    decision: withheld.length === 0 ? 'APPROVE' : 'COMMENT',
-    lane,
-    withheld,
-    soleObstacles: obstacles.length > 0 ? [] : verdicts.filter((verdict) => objections([verdict], config).length > 0),
-  };
+  const withheld = reasons(
+    ...objections(assessments, config),
+    coverage !== 'complete' && `Coverage is ${coverage}`,
+    assessments.length === 0 && 'No model reviewed this change',
+    ...circumstances(facts),
+    ...forPeople,
+  );
+  return { decision: withheld.length === 0 ? 'APPROVE' : 'COMMENT', lane, withheld };
 }
 
-/** The least favourable of the verdicts. One without a recommendation is not an approval. */
-export function worstOf(verdicts: readonly Verdict[]): { recommendation?: Recommendation; score?: number } {
-  const given = new Set(verdicts.map((verdict) => verdict.recommendation));
+/** The least favourable of the assessments. One without a recommendation is not an approval. */
+export function worstOf(assessments: readonly Assessment[]): { recommendation?: Recommendation; score?: number } {
+  const given = new Set(assessments.map((assessment) => assessment.recommendation));
   const worst = RECOMMENDATIONS.findLast((recommendation) => given.has(recommendation));
-  const scores = verdicts.flatMap((verdict) => verdict.score ?? []);
+  const scores = assessments.flatMap((assessment) => assessment.score ?? []);
   return {
     recommendation: worst === 'approve' && given.has(undefined) ? undefined : worst,
     score: scores.length > 0 ? Math.min(...scores) : undefined,
@@ -67,37 +60,57 @@ function reasons(...candidates: (string | false | undefined)[]): string[] {
   return candidates.filter((candidate) => typeof candidate === 'string');
 }
 
-function objections(verdicts: readonly Verdict[], { autoApprove: { minScore } }: Config): string[] {
-  if (verdicts.length === 0) return [];
-  const { recommendation, score } = worstOf(verdicts);
+export function objections(assessments: readonly Assessment[], { autoApprove: { minScore } }: Config): string[] {
+  if (assessments.length === 0) return [];
+  const { recommendation, score } = worstOf(assessments);
   return reasons(
     recommendation !== 'approve' && `Model recommendation: ${recommendation ? `\`${recommendation}\`` : 'none given'}`,
     score !== undefined && score < minScore && `Score ${score} is below minimum ${minScore}`,
-    verdicts.some((verdict) => verdict.doubted) &&
+    assessments.some((assessment) => assessment.doubted) &&
       'The model made a critical or major claim that was dropped or demoted when it was checked',
   );
 }
 
-function circumstances({ coverage, verdicts, pullRequest, overridden, otherBlockStands }: Facts): string[] {
+export function circumstances({ records, pullRequest, history }: Circumstances): string[] {
+  const selfDismissed = records.find(
+    ({ dismissal, severity }) => dismissal !== undefined && dismissal.by === pullRequest?.author && blocks(severity),
+  );
   return reasons(
-    coverage !== 'complete' && `Coverage is ${coverage}`,
-    verdicts.length === 0 && 'No model reviewed this change',
-    overridden && 'This head was passed by an override',
+    history?.override && 'This head was passed by an override',
     pullRequest?.isDraft && 'The pull request is a draft',
     pullRequest?.isFork && 'The pull request comes from a fork',
-    otherBlockStands && 'Another review under the same login requests changes, and an approval would replace it',
+    history?.otherBlockStands &&
+      'Another review under the same login requests changes, and an approval would replace it',
+    selfDismissed && `The author dismissed blocker \`${selfDismissed.id}\``,
   );
 }
 
-function needsPeople(facts: Facts): string[] {
-  return [...sensitiveFiles(facts), ...hiddenCode(facts)];
+/** What the change touches or hides that only a person may approve, as Markdown. */
+export function reasonsForPeople({
+  settings,
+  selection,
+  scanned,
+}: {
+  settings: Pick<LoadedConfig, 'config' | 'path'>;
+  selection: Pick<Selection, 'files' | 'reviewed' | 'unseen'>;
+  scanned: { addsIgnoreComment: boolean };
+}): string[] {
+  return reasons(
+    ...sensitiveFiles(settings, selection.files),
+    scanned.addsIgnoreComment && 'The change adds an `ai-review-ignore` comment',
+    ...selection.unseen,
+    selection.reviewed.length === 0 && 'Every file was skipped',
+  );
 }
 
 function pathsOf(files: readonly ChangedFile[]): string[] {
   return files.flatMap((file) => (file.oldPath ? [file.oldPath, file.path] : [file.path]));
 }
 
-function sensitiveFiles({ config, configPath, files }: Facts): string[] {
+function sensitiveFiles(
+  { config, path: configPath }: Pick<LoadedConfig, 'config' | 'path'>,
+  files: readonly ChangedFile[],
+): string[] {
   const kinds: [string, string[]][] = [
     ['a workflow', ['/.github/workflows/', '/.github/actions/']],
     ['the review config', [`/${configPath}`, '/.ai-review.yml', '/.ai-review.yaml']],
@@ -112,24 +125,12 @@ function sensitiveFiles({ config, configPath, files }: Facts): string[] {
   });
 }
 
-function hiddenCode({ addsIgnoreComment, unseen, records, pullRequest, everyFileSkipped }: Facts) {
-  const selfDismissed = records.find(
-    ({ dismissal, severity }) => dismissal !== undefined && dismissal.by === pullRequest?.author && blocks(severity),
-  );
-  return reasons(
-    addsIgnoreComment && 'The change adds an `ai-review-ignore` comment',
-    ...unseen,
-    selfDismissed && `The author dismissed blocker \`${selfDismissed.id}\``,
-    everyFileSkipped && 'Every file was skipped',
-  );
-}
-
-function isRoutine({ config: { lanes }, files, records, coverage, verdicts }: Facts): boolean {
+function isRoutine({ config: { lanes }, files, records, coverage, assessments }: Facts): boolean {
   return (
     coverage === 'complete' &&
     records.every((record) => record.status === 'fixed') &&
     files.reduce((lines, file) => lines + file.added + file.removed, 0) <= lanes.maxAutoLines &&
     pathsOf(files).every(globMatcher(lanes.auto)) &&
-    !verdicts.some((verdict) => verdict.doubted || verdict.recommendation === 'request_changes')
+    !assessments.some((assessment) => assessment.doubted || assessment.recommendation === 'request_changes')
   );
 }

@@ -1,68 +1,78 @@
-import { groupBy } from '../core/collections.js';
-import { compareSeverity, isSecret } from '../core/finding.js';
+import type { Selection } from '../change/select/select.js';
+import type { Change, ChangedFile } from '../core/change.js';
+import { groupBy, unique } from '../core/collections.js';
+import { compareSeverity, isSecret, type Silenced } from '../core/finding.js';
+import { type Ledger, MODEL_CHECK } from '../core/ledger.js';
 import { type Report, type ReportedFile, type ReportedFinding, STATUSES, type Usage } from '../core/report.js';
-import type { Surroundings } from '../core/surroundings.js';
-import type { Conclusion } from './conclude.js';
 import { worstOf } from './decide.js';
-import type { ModelReview } from './model-review.js';
-import type { History, Run } from './request.js';
-import type { Scan } from './scan.js';
-import { type FindingRecord, isBlocking } from './state.js';
+import type { FindingText, History, TeamMemory } from './history.js';
+import type { ModelReview } from './model/types.js';
+import { type FindingRecord, isBlocking, type State } from './state.js';
+import type { Tracked } from './track/track.js';
 
 const NO_USAGE: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, toolCalls: 0, toolTokens: 0, dollars: null };
 const ROTATE_ADVICE = 'The secret was removed, but git history still holds it: rotate it.';
 
 interface Results {
-  history: History;
-  scan: Scan;
+  change: Pick<Change, 'base' | 'head'>;
+  selection: Selection;
+  ledger: Ledger;
+  tracked: Tracked;
   model: ModelReview;
-  surroundings: Surroundings;
-  conclusion: Conclusion;
+  state: State;
+  silenced: readonly { use: Silenced }[];
+  notes: string[];
 }
 
-export function buildReport(run: Run, { history, scan, model, surroundings, conclusion }: Results): Report {
-  const { decision, lane, coverage, gaps, withheld, state } = conclusion;
-  const files = reportFiles(run, scan, model);
-  const findings = conclusion.records.map((record) => {
-    const sighted = conclusion.sighted.get(record.id);
-    const { sameAs, ...text } = sighted ?? {};
-    return { ...reportRecord(record, history.explanations.get(record.id)), ...text };
+export function buildReport(
+  outcome: Pick<Report, 'decision' | 'lane' | 'withheld' | 'coverage'>,
+  { change, selection, ledger, tracked, model, state, silenced, notes }: Results,
+  { history, memory }: { history: History; memory?: TeamMemory },
+): Report {
+  const files = reportFiles(selection, ledger);
+  const findings = tracked.records.map((record) => {
+    const { sameAs, traits, ...text } = tracked.reported.get(record.id) ?? {};
+    return {
+      ...reportRecord(record, tracked.reported.has(record.id) ? undefined : history.texts.get(record.id)),
+      ...text,
+    };
   });
-  const worst = worstOf(model.verdicts);
+  const worst = worstOf(model.assessments);
+  const isWhollyFresh = !ledger.rows.some(({ result }) => result === 'cached');
   return {
     version: 1,
-    base: run.change.base,
-    head: run.change.head,
-    decision,
-    lane,
-    coverage,
-    findings: findings.sort(readingOrder(files, run.memory?.favoured ?? [])),
+    base: change.base,
+    head: change.head,
+    decision: outcome.decision,
+    lane: outcome.lane,
+    coverage: outcome.coverage,
+    findings: findings.sort(readingOrder(files, memory?.favoured ?? [])),
     dropped: model.dropped,
     demoted: model.demoted,
-    silenced: scan.silenced,
-    muted: [...groupBy(conclusion.muted, ({ rule }) => rule)].map(([rule, muted]) => ({ rule, count: muted.length })),
+    silenced: [...silenced.map(({ use }) => use), ...(state.silenced ?? [])],
+    muted: [...groupBy(tracked.muted, ({ rule }) => rule)].map(([rule, muted]) => ({ rule, count: muted.length })),
     files,
-    checks: [...scan.checks, ...scan.tools],
-    mode: model.mode ?? surroundings.mode,
-    usage: run.session ? { ...run.session.usage } : NO_USAGE,
+    checks: ledger.checks(),
+    mode: model.mode,
+    usage: model.usage ?? NO_USAGE,
     model: state.model
       ? {
           names: state.model.names,
-          summary: (model.unchanged.size === 0 ? model.summary : undefined) ?? state.model.summary ?? null,
+          summary: (isWhollyFresh ? model.summary : undefined) ?? state.model.summary ?? null,
           recommendation: worst.recommendation ?? null,
           score: worst.score ?? null,
         }
       : null,
-    gaps,
-    withheld,
-    override: history.directives.override ?? null,
-    notes: [...(run.change.notes ?? []), ...(surroundings.notes ?? []), ...scan.notes, ...model.notes],
+    gaps: unique(ledger.gaps().map(({ advice }) => advice)),
+    withheld: outcome.withheld,
+    override: history.override ?? null,
+    notes,
   };
 }
 
-/** A finding as far as it is remembered. `explanation` is its text in an inline comment. */
-export function reportRecord(record: FindingRecord, explanation?: string): ReportedFinding {
-  const { id, rule, source, severity, path, line, endLine, side, title, status, dismissal } = record;
+/** A finding as far as it is remembered. */
+export function reportRecord(record: FindingRecord, text?: FindingText): ReportedFinding {
+  const { id, rule, source, severity, path, line, endLine, side, title, status, closedBecause, dismissal } = record;
   return {
     id,
     rule,
@@ -73,10 +83,15 @@ export function reportRecord(record: FindingRecord, explanation?: string): Repor
     endLine,
     side,
     title,
-    body: status === 'fixed' && isSecret(record) ? ROTATE_ADVICE : (explanation ?? record.body ?? ''),
+    ...text,
+    body:
+      status === 'fixed' && isSecret(record) && closedBecause !== 'silenced'
+        ? ROTATE_ADVICE
+        : (text?.body ?? record.body ?? ''),
     status,
     blocking: isBlocking(record),
     evidence: record.evidence?.map((place) => ({ path: place.path, line: place.line })),
+    closedBecause,
     dismissal,
   };
 }
@@ -107,34 +122,22 @@ export function unreviewedReport(why: string): Report {
   };
 }
 
-function reportFiles({ selection, session }: Run, scan: Scan, model: ModelReview): ReportedFile[] {
-  const unscanned = new Map(scan.uncovered.map(({ path, reason }) => [path, reason]));
-  const reviewed = selection.reviewed.map(({ file: { path, added, removed }, risks }): ReportedFile => {
-    const gap = model.uncovered.get(path) ?? unscanned.get(path);
-    const wasRead = session !== undefined && !model.uncovered.has(path);
-    const reason = gap ?? (wasRead ? null : 'no model is configured');
-    return {
-      path,
-      status: wasRead ? 'reviewed' : 'rules-only',
-      reason,
-      added,
-      removed,
-      risks,
-      uncovered: gap !== undefined,
-    };
+function reportFiles({ reviewed, skipped }: Selection, ledger: Ledger): ReportedFile[] {
+  const describe = ({ path, added, removed }: ChangedFile) => ({
+    path,
+    added,
+    removed,
+    checks: ledger.checksOn(path),
+    uncovered: ledger.gaps(path).length > 0,
   });
-  const skipped = selection.skipped.map(
-    ({ file: { path, added, removed }, reason, gap }): ReportedFile => ({
-      path,
-      status: 'skipped',
-      reason,
-      added,
-      removed,
-      risks: [],
-      uncovered: gap !== undefined || unscanned.has(path),
+  return [
+    ...reviewed.map(({ file, risks }): ReportedFile => {
+      const wasRead = ledger.covers(file.path, MODEL_CHECK);
+      const reason = ledger.gaps(file.path).at(-1)?.reason ?? (wasRead ? null : 'no model is configured');
+      return { ...describe(file), status: wasRead ? 'reviewed' : 'rules-only', reason, risks };
     }),
-  );
-  return [...reviewed, ...skipped];
+    ...skipped.map(({ file, reason }): ReportedFile => ({ ...describe(file), status: 'skipped', reason, risks: [] })),
+  ];
 }
 
 /** Open before closed, blockers first, then what the team keeps accepting, severity, and the riskiest file. */

@@ -6,6 +6,7 @@ import type { Config } from '../config/schema.js';
 import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
 import { digest } from '../core/text.js';
+import { SyntaxParser } from '../languages/parser.js';
 import type { ModelSession } from '../llm/session.js';
 import { secretValues } from '../secrets/redact.js';
 import type { Spending } from './state.js';
@@ -18,6 +19,55 @@ export interface ModelAccess {
   progress?(line: string): void;
 }
 
+/** Other tools' results, and the folder that their paths start from. */
+export interface Imports {
+  logs: { name: string; bytes: Uint8Array }[];
+  root: string;
+}
+
+/** A change, and the means to review it. */
+export interface Run {
+  change: Change;
+  settings: LoadedConfig;
+  /** Absent when no provider is named. */
+  session?: ModelSession;
+  imports?: Imports;
+  parser: SyntaxParser;
+  cacheDir: string;
+  /** The run's token and keys and the secrets in the change, which no output may hold. */
+  knownSecrets: string[];
+}
+
+export interface RunOptions extends Pick<Run, 'change' | 'settings' | 'imports'> {
+  access: ModelAccess;
+  /** OWNER/NAME, or the folder of a local repository. It names the cache. */
+  repository: string;
+  /** The host's token. */
+  token?: string;
+  /** What earlier runs have used of the caps. */
+  spent?: Spending;
+  /** People's words will be repeated, and may quote a secret of the change. */
+  quotesPeople?: boolean;
+}
+
+/** The one way in which the Action, the command line, the library and `eval` prepare a review. */
+export async function setUpRun(options: RunOptions): Promise<Run> {
+  const { change, settings, imports, access } = options;
+  const { config } = settings;
+  // Elsewhere a password stands without the name that gives it away. Rules quote nothing, so they can do without.
+  const quotesOthers = options.quotesPeople || config.provider !== 'none' || Boolean(imports?.logs.length);
+  const knownSecrets = [...secretsOf(access, options.token), ...(quotesOthers ? await secretValues(change.files) : [])];
+  return {
+    change,
+    settings,
+    imports,
+    knownSecrets,
+    session: await connectModel(config, access, knownSecrets, options.spent),
+    parser: new SyntaxParser(),
+    cacheDir: cacheDirFor(access.env, options.repository),
+  };
+}
+
 export function loadSettings(request: Omit<ConfigRequest, 'ruleIds'>): Promise<LoadedConfig> {
   return loadConfig({ ...request, ruleIds: RULES.map((rule) => rule.id) });
 }
@@ -26,11 +76,6 @@ export function secretsOf({ env, apiKey }: ModelAccess, token?: string): string[
   const values = [token, apiKey, env.OPENAI_API_KEY, env.ANTHROPIC_API_KEY, env.GITHUB_TOKEN, env.GH_TOKEN];
   // A keyless server is given a word such as "none" or "ollama", which must not vanish from the code.
   return values.filter((value): value is string => value !== undefined && value.length >= 12);
-}
-
-/** `known`, and the secrets in the change: elsewhere a password stands without the name that gives it away. */
-export async function secretsAround(change: Change, known: readonly string[]): Promise<string[]> {
-  return [...known, ...(await secretValues(change.files))];
 }
 
 export async function openSession(

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { RECOMMENDATIONS } from '../core/answer.js';
 import { blocks, SEVERITIES } from '../core/finding.js';
-import { STATUSES } from '../core/report.js';
+import { CLOSING_REASONS, STATUSES } from '../core/report.js';
 
 /** What is remembered of one finding. Code is present as digests only. docs/state.md describes each field. */
 export const recordSchema = z.object({
@@ -18,7 +18,9 @@ export const recordSchema = z.object({
   side: z.enum(['RIGHT', 'LEFT']),
   anchor: z.string(),
   scope: z.string(),
+  fingerprint: z.string().optional(),
   openedIn: z.string(),
+  closedBecause: z.enum(CLOSING_REASONS).optional(),
   dismissal: z.object({ by: z.string(), note: z.string() }).optional(),
   resolvedBeforeRelapse: z.boolean().optional(),
   // The rest serves a model's findings, which cannot be computed again for free.
@@ -34,15 +36,15 @@ export const recordSchema = z.object({
 });
 export type FindingRecord = z.output<typeof recordSchema>;
 
-/** The model's verdict on the patches that it read in one call. */
-const verdictSchema = z.object({
+/** The model's opinion of the patches that it read in one call. */
+const assessmentSchema = z.object({
   patches: z.array(z.string()),
   recommendation: z.enum(RECOMMENDATIONS).optional(),
   score: z.number().optional(),
   doubted: z.boolean(),
   basis: z.string(),
 });
-export type Verdict = z.output<typeof verdictSchema>;
+export type Assessment = z.output<typeof assessmentSchema>;
 
 export const spendingSchema = z.object({ tokens: z.number().nonnegative(), dollars: z.number().nonnegative() });
 export type Spending = z.output<typeof spendingSchema>;
@@ -52,7 +54,11 @@ export const stateSchema = z.object({
   head: z.string().optional(),
   shown: z.string().optional(),
   findings: z.array(recordSchema),
-  verdicts: z.array(verdictSchema),
+  verdicts: z.array(assessmentSchema),
+  changedLines: z.record(z.string(), z.string()).optional(),
+  silenced: z
+    .array(z.object({ path: z.string(), line: z.int(), rule: z.string(), reason: z.string(), isNew: z.boolean() }))
+    .optional(),
   spent: spendingSchema,
   model: z.object({ names: z.array(z.string()), summary: z.string().optional() }).optional(),
   commands: z.record(z.string(), z.string()),

@@ -1,6 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { digest } from '../../../src/core/text.js';
+import { Ledger, MODEL_CHECK } from '../../../src/core/ledger.js';
+import { historyOf } from '../../../src/review/history.js';
 import { ChangeMap } from '../../../src/review/track/code-map.js';
+import { earlierFindings } from '../../../src/review/track/earlier.js';
 import { track } from '../../../src/review/track/track.js';
 import { addedFile, makeFile, makeFinding } from '../../support/builders.js';
 
@@ -30,28 +32,28 @@ const rounding = (fields = {}) =>
 const evalAt = (line, fields = {}) =>
   makeFinding({ source: 'rule', rule: 'no-eval', title: 'Code is run from a value', line, ...fields });
 
-/** One run over files that the change adds. By default the model has read them all. */
-function run(records, lines, findings, seen = {}) {
-  const files = Array.isArray(lines) ? { [PATH]: lines } : lines;
-  return track(records, {
-    change: new ChangeMap(Object.entries(files).map(([path, content]) => addedFile(path, content.join('\n')))),
-    changeDigest: digest(files),
+/** One run over files that the change adds. By default every check has run on them all. */
+function run(records, lines, findings, { files: given, missed = {}, resolved = [], evidence = [], isMuted } = {}) {
+  const contents = Object.entries(Array.isArray(lines) ? { [PATH]: lines } : lines);
+  const files = given ?? contents.map(([path, content]) => addedFile(path, content.join('\n')));
+  const diff = new ChangeMap(files);
+  const rows = files.flatMap(({ path }) =>
+    [MODEL_CHECK, 'no-eval', 'semgrep'].map((check) => ({ path, check, result: missed[check] ? 'missed' : 'ran' })),
+  );
+  const history = historyOf({ findings: records });
+  return track(earlierFindings([history], diff, {}), {
+    diff,
     findings,
-    read: new Set(Object.keys(files)),
-    unread: new Set(),
-    unchanged: new Set(),
-    unscanned: new Set(),
-    resolvedThreads: new Set(),
-    resolved: new Map(),
-    evidence: new Map(),
-    wasImported: () => false,
-    isMuted: () => false,
-    ...seen,
+    history,
+    ledger: new Ledger(rows),
+    silenced: [],
+    model: { resolved: new Map(resolved), evidence: new Map(evidence) },
+    memory: isMuted && { isMuted },
   }).records;
 }
 const dismissed = (records) => records.map((record) => ({ ...record, status: 'dismissed' }));
 const statuses = (records) => records.map(({ status }) => status);
-const outage = (path = PATH) => ({ read: new Set(), unread: new Set([path]) });
+const outage = () => ({ missed: { [MODEL_CHECK]: true } });
 
 describe("a model's finding", () => {
   const first = run([], CODE, [nan()]);
@@ -97,13 +99,12 @@ describe("a model's finding", () => {
   const resolved = { resolved: new Map([[id, ['patch']]]) };
   test.each([
     ['open', 'silence about unchanged code', [...CODE, 'more();'], {}],
-    ['open', '`resolved` with no change', CODE, resolved],
-    ['fixed', '`resolved` after a change', [...CODE, 'more();'], resolved],
+    ['fixed', 'a proven fix elsewhere', [...CODE, 'more();'], resolved],
     ['fixed', 'silence about changed code', MENDED, {}],
     ['open', 'an outage over changed code', MENDED, outage()],
     ['fixed', 'its line being deleted, even in an outage', CODE.toSpliced(2, 1), outage()],
     ['fixed', 'its file leaving the diff', {}, {}],
-    ['open', 'a rename and an edit in an outage', { 'src/mean.js': MENDED }, outage('src/mean.js')],
+    ['open', 'a rename and an edit in an outage', { 'src/mean.js': MENDED }, outage()],
     ['fixed', 'silence about reindented code', CODE.with(2, CODE[2].trim()), {}],
     ['open', 'an outage over reindented code', CODE.with(2, CODE[2].trim()), outage()],
     ['open', 'its code moving to a new file', { [PATH]: ['more();'], 'src/mean.js': CODE }, {}],
@@ -117,12 +118,12 @@ describe("a model's finding", () => {
   });
 
   test('follows its code into a file that was there before', () => {
-    const change = new ChangeMap([addedFile(PATH, 'more();'), makeFile('src/old.js', [' other();', `+${CODE[2]}`])]);
-    expect(run(first, CODE, [], { change, ...outage() })).toMatchObject([{ id, status: 'open', path: 'src/old.js' }]);
+    const files = [addedFile(PATH, 'more();'), makeFile('src/old.js', [' other();', `+${CODE[2]}`])];
+    expect(run(first, CODE, [], { files, ...outage() })).toMatchObject([{ id, status: 'open', path: 'src/old.js' }]);
   });
 
   test('about a removed line is fixed when the line is put back', () => {
-    const patched = (...lines) => ({ change: new ChangeMap([makeFile(PATH, [' a();', ...lines, '+b();'])]) });
+    const patched = (...lines) => ({ files: [makeFile(PATH, [' a();', ...lines, '+b();'])] });
     const removal = run([], CODE, [nan({ side: 'LEFT', line: 2 })], patched('-requireAdmin();'));
     expect(statuses(run(removal, CODE, [], patched('-requireAdmin();')))).toEqual(['open']);
     expect(statuses(run(removal, CODE, [], patched(' requireAdmin();')))).toEqual(['fixed']);
@@ -202,7 +203,7 @@ describe("a rule's finding", () => {
   });
 
   test('stays open while its file cannot be checked', () => {
-    expect(statuses(run(first, lines, [], { unscanned: new Set([PATH]) }))).toEqual(['open']);
+    expect(statuses(run(first, lines, [], { missed: { 'no-eval': true } }))).toEqual(['open']);
   });
 
   test('is not called fixed because its rule was muted since', () => {

@@ -40,6 +40,7 @@ export function toFindings(breaks: readonly Break[], config: Config): Finding[] 
         ...anchor,
         endLine: anchor.line,
         title,
+        traits: { isUnproven: !isCertain },
         body: `This ${verb} ${named.join(', ')}${more}. ${advice}`,
         evidence: places.slice(0, MAX_EVIDENCE).map(({ place }) => place),
       },

@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../../core/change.js';
+import type { ChangedFile, Side } from '../../core/change.js';
 import type { Place, Severity } from '../../core/finding.js';
 import type { Status } from '../../core/report.js';
 import type { Surroundings } from '../../core/surroundings.js';
@@ -9,6 +9,10 @@ export interface EarlierFinding extends Place {
   severity: Severity;
   title: string;
   status: Status;
+  endLine?: number;
+  side?: Side;
+  failure?: string;
+  evidence?: Place[];
   /** From people with write access. */
   replies: string[];
 }
@@ -26,4 +30,6 @@ export interface Brief {
   /** From team memory. */
   guidance: string[];
   earlier: EarlierFinding[];
+  /** The rules and tools that ran on a file. */
+  checksOn?(path: string): string[];
 }

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Answer } from '../../core/answer.js';
 import { unique } from '../../core/collections.js';
+import type { Gap } from '../../core/ledger.js';
 import { type Excerpt, MODES, type ModeUsed } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { converse } from '../../llm/converse.js';
@@ -26,9 +27,7 @@ export interface Reading {
 export interface ModelPass {
   readings: Reading[];
   /** A split file with one failed part is here, and its other parts are among the readings. */
-  uncovered: { path: string; reason: string; cause: 'failure' | 'cap' }[];
-  /** The way out of each kind of failure. */
-  advice: string[];
+  missed: { path: string; gap: Gap }[];
   notes: string[];
   mode: ModeUsed;
 }
@@ -123,19 +122,21 @@ function narrowedMode(withoutExcerpts?: string, withoutTools?: string): Omit<Mod
 function summarise(brief: Brief, outcomes: readonly Outcome[]): ModelPass {
   const read = outcomes.filter((outcome) => 'reading' in outcome);
   const missed = outcomes.filter((outcome) => 'decisive' in outcome);
-  const failureByPath = new Map(missed.flatMap(({ paths, decisive }) => paths.map((path) => [path, decisive])));
-  const failureByKind = new Map(missed.flatMap(({ failures }) => failures.map((failure) => [failure.kind, failure])));
+  const gaps = new Map(missed.flatMap((outcome) => outcome.paths.map((path) => [path, gapOf(outcome)])));
   const [narrowest] = read
     .flatMap((outcome) => outcome.narrowedTo ?? [])
     .sort((a, b) => MODES.indexOf(a.used) - MODES.indexOf(b.used));
   return {
     readings: read.map((outcome) => outcome.reading),
-    uncovered: brief.files.flatMap(({ path }) => {
-      const failure = failureByPath.get(path);
-      return failure ? [{ path, reason: failure.message, cause: failure.isCap ? 'cap' : 'failure' }] : [];
-    }),
-    advice: [...failureByKind.values()].map((failure) => failure.advice),
+    missed: [...gaps].map(([path, gap]) => ({ path, gap })),
     notes: unique(read.flatMap((outcome) => outcome.notes)),
     mode: { ...brief.surroundings.mode, ...narrowest },
   };
+}
+
+function gapOf({ decisive, failures }: { decisive: ModelFailure; failures: ModelFailure[] }): Gap {
+  const { kind, message } = decisive;
+  const byKind = new Map(failures.map((failure) => [failure.kind, failure.advice]));
+  const cause = kind === 'token-cap' || kind === 'dollar-cap' ? kind : 'failed';
+  return { cause, reason: message, advice: [...byKind.values()].join(' ') };
 }

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Severity } from '../../core/finding.js';
+import type { Finding, Severity } from '../../core/finding.js';
 import type { Language } from '../../languages/languages.js';
 import type { Located } from '../../languages/matches.js';
 import type { SourceFile } from '../../languages/source-file.js';
@@ -81,4 +81,11 @@ export const TREE_LANGUAGES = ['JavaScript', 'TypeScript', 'Python', 'Go', 'Java
 /** Shorthand for examples that each add one file. */
 export function examplesIn(path: string, ...codes: string[]): Example[] {
   return codes.map((code) => ({ path, code }));
+}
+
+/** A rule's finding at its default severity. `detail` is a sentence about this occurrence. */
+export function findingOf(rule: RuleDoc, path: string, line: number, detail?: string): Finding {
+  const { id, severity, title, rationale, advice } = rule;
+  const body = [rationale, detail, advice].filter(Boolean).join(' ');
+  return { rule: id, source: 'rule', severity, path, line, endLine: line, side: 'RIGHT', title, body };
 }

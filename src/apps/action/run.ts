@@ -4,7 +4,7 @@ import type { Environment } from '../../core/fetch.js';
 import { terminalSafe } from '../../core/plain-text.js';
 import type { CodeHost } from '../../hosts/host.js';
 import { connectHost } from '../../hosts/registry.js';
-import { reviewPullRequest } from '../../pull-request/run.js';
+import { reviewPullRequest } from '../../index.js';
 import { describeFailure } from '../../render/failure.js';
 import { unreviewedReport } from '../../review/report.js';
 import { cacheDirFor, loadSettings } from '../../review/setup.js';

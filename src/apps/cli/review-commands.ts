@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
-import { openDiffChange } from '../../change/diff-file.js';
-import { type LocalChange, openLocalChange } from '../../change/local.js';
 import { readNamedFile } from '../../core/files.js';
+import { openChange } from '../../index.js';
 import type { Io } from './io.js';
 import {
   addCommand,
@@ -56,14 +55,13 @@ function withChangeOptions(command: Command): Command {
 }
 
 async function withChange(handler: typeof review, options: ChangeOptions & ResultOptions, io: Io): Promise<void> {
-  const change = await openChange(options, io);
+  const { diff, base, head, staged, workingTree } = options;
+  const { cwd, env } = io;
+  const change = await openChange({ cwd, env, base, head, staged, workingTree, diff: await readDiff(diff, io) });
   await handler(change, options, io).finally(change.close);
 }
 
-async function openChange({ diff, base, head, staged, workingTree }: ChangeOptions, io: Io): Promise<LocalChange> {
-  const { cwd, env } = io;
-  if (diff === undefined) return openLocalChange({ cwd, env, base, head, staged, workingTree });
-  const file =
-    diff === '-' ? { name: 'standard input', bytes: await io.stdin() } : await readNamedFile(cwd, diff, 'diff');
-  return { ...(await openDiffChange({ cwd, env, ...file })), title: '', description: '' };
+async function readDiff(name: string | undefined, io: Io) {
+  if (name === '-') return { name: 'standard input', bytes: await io.stdin() };
+  return name === undefined ? undefined : readNamedFile(io.cwd, name, 'diff');
 }

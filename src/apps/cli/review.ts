@@ -1,53 +1,25 @@
-import type { LocalChange } from '../../change/local.js';
-import { openWorkingTree } from '../../change/working-tree.js';
 import type { Config } from '../../config/schema.js';
 import type { ChangedFile } from '../../core/change.js';
-import { outcomeOf } from '../../core/check-result.js';
+import { checkResultOf } from '../../core/check-result.js';
 import type { Format, Report } from '../../core/report.js';
+import { type LocalChange, type LocalRequest, previewChange, reviewChange } from '../../index.js';
 import { describeError } from '../../render/failure.js';
 import { renderReport } from '../../render/format.js';
-import type { ReviewRequest } from '../../review/request.js';
-import { reviewChange } from '../../review/review.js';
-import { cacheDirFor, connectModel, loadSettings, openSession, secretsAround, secretsOf } from '../../review/setup.js';
+import { secretsOf } from '../../review/setup.js';
 import { EXIT, type Io } from './io.js';
 import { configSource, modelAccess, type ResultOptions, readSarifFiles, type SettingsOptions } from './options.js';
 
 export async function review(change: LocalChange, options: SettingsOptions & ResultOptions, io: Io): Promise<void> {
-  const request = await requestFor(change, options, io);
-  const { config } = request.settings;
-  const session = await connectModel(config, modelAccess(options, io), request.knownSecrets);
-  const { report } = await reviewChange({ ...request, session });
-  await printResult({ report, config, files: change.files }, options.format, io);
+  await printResult(await reviewChange(change, await requestFor(options, io)), options.format, io);
 }
 
 export async function preview(change: LocalChange, options: SettingsOptions, io: Io): Promise<void> {
-  const { previewReview } = await import('../../review/preview.js');
-  const request = await requestFor(change, options, io, true);
-  const session = await openSession(request.settings.config, modelAccess(options, io), request.knownSecrets);
-  io.print(await previewReview(request, session));
+  io.print(await previewChange(change, await requestFor(options, io)));
 }
 
-async function requestFor(
-  change: LocalChange,
-  options: SettingsOptions & Partial<ResultOptions>,
-  io: Io,
-  isPreview = false,
-): Promise<ReviewRequest> {
-  const [source, logs] = await Promise.all([configSource(options, io), readSarifFiles(options, io)]);
-  const settings = await loadSettings({ ...source, trusted: change.trusted, change });
-  // Finding the root and the secrets' values takes time, and a plain review has no use for either.
-  const needsRoot = logs.length > 0 || settings.config.review.mode !== 'diff';
-  const repeatsText = logs.length > 0 || settings.config.provider !== 'none' || isPreview;
-  const root = needsRoot ? (await openWorkingTree(io)).root : io.cwd;
-  return {
-    change,
-    settings,
-    title: change.title,
-    description: change.description,
-    sarif: { logs, root },
-    cacheDir: cacheDirFor(io.env, root),
-    knownSecrets: repeatsText ? await secretsAround(change, secretsOf(io)) : secretsOf(io),
-  };
+async function requestFor(options: SettingsOptions & Partial<ResultOptions>, io: Io): Promise<LocalRequest> {
+  const [config, sarif] = await Promise.all([configSource(options, io), readSarifFiles(options, io)]);
+  return { cwd: io.cwd, access: modelAccess(options, io), config, sarif };
 }
 
 export async function printResult(
@@ -56,7 +28,7 @@ export async function printResult(
   io: Io,
 ): Promise<void> {
   io.print(await renderReport(report, format, { files, knownSecrets: secretsOf(io), colour: io.colour }));
-  const outcome = outcomeOf(report, config);
+  const outcome = checkResultOf(report, config);
   if (outcome === 'uncovered') {
     io.warn(`Coverage is ${report.coverage}. ${report.gaps.join(' ')} To accept that, pass --fail-on-coverage never.`);
   }

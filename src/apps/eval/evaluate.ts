@@ -56,7 +56,7 @@ export async function evaluate(request: EvalRequest): Promise<Evaluation> {
     env,
     baseUrl: config.provider === served ? request.baseUrl : undefined,
   });
-  const reviewer = new Reviewer({ settings, accessFor, cap, results, cacheDir, version });
+  const reviewer = new Reviewer({ settings, accessFor, cap, results, cwd, version });
   for (const contender of contenders) await reviewer.check(contender);
 
   request.progress('Finding changes to review');

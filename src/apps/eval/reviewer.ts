@@ -3,8 +3,8 @@ import type { LoadedConfig } from '../../config/load.js';
 import { UserError } from '../../core/errors.js';
 import type { Report } from '../../core/report.js';
 import { digest } from '../../core/text.js';
-import { reviewChange } from '../../review/review.js';
-import { connectModel, type ModelAccess, secretsAround, secretsOf } from '../../review/setup.js';
+import { reviewChange } from '../../index.js';
+import { connectModel, type ModelAccess } from '../../review/setup.js';
 import { type Contender, dollarsFor, hasPrice } from './contenders.js';
 import type { Result, ResultStore } from './results.js';
 
@@ -23,7 +23,7 @@ export interface ReviewerOptions {
   /** For this run. Dollars are Infinity without a dollar cap. */
   cap: Spending;
   results: ResultStore;
-  cacheDir: string;
+  cwd: string;
   /** Of ai-review: another version's results are not reused. */
   version: string;
 }
@@ -67,28 +67,19 @@ export class Reviewer {
   }
 
   private async pay(change: LocalChange, contender: Contender): Promise<{ report: Report; metCap: boolean }> {
-    const { settings, cap, cacheDir, accessFor } = this.options;
+    const { settings, cap, cwd, accessFor } = this.options;
     const { budget } = contender.config;
     const tokensLeft = cap.tokens - this.spent.tokens;
     const maxTokensPerPr = Math.min(budget.maxTokensPerPr, tokensLeft);
     const maxDollarsPerPr = cap.dollars === Infinity ? undefined : cap.dollars - this.spent.dollars;
     const config = { ...contender.config, budget: { ...budget, maxTokensPerPr, maxDollarsPerPr } };
     const access = accessFor(contender);
-    const knownSecrets = await secretsAround(change, secretsOf(access));
-    const { report } = await reviewChange({
-      change,
-      title: change.title,
-      description: change.description,
-      settings: { ...settings, config },
-      session: await connectModel(config, access, knownSecrets),
-      cacheDir,
-      knownSecrets,
-    });
+    const { report, ledger } = await reviewChange(change, { cwd, access, config: { ...settings, config } });
     this.spent.tokens += report.usage.inputTokens + report.usage.outputTokens;
     this.spent.dollars += dollarsFor(contender, report.usage) ?? 0;
     // The config's own token cap may be the lower one, and that holds for this change alone.
-    const ourCaps = tokensLeft <= budget.maxTokensPerPr ? /(token|dollar) cap/ : /dollar cap/;
-    return { report, metCap: report.files.some(({ reason }) => ourCaps.test(reason ?? '')) };
+    const ourCaps = tokensLeft <= budget.maxTokensPerPr ? ['token-cap', 'dollar-cap'] : ['dollar-cap'];
+    return { report, metCap: ledger.gaps().some(({ cause }) => ourCaps.includes(cause)) };
   }
 
   /** Everything that shapes a review. Budgets and prices do not. */

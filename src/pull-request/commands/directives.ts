@@ -1,6 +1,7 @@
 import { unique } from '../../core/collections.js';
 import type { Conversation, Post } from '../../core/conversation.js';
 import { GHOST } from '../../core/conversation.js';
+import type { Dismissal } from '../../review/history.js';
 import { hasAnyMarker } from '../state/markers.js';
 import type { OwnThread, Recalled } from '../state/recall.js';
 import { type Command, parseCommand, readCommands } from './parse.js';
@@ -16,13 +17,6 @@ export interface Order extends Command {
   acknowledged: boolean;
 }
 
-export interface Dismissal {
-  id: string;
-  by: string;
-  note: string;
-  how: 'command' | 'resolved-thread';
-}
-
 /** What people with write access have asked of the reviewer. */
 export interface Directives {
   orders: Order[];
@@ -36,17 +30,6 @@ export interface Directives {
   /** A `review` command for this head is still to be carried out. */
   fullPass: boolean;
   override?: { by: string; reason: string };
-}
-
-export function noDirectives(): Directives {
-  return {
-    orders: [],
-    dismissals: [],
-    resolvedThreads: new Set(),
-    replies: new Map(),
-    headReleased: false,
-    fullPass: false,
-  };
 }
 
 /** The people whose access decides what the conversation means. */

@@ -1,4 +1,5 @@
 import type { Conversation, Post, Thread } from '../../core/conversation.js';
+import { isFindingId } from '../../core/finding.js';
 import { digest } from '../../core/text.js';
 import { hasAnyMarker } from '../state/markers.js';
 
@@ -16,11 +17,6 @@ export interface Command {
   text: string;
   post: Post;
   thread?: Thread;
-}
-
-/** Every id holds a digit and a letter, so neither a word such as "facade" nor a number is taken for one. */
-export function isFindingId(word: string): boolean {
-  return /^[0-9a-f]{6}$/.test(word) && /\d/.test(word) && /[a-f]/.test(word);
 }
 
 /** A short one needs a digit, since a reason may start with a word such as "defaced". */

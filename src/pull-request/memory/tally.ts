@@ -1,23 +1,16 @@
 import type { Config } from '../../config/schema.js';
 import { groupBy, unique } from '../../core/collections.js';
-import { blocks, type Finding } from '../../core/finding.js';
+import { blocks } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
+import type { TeamMemory } from '../../review/history.js';
 import type { MemoryEntry } from './entry.js';
-
-export interface Tally {
-  isMuted(finding: Pick<Finding, 'rule' | 'source' | 'severity'>): boolean;
-  /** Rules that keep being accepted, the most accepted first. */
-  favoured: string[];
-  /** Lines for the model: what the team taught it, then why findings were dismissed, each newest first. */
-  guidance: string[];
-}
 
 const FAVOUR_AFTER = 2;
 const MAX_GUIDANCE_LINE = 400;
 const MAX_GUIDANCE_BYTES = 2000;
 
 /** `entries` are oldest first. */
-export function tallyMemory(entries: readonly MemoryEntry[], config: Pick<Config, 'memory'>): Tally {
+export function tallyMemory(entries: readonly MemoryEntry[], config: Pick<Config, 'memory'>): TeamMemory {
   // The rule of a model's finding is its whole category, such as `bug`.
   const muted = scores(entries.filter(({ source }) => source !== 'model'))
     .filter(({ dismissed, accepted }) => prevails(dismissed, accepted, config.memory.muteAfter))

@@ -18,6 +18,11 @@ export interface Span {
   side: Side;
 }
 
+export interface Match extends Span {
+  scope: string;
+  isChanged: boolean;
+}
+
 /** A digest that stays the same when a formatter rewraps the code or changes its quotes and trailing marks. */
 export function codeDigest(code: string, length = 8): string {
   return digest(
@@ -32,6 +37,13 @@ function lineDigest(text: string): string {
   return codeDigest(text, 5);
 }
 
+function lineKeys(lines: readonly (DiffLine | undefined)[]): string[] {
+  const changed = lines
+    .filter((line) => line !== undefined)
+    .filter(({ kind, text }) => kind !== 'context' && /\w/.test(text));
+  return changed.map(({ kind, text }) => codeDigest(kind + text, 5));
+}
+
 /** A digest of what a file's diff says, free of line numbers. */
 export function patchDigest(file: ChangedFile): string {
   const hunks = file.hunks.map((hunk) => hunk.lines.map((line) => `${line.kind[0]}${line.text}`));
@@ -42,7 +54,8 @@ export function patchDigest(file: ChangedFile): string {
 export class CodeMap {
   readonly file: ChangedFile;
   readonly #lines = new Map<Side, Map<number, DiffLine>>();
-  readonly #spans = new Map<string, Map<string, Span[]>>();
+  readonly #spans = new Map<string, Map<string, Match[]>>();
+  #added?: Set<string>;
 
   constructor(file: ChangedFile) {
     this.file = file;
@@ -72,17 +85,23 @@ export class CodeMap {
   }
 
   /** Every place that holds this code. */
-  find(wanted: Span & { anchor: string }): Span[] {
+  find(wanted: Span & { anchor: string }): Match[] {
     const { side } = wanted;
     const extent = wanted.endLine - wanted.line;
     const key = `${side} ${extent}`;
     let byAnchor = this.#spans.get(key);
     if (!byAnchor) {
       const spans = [...this.#linesOn(side).keys()].map((line) => ({ line, endLine: line + extent, side }));
-      byAnchor = groupBy(spans, (span) => this.anchorAt(span));
+      const matches = spans.map((span) => ({ ...span, scope: this.scopeAt(span), isChanged: this.isChanged(span) }));
+      byAnchor = groupBy(matches, (span) => this.anchorAt(span));
       this.#spans.set(key, byAnchor);
     }
     return byAnchor.get(wanted.anchor) ?? [];
+  }
+
+  /** A key for each added or removed line of code: in a span, or in the whole file. */
+  changedLineKeys(span?: Span): string[] {
+    return lineKeys(span ? this.#linesAt(span) : diffLines(this.file));
   }
 
   /** Digests of the added lines outside `span`, to tell later that it was only deleted. Undefined for a large diff. */
@@ -98,8 +117,8 @@ export class CodeMap {
   }
 
   #addedDigests(): Set<string> {
-    const added = addedTexts(this.file).filter((text) => text.trim());
-    return new Set(added.map(lineDigest));
+    this.#added ??= new Set(addedTexts(this.file).flatMap((text) => (text.trim() ? [lineDigest(text)] : [])));
+    return this.#added;
   }
 
   #linesAt({ line, endLine, side }: Span): (DiffLine | undefined)[] {
@@ -124,10 +143,15 @@ export class CodeMap {
 /** The code maps of a whole change. */
 export class ChangeMap {
   readonly all: CodeMap[];
+  /** Identifies the patches as they stand, whatever commits carry them. */
+  readonly digest: string;
+  #lineKeys?: Set<string>;
   readonly #byPath: Map<string, CodeMap>;
   readonly #byOrigin: Map<string, CodeMap>;
 
-  constructor(files: readonly ChangedFile[]) {
+  /** Without `isTracked` there is no other run to compare with, and the digest is not worth its time. */
+  constructor(files: readonly ChangedFile[], { isTracked = true } = {}) {
+    this.digest = isTracked ? digest(files.map(patchDigest).sort(), 8) : '';
     this.all = files.map((file) => new CodeMap(file));
     this.#byPath = new Map(this.all.map((map) => [map.file.path, map]));
     this.#byOrigin = new Map(this.all.map((map) => [pathBefore(map.file), map]));
@@ -135,6 +159,11 @@ export class ChangeMap {
 
   at(path: string): CodeMap | undefined {
     return this.#byPath.get(path);
+  }
+
+  changedLineKeys(): ReadonlySet<string> {
+    this.#lineKeys ??= new Set(this.all.flatMap((map) => map.changedLineKeys()));
+    return this.#lineKeys;
   }
 
   /** The file that an earlier finding was in, followed through renames. */

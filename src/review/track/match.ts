@@ -1,97 +1,112 @@
 import { groupBy } from '../../core/collections.js';
-import { blocks, isRubric, isSecret } from '../../core/finding.js';
-import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../../core/wording.js';
+import { blocks, isSecret } from '../../core/finding.js';
 import type { FindingRecord } from '../state.js';
-import type { Location } from './locate.js';
-import type { Sighting } from './sighting.js';
+import type { Earlier } from './locate.js';
+import { claimScore } from './match-claims.js';
+import type { Occurrence } from './record.js';
 
-/** How far edited code may have moved for wording alone to identify it. */
-const NEARBY_LINES = 15;
-const TERSE_WORDING = (2 / 3) * SAME_WORDING;
+type Matches = Map<Occurrence, Earlier>;
 
-export interface Earlier {
-  record: FindingRecord;
-  /** The present path of the record's file, if that is still in the diff. */
-  homePath?: string;
-  location?: Location;
+/** What two findings of one rule must share to be one, and the earlier findings for which that is enough. */
+interface Likeness {
+  shares: readonly ('path' | 'anchor' | 'title' | 'scope')[];
+  holdsFor?(old: Earlier): boolean;
 }
 
-/** Pairs this run's findings with earlier ones, one to one, best pair first. */
-export function matchFindings(earlier: readonly Earlier[], sightings: readonly Sighting[]): Map<Sighting, Earlier> {
-  const kindOf = ({ source, rule }: FindingRecord) => (source === 'model' ? source : `${source} ${rule}`);
-  const placesOf = ({ record, homePath }: Earlier) =>
-    record.source === 'model' ? [''] : [`code ${record.anchor}`, `scope ${homePath} ${record.scope}`];
-  const entries = earlier.flatMap((old) =>
-    placesOf(old).map((place) => ({ old, key: `${kindOf(old.record)} ${place}` })),
+const isOpen = ({ record }: Earlier) => record.status === 'open';
+
+/** The strongest first. */
+const LIKENESSES: readonly Likeness[] = [
+  { shares: ['path', 'anchor', 'title', 'scope'] },
+  { shares: ['path', 'anchor', 'title'] },
+  { shares: ['path', 'anchor', 'scope'] },
+  { shares: ['path', 'anchor'] },
+  // A closed finding follows its code to another file only when the whole file went there.
+  { shares: ['anchor', 'scope'], holdsFor: (old) => isOpen(old) || old.homePath === undefined },
+  { shares: ['anchor'], holdsFor: isOpen },
+  // The line was edited and the rule still fires. A dismissal was for the old code, and another secret is another leak.
+  { shares: ['path', 'scope', 'title'], holdsFor: (old) => isOpen(old) && !isSecret(old.record) },
+];
+
+/** Pairs this run's findings with earlier ones, one to one. In doubt they are two: a false merge hides a bug. */
+export function matchFindings(earlier: readonly Earlier[], occurrences: readonly Occurrence[]): Matches {
+  const isClaim = ({ record }: { record: FindingRecord }) => record.source === 'model';
+  const isComputed = (each: { record: FindingRecord }) => !isClaim(each);
+  return new Map([
+    ...matchClaims(earlier.filter(isClaim), occurrences.filter(isClaim)),
+    ...matchByCode(earlier.filter(isComputed), occurrences.filter(isComputed)),
+  ]);
+}
+
+/** A dismissal covers the code that was dismissed, at the weight that it had then. */
+function dismissalCovers(old: FindingRecord, now: FindingRecord): boolean {
+  const isSameCode = old.fingerprint === undefined || old.fingerprint === now.fingerprint;
+  return old.status !== 'dismissed' || (isSameCode && (blocks(old.severity) || !blocks(now.severity)));
+}
+
+function matchClaims(earlier: readonly Earlier[], occurrences: readonly Occurrence[]): Matches {
+  const isCovered = ({ record, location }: Earlier, now: FindingRecord) => {
+    const isEdited = record.status === 'dismissed' && !location && record.anchor !== now.anchor;
+    return dismissalCovers(record, now) && !(isEdited && blocks(now.severity));
+  };
+  const pairs = occurrences.flatMap((occurrence) =>
+    earlier
+      .filter((old) => isCovered(old, occurrence.record))
+      .map((old) => ({ occurrence, old, score: claimScore(old, occurrence) }))
+      .filter(({ score }) => score > 0),
   );
-  const index = groupBy(entries, (entry) => entry.key);
-
-  const pairs = sightings.flatMap((sighting) => {
-    const { record } = sighting;
-    return placesOf({ record, homePath: record.path })
-      .flatMap((place) => index.get(`${kindOf(record)} ${place}`) ?? [])
-      .map(({ old }) => ({
-        sighting,
-        old,
-        score: score(old, sighting),
-        distance: Math.abs(old.record.line - record.line),
-      }))
-      .filter((pair) => pair.score > 0);
-  });
-  pairs.sort((a, b) => b.score - a.score || a.distance - b.distance);
-
-  const matches = new Map<Sighting, Earlier>();
+  pairs.sort((a, b) => b.score - a.score || distance(a.old, a.occurrence) - distance(b.old, b.occurrence));
+  const matches: Matches = new Map();
   const taken = new Set<Earlier>();
-  for (const { sighting, old } of pairs) {
-    if (matches.has(sighting) || taken.has(old)) continue;
-    matches.set(sighting, old);
+  for (const { occurrence, old } of pairs) {
+    if (matches.has(occurrence) || taken.has(old)) continue;
+    matches.set(occurrence, old);
     taken.add(old);
   }
   return matches;
 }
 
-/** Above zero when both are one problem. In doubt they are two: a false merge hides a bug, a repeat only annoys. */
-function score(old: Earlier, sighting: Sighting): number {
-  const wouldSwallowBlocker =
-    old.record.status === 'dismissed' && !blocks(old.record.severity) && blocks(sighting.record.severity);
-  if (wouldSwallowBlocker) return 0;
-  return old.record.source === 'model' ? modelScore(old, sighting) : ruleScore(old, sighting.record);
+/** By look-up and not by comparing pairs, since a file can hold thousands of identical lines. */
+function matchByCode(earlier: readonly Earlier[], occurrences: readonly Occurrence[]): Matches {
+  const matches: Matches = new Map();
+  const taken = new Set<Earlier>();
+  const byLine = (a: { record: FindingRecord }, b: { record: FindingRecord }) => a.record.line - b.record.line;
+  for (const { shares, holdsFor = () => true } of LIKENESSES) {
+    const keyOf = (record: FindingRecord) =>
+      [record.source, record.rule, ...shares.map((field) => record[field])].join('\0');
+    const candidates = earlier.filter((old) => !taken.has(old) && holdsFor(old)).sort(byLine);
+    const groups = groupBy(candidates, ({ record, homePath = '' }) => keyOf({ ...record, path: homePath }));
+    const unmatched = occurrences.filter((occurrence) => !matches.has(occurrence)).sort(byLine);
+    for (const [key, group] of groupBy(unmatched, ({ record }) => keyOf(record))) {
+      for (const [occurrence, old] of pairInOrder(group, groups.get(key) ?? [])) {
+        matches.set(occurrence, old);
+        taken.add(old);
+      }
+    }
+  }
+  return matches;
 }
 
-function ruleScore({ record: old, homePath }: Earlier, now: FindingRecord): number {
-  const sameFile = homePath === now.path;
-  const sameScope = old.scope === now.scope;
-  if (old.anchor !== now.anchor) {
-    // The line was edited and the rule still fires. A dismissal was for the old code, and another secret is another leak.
-    return sameFile && sameScope && old.status === 'open' && !isSecret(old) && old.title === now.title ? 1 : 0;
+/** Both lists are in the order of their lines. The longer one passes over those that lie further off than the next. */
+function* pairInOrder(
+  occurrences: readonly Occurrence[],
+  earlier: readonly Earlier[],
+): Generator<[Occurrence, Earlier]> {
+  let [at, oldAt] = [0, 0];
+  for (let now = occurrences[0], old = earlier[0]; now && old; now = occurrences[at], old = earlier[oldAt]) {
+    const spare = occurrences.length - at - (earlier.length - oldAt);
+    const [next = now, nextOld = old] = [occurrences[at + 1], earlier[oldAt + 1]];
+    const fits = dismissalCovers(old.record, now.record);
+    if (spare > 0 && (!fits || distance(old, next) < distance(old, now))) at++;
+    else if (!fits || (spare < 0 && distance(nextOld, now) < distance(old, now))) oldAt++;
+    else {
+      yield [now, old];
+      at++;
+      oldAt++;
+    }
   }
-  // A closed finding follows its code to another file only when the whole file went there.
-  if (!sameFile && old.status !== 'open' && (homePath !== undefined || !sameScope)) return 0;
-  return 2 + (sameFile ? 8 : 0) + (old.title === now.title ? 4 : 0) + (sameScope ? 2 : 0);
 }
 
-function modelScore({ record: old, homePath, location }: Earlier, { record: now, finding }: Sighting): number {
-  const wording = wordingSimilarity(old.wording ?? wordingSignature(old.title), now.wording ?? '');
-  const named = finding.sameAs === old.id;
-  const sameRule = old.rule === now.rule;
-  // Across categories the titles must agree too, since a weak model pastes one explanation under every title.
-  const titlesAgree = () => wordingSimilarity(wordingSignature(old.title), wordingSignature(now.title)) > 0;
-  const alike = old.title === now.title || (wording >= SAME_WORDING && (sameRule || titlesAgree()));
-  // A rubric asks one question of a file, however the model words the answer.
-  if (isRubric(old) || isRubric(now)) return sameRule && homePath === now.path ? 1 + wording : 0;
-
-  if (location) {
-    if (location.map.file.path !== now.path) return 0;
-    const overlaps = location.side === now.side && location.line <= now.endLine && now.line <= location.endLine;
-    // Terse texts share few words. On the same code and category less will do, where a merge silences nothing.
-    const isTerseRepeat = sameRule && old.status !== 'dismissed' && wording >= TERSE_WORDING;
-    if (overlaps) return named || alike || isTerseRepeat ? 4 + (named ? 2 : 0) + wording : 0;
-    return named && alike ? 2 + wording : 0;
-  }
-  if (homePath !== now.path)
-    return alike && (named || (old.status === 'open' && old.anchor === now.anchor)) ? 1 + wording : 0;
-  if (named) return 3 + wording;
-  const samePlace =
-    old.scope === now.scope || (old.status !== 'dismissed' && Math.abs(old.line - now.line) <= NEARBY_LINES);
-  return sameRule && alike && samePlace ? 1 + wording : 0;
+function distance(old: Earlier, now: Occurrence): number {
+  return Math.abs(old.record.line - now.record.line);
 }

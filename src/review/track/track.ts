@@ -1,86 +1,96 @@
-import { blocks, type Finding } from '../../core/finding.js';
+import { blocks, type Finding, isFindingId } from '../../core/finding.js';
+import type { Ledger } from '../../core/ledger.js';
 import { digest } from '../../core/text.js';
-import { isFindingId } from '../../pull-request/commands/parse.js';
+import type { History, TeamMemory } from '../history.js';
+import type { ModelReview } from '../model/types.js';
 import type { FindingRecord } from '../state.js';
+import { closed, locateUnreported, whyClosed } from './close.js';
 import type { ChangeMap } from './code-map.js';
-import { evidenceChanged, locateAll } from './locate.js';
-import { type Earlier, matchFindings } from './match.js';
-import { placedAt, sight } from './sighting.js';
+import { applyDismissals, type Dismissers } from './dismiss.js';
+import { type Earlier, evidenceChanged } from './locate.js';
+import { matchFindings } from './match.js';
+import { type Occurrence, occurrenceOf, placedAt } from './record.js';
 
-/** What one run looked at. Silence about a finding means something only where the run looked. */
+/** What one run found, and what it looked at. Silence about a finding means something only where the ledger says so. */
 export interface Observation {
-  change: ChangeMap;
-  changeDigest: string;
+  diff: ChangeMap;
+  ledger: Ledger;
   findings: readonly Finding[];
-  /** Files that the rules could not cover. */
-  unscanned: ReadonlySet<string>;
-  /** Whether the tool behind this imported rule reported in this run. */
-  wasImported(rule: string): boolean;
-  /** Files whose present patch the model read in an earlier run. */
-  unchanged: ReadonlySet<string>;
-  /** Files that the model read in this run. */
-  read: ReadonlySet<string>;
-  /** Files that the model should have read and did not. */
-  unread: ReadonlySet<string>;
-  /** The ids that the model declared resolved, each with the patches that it was reading. */
-  resolved: ReadonlyMap<string, string[]>;
-  /** The head's text of every file that a finding cites as evidence. */
-  evidence: ReadonlyMap<string, string>;
-  /** The findings whose thread is resolved and will stay so. */
-  resolvedThreads: ReadonlySet<string>;
-  isMuted(finding: Finding): boolean;
+  silenced: readonly { finding: Finding }[];
+  model: Pick<ModelReview, 'resolved' | 'evidence'>;
+  history: Pick<History, 'dismissals' | 'resolvedThreads'>;
+  dismissers: Dismissers;
+  memory?: Pick<TeamMemory, 'isMuted'>;
 }
 
 export interface Tracked {
   records: FindingRecord[];
   /** This run's full text of a finding, by id. */
-  sighted: Map<string, Finding>;
+  reported: Map<string, Finding>;
   muted: Finding[];
 }
 
-/** Carries the earlier findings through one run: each is seen again, carried along, or fixed. */
+/** Carries the earlier findings through one run: each is reported again, carried along, or closed with a reason. */
 export function track(records: readonly FindingRecord[], observation: Observation): Tracked {
-  const { change, changeDigest, evidence } = observation;
-  // A rule looks at every file in every run, so its findings need no searching.
-  const locations = locateAll(
-    records.filter(({ source }) => source !== 'rule'),
-    change,
-    observation.unchanged,
+  const { diff, ledger, model, history } = observation;
+  const silenced = new Set(observation.silenced.map(({ finding }) => finding));
+  const occurrences = [...observation.findings, ...silenced].map((each) => occurrenceOf(each, diff, model.evidence));
+  const earlier: Earlier[] = records.map((record) => ({ record, homePath: diff.homeOf(record)?.file.path }));
+  // A model's finding is matched by its place. The others are searched for only when they were not reported again.
+  locateUnreported(
+    earlier.filter(({ record }) => record.source === 'model'),
+    diff,
+    ledger,
   );
-  const earlier = records.map((record) => ({
-    record,
-    homePath: change.homeOf(record)?.file.path,
-    location: locations.get(record.id),
-  }));
-  const sightings = observation.findings.map((finding) => sight(finding, change, changeDigest, evidence));
-  const matches = matchFindings(earlier, sightings);
+  const matches = matchFindings(earlier, occurrences);
   const matched = new Set(matches.values());
+  const unreported = earlier.filter((old) => !matched.has(old));
+  locateUnreported(
+    unreported.filter(({ record }) => record.source !== 'model' && record.status !== 'fixed'),
+    diff,
+    ledger,
+  );
 
-  const carried = earlier.filter((old) => !matched.has(old)).map((old) => carry(old, observation));
-  const tracked: Tracked = { records: carried, sighted: new Map(), muted: [] };
+  const tracked: Tracked = {
+    records: unreported.map((old) => carry(old, observation)),
+    reported: new Map(),
+    muted: [],
+  };
   const newId = idSource(records);
-  for (const sighting of sightings) {
-    const old = matches.get(sighting);
-    if (!old && observation.isMuted(sighting.finding)) {
-      tracked.muted.push(sighting.finding);
-      continue;
+  for (const occurrence of occurrences) {
+    const { finding } = occurrence;
+    const old = matches.get(occurrence);
+    if (silenced.has(finding)) {
+      const record = old && { ...occurrence.record, id: old.record.id };
+      if (old && record)
+        tracked.records.push(old.record.status === 'dismissed' ? old.record : closed(record, { reason: 'silenced' }));
+    } else if (!old && observation.memory?.isMuted(finding)) {
+      tracked.muted.push(finding);
+    } else {
+      const record = old
+        ? seenAgain(old, occurrence.record, observation)
+        : { ...occurrence.record, id: newId(occurrence) };
+      tracked.records.push(record);
+      // A restatement that was too mild to lower a blocker does not replace its text either.
+      if (record.severity === finding.severity) tracked.reported.set(record.id, finding);
     }
-    const record = old
-      ? seenAgain(old, sighting.record, observation)
-      : { ...sighting.record, id: newId(sighting.record) };
-    tracked.records.push(record);
-    // A restatement that was too mild to lower a blocker does not replace its text either.
-    if (record.severity === sighting.finding.severity) tracked.sighted.set(record.id, sighting.finding);
   }
-  return tracked;
+  return { ...tracked, records: applyDismissals(tracked.records, history.dismissals, observation.dismissers) };
 }
 
 /** Ids come from the code, so a run that can store nothing (a fork's) gives the same ones every time. */
-function idSource(records: readonly FindingRecord[]): (record: FindingRecord) => string {
+function idSource(records: readonly FindingRecord[]): (occurrence: Occurrence) => string {
   const taken = new Set(records.map((record) => record.id));
   const attempts = new Map<string, number>();
-  return ({ origin, path, rule, anchor, severity }) => {
-    const seed = JSON.stringify([origin ?? path, rule, anchor, blocks(severity)]);
+  return ({ record: { origin, path, rule, anchor, severity, fingerprint } }) => {
+    // With the fingerprint, a dismissal by id does not cover a call whose other lines have changed.
+    const seed = JSON.stringify([
+      origin ?? path,
+      rule,
+      anchor,
+      blocks(severity),
+      ...(fingerprint ? [fingerprint] : []),
+    ]);
     for (let attempt = attempts.get(seed) ?? 0; ; attempt++) {
       const id = digest([seed, attempt], 6);
       if (taken.has(id) || !isFindingId(id)) continue;
@@ -92,69 +102,47 @@ function idSource(records: readonly FindingRecord[]): (record: FindingRecord) =>
 }
 
 function seenAgain({ record: old, location }: Earlier, now: FindingRecord, observation: Observation): FindingRecord {
-  const { id, status, openedIn, dismissal } = old;
-  if (status === 'fixed') return reopened({ ...now, id }, observation);
-  const resolvedBeforeRelapse = (old.resolvedBeforeRelapse && observation.resolvedThreads.has(id)) || undefined;
+  const { id, status, openedIn, dismissal, closedBecause } = old;
+  const isOpenAgain = status === 'fixed' || closedBecause === 'settings' || hasRelapsed(old);
+  if (isOpenAgain) return reopened({ ...now, id }, observation);
+  const resolvedBeforeRelapse = (old.resolvedBeforeRelapse && observation.history.resolvedThreads.has(id)) || undefined;
   // A model that calls the same code milder on another day has fixed nothing.
   if (old.source === 'model' && location && blocks(old.severity) && !blocks(now.severity)) {
     return placedAt(old, location.map, location);
   }
-  return { ...now, id, status, openedIn, dismissal, resolvedBeforeRelapse };
+  return { ...now, id, status, openedIn, dismissal, closedBecause, resolvedBeforeRelapse };
+}
+
+function hasRelapsed({ status, closedBecause }: FindingRecord): boolean {
+  return status === 'open' && closedBecause !== undefined;
 }
 
 function reopened(
-  { fixedBy, ...record }: FindingRecord,
-  { changeDigest, resolvedThreads }: Observation,
+  { fixedBy, closedBecause, dismissal, ...record }: FindingRecord,
+  { diff, history }: Observation,
 ): FindingRecord {
   // A thread that was resolved over a fix says nothing about the relapse.
-  const resolvedBeforeRelapse = resolvedThreads.has(record.id) || undefined;
-  return { ...record, status: 'open', openedIn: changeDigest, resolvedBeforeRelapse };
+  const resolvedBeforeRelapse = history.resolvedThreads.has(record.id) || undefined;
+  return { ...record, status: 'open', openedIn: diff.digest, resolvedBeforeRelapse };
 }
 
 function carry(old: Earlier, observation: Observation): FindingRecord {
   const { record, location, homePath } = old;
-  const followed = homePath
-    ? { ...record, path: homePath, origin: observation.change.at(homePath)?.file.oldPath }
-    : record;
-  const placed = location ? placedAt(record, location.map, location) : followed;
-  if (record.status === 'dismissed') return placed;
-  if (record.status === 'fixed') {
-    // The very patches that the model reported it in are back, whatever the model says of them today.
-    const isReverted = record.reportedIn === observation.changeDigest && !evidenceChanged(record, observation.evidence);
-    if (isReverted && location) return placedAt(reopened(record, observation), location.map, location);
-    return observation.read.has(placed.path)
-      ? { ...placed, fixedBy: location && observation.resolved.get(record.id) }
-      : placed;
-  }
-  if (!isFixed(old, observation)) return placed;
-  return {
-    ...placed,
-    status: 'fixed',
-    addedLines: undefined,
-    fixedBy: location && observation.resolved.get(record.id),
+  const { diff, model } = observation;
+  const follow = (each: FindingRecord) => {
+    if (location) return placedAt(each, location.map, location);
+    return homePath ? { ...each, path: homePath, origin: diff.at(homePath)?.file.oldPath } : each;
   };
-}
-
-function isFixed(old: Earlier, observation: Observation): boolean {
-  const { record, homePath, location } = old;
-  if (record.source === 'model') return isModelFindingFixed(old, observation);
-  if (homePath === undefined && !location) return true;
-  if (homePath !== undefined && observation.unscanned.has(homePath)) return false;
-  return record.source === 'rule' || observation.wasImported(record.rule);
-}
-
-function isModelFindingFixed({ record, location }: Earlier, observation: Observation): boolean {
-  const { change, changeDigest, resolved, read, unchanged, evidence } = observation;
-  if (resolved.has(record.id) && record.reportedIn !== changeDigest) return true;
-  if (location) {
-    const isLaidOutAnew = location.map.verbatimAt(location) !== record.verbatim;
-    return read.has(location.map.file.path) && (isLaidOutAnew || evidenceChanged(record, evidence));
+  if (record.status === 'dismissed') return follow(record);
+  if (record.status === 'fixed') {
+    const citedCodeIsBack =
+      record.fixedBy?.length === 0 &&
+      record.closedBecause === 'not-reported' &&
+      model.evidence.size > 0 &&
+      !evidenceChanged(record, model.evidence);
+    return location && citedCodeIsBack ? follow(reopened(record, observation)) : location ? follow(record) : record;
   }
-
-  const home = change.homeOf(record);
-  // A renamed file may also have been edited, so the finding waits until the new files have been read.
-  if (!home) return change.all.every(({ file }) => file.status !== 'added' || !observation.unread.has(file.path));
-  if (home.file.unread) return false;
-  const onlyWentAway = record.side === 'LEFT' || home.addsNothingBeyond(record.addedLines);
-  return onlyWentAway || read.has(home.file.path) || unchanged.has(home.file.path);
+  const closing = whyClosed(old, observation);
+  if (closing) return closed(follow(record), closing);
+  return follow(hasRelapsed(record) ? reopened(record, observation) : record);
 }

@@ -1,4 +1,4 @@
-import { blocks, type Finding } from '../../core/finding.js';
+import { blocks, type Finding, isSecret } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
 import { wordingSignature } from '../../core/wording.js';
 import type { FindingRecord } from '../state.js';
@@ -6,23 +6,18 @@ import { type ChangeMap, type CodeMap, codeDigest, type Span } from './code-map.
 
 const MAX_TITLE_LENGTH = 160;
 const MAX_BODY_LENGTH = 600;
-const MAX_EVIDENCE = 5;
+const MAX_EVIDENCE = 10;
 /** A shorter line, such as `else {`, is as likely to be prose. */
 const MIN_QUOTED_LINE_LENGTH = 12;
 
 /** A finding of this run, and the record that it would have if it were new (without an id yet). */
-export interface Sighting {
+export interface Occurrence {
   finding: Finding;
   record: FindingRecord;
 }
 
-/** `changeDigest` identifies the patches as they stand; `evidence` holds the files that findings cite. */
-export function sight(
-  finding: Finding,
-  change: ChangeMap,
-  changeDigest: string,
-  evidence: ReadonlyMap<string, string>,
-): Sighting {
+/** `evidence` holds the files that findings cite. */
+export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: ReadonlyMap<string, string>): Occurrence {
   const { rule, source, severity, path, line, endLine, side } = finding;
   const map = change.at(path);
   const code = map?.textAt(finding) ?? [];
@@ -39,11 +34,13 @@ export function sight(
     title: truncate(source === 'rule' ? finding.title : withoutSource(finding.title, code), MAX_TITLE_LENGTH),
     anchor: map?.anchorAt(finding) ?? '',
     scope: '',
-    openedIn: changeDigest,
+    openedIn: change.digest,
+    // A short digest of a password could be guessed.
+    fingerprint: isSecret(finding) ? undefined : finding.traits?.fingerprint,
   };
   if (source === 'model') {
     const text = [finding.body, finding.failure].filter(Boolean).join('\n\n');
-    record.reportedIn = changeDigest;
+    record.reportedIn = change.digest;
     record.verbatim = map?.verbatimAt(finding);
     record.onContext = !map?.isChanged(finding) || undefined;
     record.wording = wordingSignature(`${finding.title}\n${text}`);
@@ -60,7 +57,8 @@ export function sight(
 export function placedAt(record: FindingRecord, map: CodeMap, span: Span): FindingRecord {
   const { path, oldPath } = map.file;
   const placed = { ...record, path, origin: oldPath, line: span.line, endLine: span.endLine, scope: map.scopeAt(span) };
-  if (record.source !== 'model') return placed;
+  // A rule reads every file in every run, so its findings are seldom searched for.
+  if (record.source === 'rule') return placed;
   const addedLines = record.status === 'open' && blocks(record.severity) ? map.sketchAround(placed) : undefined;
   return { ...placed, twins: map.find(placed).length, addedLines };
 }

@@ -1,14 +1,14 @@
 import type { Node } from 'web-tree-sitter';
+import { type Passage, sourceOf } from '../../analyzers/rules/passages.js';
 import { grammarFor } from '../../languages/languages.js';
 import { type Located, locate, textBefore } from '../../languages/matches.js';
 import { ancestorsOf, isBlock, isComment, lineOf, statementOf } from '../../languages/nodes.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { type Passage, sourceOf } from './passages.js';
 
 export const KEYWORD = 'ai-review-ignore';
 
 /** An ignore comment. Lines are those of the file after the change. */
-export interface Directive {
+export interface IgnoreComment {
   rules: string[];
   reason: string;
   line: number;
@@ -17,7 +17,7 @@ export interface Directive {
   endLine: number;
 }
 
-const DIRECTIVE = /\bai-review-ignore[ \t]+[\w./@, -]{1,200}:.*/g;
+const IGNORE_COMMENT = /\bai-review-ignore[ \t]+[\w./@, -]{1,200}:.*/g;
 const COMMENT_END = /\*\/.*|-->.*|[#%]\}.*/;
 const COMMENT_START = /(^|\s)(#|\/\/|\/\*|--|;|%|<!--|\{#)|^\s*(\*|REM\b)/;
 const ONLY_COMMENT_START = /^[\s#/*;%<!{-]*$/;
@@ -47,6 +47,20 @@ function statementEnd(root: Node, line: number, text: string): number {
   return (body ? (body.previousSibling ?? body) : outermost).endPosition.row + 1;
 }
 
+/** Without a grammar: the last line of the YAML block scalar or the continued line that starts here. */
+function blockEnd(lines: readonly string[], line: number): number {
+  const keyColumn = /^([\s-]*)[^#]*:\s+[|>][-+\d]{0,2}\s*(?:#.*)?$/.exec(lines[line - 1] ?? '')?.[1]?.length;
+  const continues = (end: number) => {
+    const [text = '', next = ''] = [lines[end - 1], lines[end]];
+    if (keyColumn !== undefined) return next.trim() === '' || next.search(/\S/) > keyColumn;
+    // A Dockerfile allows comments between the continued lines.
+    return /\\\s*$/.test(text) || (end > line && /^\s*#/.test(text));
+  };
+  let end = line;
+  while (end < lines.length && continues(end)) end++;
+  return end;
+}
+
 /** The first line of the simple statement that ends on this line. */
 function statementStart(root: Node, line: number, text: string): number {
   const start = { row: line - 1, column: Math.max(0, text.search(/\S/)) };
@@ -55,7 +69,7 @@ function statementStart(root: Node, line: number, text: string): number {
   return isSimple && statement.endPosition.row + 1 === line ? Math.max(lineOf(statement), line - MAX_LINES) : line;
 }
 
-function readDirective(match: Located, lines: string[], before: string, root: Node | undefined): Directive[] {
+function readComment(match: Located, lines: string[], before: string, root: Node | undefined): IgnoreComment[] {
   const colon = match.text.indexOf(':');
   const rules = match.text
     .slice(KEYWORD.length, colon)
@@ -75,27 +89,31 @@ function readDirective(match: Located, lines: string[], before: string, root: No
     do target++;
     while (target < limit && COMMENT_LINE.test(lines[target - 1] ?? ''));
   }
-  const endLine = root ? statementEnd(root, target, lines[target - 1] ?? '') : target;
+  const endLine = root ? Math.min(statementEnd(root, target, lines[target - 1] ?? ''), limit) : blockEnd(lines, target);
   const firstLine = root && target === match.line ? statementStart(root, target, lines[target - 1] ?? '') : match.line;
-  return [{ rules, reason, line: match.line, firstLine, endLine: Math.min(endLine, limit) }];
+  return [{ rules, reason, line: match.line, firstLine, endLine }];
 }
 
 /** The ignore comments that name a rule and give a reason. The same words in a string are not one. */
-export async function findDirectives(passage: Passage, path: string, parser: SyntaxParser): Promise<Directive[]> {
+export async function findIgnoreComments(
+  passage: Passage,
+  path: string,
+  parser: SyntaxParser,
+): Promise<IgnoreComment[]> {
   if (!passage.text.includes(KEYWORD)) return [];
   const text = sourceOf(passage, path);
   const lines = text.split('\n');
   const read = (root?: Node) =>
-    [...locate(text, DIRECTIVE)].flatMap((match) => {
+    [...locate(text, IGNORE_COMMENT)].flatMap((match) => {
       const before = textBefore(text, match);
       const leaf = root?.descendantForIndex(match.index, match.index + 1);
       const isReal = leaf ? isComment(leaf) : isInPlainComment(before, path);
-      return isReal ? readDirective(match, lines, before, root) : [];
+      return isReal ? readComment(match, lines, before, root) : [];
     });
   const grammar = grammarFor(path);
-  const directives = grammar ? await parser.withTree(grammar, text, read) : read();
+  const comments = grammar ? await parser.withTree(grammar, text, read) : read();
   const { offset } = passage;
-  return (directives ?? []).map((each) => ({
+  return (comments ?? []).map((each) => ({
     ...each,
     line: each.line + offset,
     firstLine: each.firstLine + offset,

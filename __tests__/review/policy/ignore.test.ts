@@ -1,10 +1,12 @@
 import { expect, test } from '@jest/globals';
-import { applyIgnoreComments } from '../../../src/analyzers/rules/ignore.js';
+import { applyIgnoreComments } from '../../../src/review/policy/ignore.js';
+import { adding, analysesOf, parser } from '../../analyzers/rules/review.js';
 import { makeChange, makeFile, makeFinding } from '../../support/builders.js';
-import { adding, parser, rulesOn } from './review.js';
 
-async function ignoring(change, { trustNew = true, findings = undefined } = {}) {
-  return applyIgnoreComments(findings ?? (await rulesOn(change)).findings, change, { trustNew, parser });
+async function ignoring(change, { trustsAuthor = true, findings = undefined } = {}) {
+  const found = findings ?? (await analysesOf(change)).flatMap((analysis) => analysis.findings);
+  const result = await applyIgnoreComments(found, change, { trustsAuthor, parser });
+  return { ...result, silenced: result.silenced.map(({ use }) => use) };
 }
 
 const COMMENT = 'ai-review-ignore no-eval: our own formula';
@@ -45,15 +47,16 @@ test.each([
 
 test('a new comment that is not trusted lifts no blocker, but lesser findings', async () => {
   const change = adding('a.js', '// ai-review-ignore no-eval, debug-output: fine\nconsole.log(eval(a));');
-  expect(await ignoring(change, { trustNew: false })).toMatchObject({
+  expect(await ignoring(change, { trustsAuthor: false })).toMatchObject({
     kept: [{ rule: 'no-eval' }],
     silenced: [{ rule: 'debug-output' }],
   });
 });
 
-test('a comment that was already there is always trusted', async () => {
+test('a comment that was already there covers rewritten code only for a trusted author', async () => {
   const change = makeChange([makeFile('a.js', [` // ${COMMENT}`, '-eval(a);', '+eval(b);'], 40)]);
-  expect(await ignoring(change, { trustNew: false })).toMatchObject({
+  expect((await ignoring(change, { trustsAuthor: false })).kept).toMatchObject([{ rule: 'no-eval' }]);
+  expect(await ignoring(change)).toMatchObject({
     silenced: [{ line: 41, isNew: false }],
     addsIgnoreComment: false,
   });
@@ -81,4 +84,25 @@ test('findings of any source can be named, but not those on deleted lines', asyn
     findings,
   });
   expect(kept).toEqual([findings[3]]);
+});
+
+test.each([
+  [
+    'a.yml',
+    ['steps:', '  # IGNORE', '  - run: |', '      one', '', '      two', '    name: x', '  - run: y'],
+    [3, 4, 5, 6],
+  ],
+  [
+    'a.yml',
+    ['# IGNORE', 'key: >-', ...Array(60).fill('  text'), 'other: 1'],
+    Array.from({ length: 61 }, (_, n) => n + 2),
+  ],
+  ['a.yml', ['# IGNORE', 'job:', '  key: 1'], [2]],
+  ['Dockerfile', ['# IGNORE', 'RUN one \\', '  # why', '  && two', 'RUN three'], [2, 3, 4]],
+])('in %s a comment covers the block below it, and no more', async (path, lines, covered) => {
+  const code = lines.join('\n').replace('IGNORE', 'ai-review-ignore bug: known');
+  const findings = lines.flatMap((text, index) =>
+    text.includes('IGNORE') ? [] : makeFinding({ path, line: index + 1 }),
+  );
+  expect((await ignoring(adding(path, code), { findings })).silenced.map(({ line }) => line)).toEqual(covered);
 });

@@ -1,14 +1,14 @@
+import { readFiles } from '../../analyzers/rules/passages.js';
 import { type Change, type ChangedFile, diffLines } from '../../core/change.js';
 import { blocks, type Finding, type Silenced } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import { redact } from '../../secrets/redact.js';
-import { type Directive, findDirectives, KEYWORD } from './directives.js';
-import { readFiles } from './passages.js';
+import { findIgnoreComments, type IgnoreComment, KEYWORD } from './ignore-comments.js';
 
 const MAX_REASON = 200;
 
-type Comment = Directive & { isNew: boolean };
+type Comment = IgnoreComment & { isNew: boolean };
 
 function addsKeyword(file: ChangedFile): boolean {
   return diffLines(file).some((line) => line.kind === 'add' && line.text.includes(KEYWORD));
@@ -19,11 +19,11 @@ async function readComments(findings: readonly Finding[], change: Change, parser
   const files = change.files.filter((file) => file.status !== 'deleted' && (paths.has(file.path) || addsKeyword(file)));
   const comments = new Map<string, Comment[]>();
   for (const { path, added, passages } of await readFiles(files, change.after)) {
-    const found: Directive[][] = [];
-    for (const passage of passages) found.push(await findDirectives(passage, path, parser));
+    const found: IgnoreComment[][] = [];
+    for (const passage of passages) found.push(await findIgnoreComments(passage, path, parser));
     comments.set(
       path,
-      found.flat().map((directive) => ({ ...directive, isNew: added.has(directive.line) })),
+      found.flat().map((comment) => ({ ...comment, isNew: added.has(comment.line) })),
     );
   }
   return comments;
@@ -38,25 +38,37 @@ function covers(comment: Comment, finding: Finding): boolean {
   );
 }
 
-/** Takes out the findings that an `ai-review-ignore` comment names. Without `trustNew`, a new one lifts no blocker. */
+export interface Ignoring {
+  kept: Finding[];
+  silenced: { finding: Finding; use: Silenced }[];
+  addsIgnoreComment: boolean;
+}
+
+/**
+ * Takes out the findings that an `ai-review-ignore` comment names. An author who is not trusted lifts no blocker: an
+ * old comment vouched for the old code, and a blocker is about what the author wrote.
+ */
 export async function applyIgnoreComments(
   findings: readonly Finding[],
   change: Change,
-  { trustNew, parser }: { trustNew: boolean; parser: SyntaxParser },
-): Promise<{ kept: Finding[]; silenced: Silenced[]; addsIgnoreComment: boolean }> {
+  { trustsAuthor, parser }: { trustsAuthor: boolean; parser: SyntaxParser },
+): Promise<Ignoring> {
   const comments = await readComments(findings, change, parser);
-  const kept: Finding[] = [];
-  const silenced: Silenced[] = [];
+  const ignoring: Ignoring = {
+    kept: [],
+    silenced: [],
+    addsIgnoreComment: [...comments.values()].flat().some((comment) => comment.isNew),
+  };
   for (const finding of findings) {
     const { path, line, rule, severity } = finding;
-    const isTrusted = ({ isNew }: Comment) => trustNew || !isNew || !blocks(severity);
-    const comment = comments.get(path)?.find((each) => covers(each, finding) && isTrusted(each));
+    const mayBeSilenced = trustsAuthor || !blocks(severity);
+    const comment = mayBeSilenced && comments.get(path)?.find((each) => covers(each, finding));
     if (!comment) {
-      kept.push(finding);
+      ignoring.kept.push(finding);
       continue;
     }
     const reason = truncate(await redact(comment.reason), MAX_REASON);
-    silenced.push({ path, line, rule, reason, isNew: comment.isNew });
+    ignoring.silenced.push({ finding, use: { path, line, rule, reason, isNew: comment.isNew } });
   }
-  return { kept, silenced, addsIgnoreComment: [...comments.values()].flat().some((comment) => comment.isNew) };
+  return ignoring;
 }

@@ -1,0 +1,25 @@
+import { MODEL_CHECK, type Row } from '../../core/ledger.js';
+import type { Background } from '../background.js';
+import type { Run } from '../setup.js';
+import type { ModelInput, ModelReview } from './types.js';
+
+/** The model's part of a run. Its code loads only when a provider is named. */
+export async function reviewWithModel(run: Run, background: Background, input: ModelInput): Promise<ModelReview> {
+  if (run.session) return (await import('./consult.js')).consultModel(run, run.session, background, input);
+  const gap = background.modelBarred;
+  return {
+    findings: [],
+    rows: input.reviewed.flatMap(({ path }): Row[] =>
+      gap ? [{ path, check: MODEL_CHECK, result: 'missed', gap }] : [],
+    ),
+    notes: [],
+    dropped: [],
+    demoted: [],
+    resolved: new Map(),
+    assessments: [],
+    evidence: new Map(),
+    names: [],
+    mode: input.context.mode,
+    hasFreshBudget: false,
+  };
+}

@@ -1,0 +1,46 @@
+import type { History } from '../history.js';
+import type { FindingRecord, State } from '../state.js';
+import type { ChangeMap } from './code-map.js';
+import { applyDismissals, type Dismissers } from './dismiss.js';
+import { locateAll } from './locate.js';
+
+/**
+ * The findings before this run, from each reading of the history in turn: whatever the run began with stays, even if
+ * the summary was deleted meanwhile. A command is applied first, since it is about the finding that its author saw.
+ */
+export function earlierFindings(
+  readings: readonly History[],
+  diff: ChangeMap,
+  dismissers: Dismissers,
+): FindingRecord[] {
+  const byId = new Map(readings.flatMap(({ state }) => state.findings).map((record) => [record.id, record]));
+  const commanded = readings.at(-1)?.dismissals.filter(({ how }) => how === 'command') ?? [];
+  return withRelapses(applyDismissals([...byId.values()], commanded, dismissers), diff);
+}
+
+/**
+ * A model need not say a thing twice, so its fixed finding is open again once the code is back as it was, or the fix is
+ * gone. Until this run has judged it, such a record keeps the reason for which it had been closed.
+ */
+function withRelapses(records: FindingRecord[], diff: ChangeMap): FindingRecord[] {
+  const fixed = records.filter(({ source, status }) => source === 'model' && status === 'fixed');
+  const locations = locateAll(fixed, diff, () => true);
+  const isBack = (record: FindingRecord) => {
+    const location = locations.get(record.id);
+    if (!location) return false;
+    const { fixedBy, closedBecause } = record;
+    // Cited code can lie outside the change, so its return is noticed later, when it has been read.
+    if (fixedBy?.length === 0 && record.evidence?.length) return false;
+    if (record.reportedIn === diff.digest) return true;
+    if (closedBecause === 'fixed-elsewhere') return !fixedBy?.every((key) => diff.changedLineKeys().has(key));
+    const isAsItWas = location.scope === record.scope && location.map.verbatimAt(location) === record.verbatim;
+    return isAsItWas && fixedBy === undefined;
+  };
+  return records.map((record) =>
+    isBack(record) ? { ...record, status: 'open', closedBecause: record.closedBecause ?? 'not-reported' } : record,
+  );
+}
+
+export function pathsWithOpenFindings({ findings }: State): string[] {
+  return findings.filter(({ status }) => status === 'open').map(({ path }) => path);
+}
