@@ -12,8 +12,17 @@ export function createTestFolder() {
 }
 
 /** Tests run a fresh bundle of the source, since the committed one may be older. */
-export default function setUp() {
+export default async function setUp() {
   const folder = createTestFolder();
+  const { build } = await import('esbuild');
+  const zod = fileURLToPath(import.meta.resolve('zod'));
+  await build({
+    entryPoints: [zod],
+    outfile: join(folder, 'zod.mjs'),
+    bundle: true,
+    minifyWhitespace: true,
+    format: 'esm',
+  });
   if (process.env.AI_REVIEW_DIST) return;
   process.env.AI_REVIEW_DIST = join(folder, 'dist');
   const script = fileURLToPath(new URL('../../scripts/bundle.mjs', import.meta.url));

@@ -18,19 +18,24 @@ export function temporaryFolder() {
   return realpathSync(mkdtempSync(join(process.env.TEST_FOLDER as string, 'case-')));
 }
 
+/** One shell for the three steps, since starting a program from a large test process costs more than git itself. */
+const COMMIT =
+  'git add --all --force && git -c maintenance.auto=false commit -q --allow-empty -m "$1" && git rev-parse HEAD';
+
 type Files = Record<string, string | Uint8Array | null>;
 
 /** A real git repository on branch `main`. In `files`, null deletes a file. */
 export function createRepository(files?: Files) {
   const dir = temporaryFolder();
-  const git = (...args: string[]) =>
-    execFileSync('git', args, {
+  const run = (program: string, args: string[]) =>
+    execFileSync(program, args, {
       cwd: dir,
       env: cleanEnv,
       encoding: 'utf8',
       stdio: 'pipe',
       maxBuffer: 2 ** 30,
     }).trimEnd();
+  const git = (...args: string[]) => run('git', args);
   const write = (changed: Files) => {
     for (const [path, content] of Object.entries(changed)) {
       const target = join(dir, path);
@@ -41,9 +46,7 @@ export function createRepository(files?: Files) {
   };
   const commit = (changed: Files = {}, message = 'change') => {
     write(changed);
-    git('add', '--all', '--force');
-    git('commit', '--quiet', '--allow-empty', '--message', message);
-    return git('rev-parse', 'HEAD');
+    return run('sh', ['-c', COMMIT, 'sh', message]);
   };
   git('init', '--quiet', '--template=', '--initial-branch=main');
   if (files) commit(files, 'base');

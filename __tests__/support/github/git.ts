@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { cleanEnv } from '../repository.js';
 
 export interface Range {
@@ -35,20 +35,32 @@ export function openGit(dir: string) {
     return answer;
   };
 
-  const gitDir = run('rev-parse', '--absolute-git-dir');
-  // Branches are looked up on every request, and starting git from a large test process is slow.
+  // Refs are read and written as files, since starting git from a large test process is slow.
+  const gitDir = existsSync(join(dir, '.git/HEAD')) ? join(dir, '.git') : run('rev-parse', '--absolute-git-dir');
   const branchTip = (name: string) => {
-    const file = join(gitDir, 'refs/heads', name);
+    const file = join(gitDir, 'refs/heads', name.replace(/^refs\/heads\//, ''));
     return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
   };
   const mergeBases = new Map<string, string | undefined>();
-  const resolve = (name: string) =>
-    branchTip(name) ?? attempt('rev-parse', '--verify', '--end-of-options', `${name}^{commit}`);
+  const knownCommits = new Set<string | undefined>();
+  const resolve = (name: string) => {
+    if (knownCommits.has(name)) return name;
+    const commit = branchTip(name) ?? attempt('rev-parse', '--verify', '--end-of-options', `${name}^{commit}`);
+    knownCommits.add(commit);
+    return commit;
+  };
 
   return {
     run,
     gitDir,
     resolve,
+
+    setRef(name: string, commit: string) {
+      const file = join(gitDir, name);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(`${file}.lock`, `${commit}\n`);
+      renameSync(`${file}.lock`, file);
+    },
 
     /** Of a branch or commit id, and a commit id. */
     mergeBase(name: string, commit: string) {

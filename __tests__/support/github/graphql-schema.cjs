@@ -1,9 +1,10 @@
+const { readFileSync } = require('node:fs');
 const { dirname, join } = require('node:path');
 const { buildClientSchema, executeSync, parse, validate } = require('graphql');
 
 // The package's entry point builds the schema a second time, and its `exports` hide the file.
 const packages = dirname(require.resolve('@octokit/openapi/package.json'));
-const introspection = require(join(packages, '../graphql-schema/schema.json'));
+const introspection = JSON.parse(readFileSync(join(packages, '../graphql-schema/schema.json'), 'utf8'));
 const schema = buildClientSchema(introspection.data ?? introspection, { assumeValid: true });
 
 const queries = new Map();

@@ -1,6 +1,11 @@
+const { readFileSync } = require('node:fs');
 const Ajv = require('ajv');
 const addFormats = require('ajv-formats');
-const description = require('@octokit/openapi/generated/api.github.com.json');
+
+// Every program that a test starts pays for the size of this process, so the webhooks and examples are left out.
+const description = JSON.parse(readFileSync(require.resolve('@octokit/openapi/generated/api.github.com.json'), 'utf8'));
+for (const holder of [description, description.components])
+  for (const part of ['x-webhooks', 'examples']) delete holder[part];
 
 /** Literal segments win over parameters: `/issues/comments/1` is not `/issues/{number}/1`. */
 function operationsNamed(ids) {

@@ -188,7 +188,7 @@ export class World {
     if (sha === pull.headSha) return;
     pull.headSha = sha;
     pull.baseSha = this.git.resolve(pull.baseRef) ?? pull.baseSha;
-    this.git.run('update-ref', `refs/pull/${pull.number}/head`, sha);
+    this.git.setRef(`refs/pull/${pull.number}/head`, sha);
   }
 
   followBranches() {
