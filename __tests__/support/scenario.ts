@@ -50,7 +50,7 @@ const open: { close(): Promise<unknown> }[] = [];
 export const closeScenarios = () => Promise.all(open.splice(0).map((server) => server.close()));
 
 /** A pull request from `feature` into `main`, with `maintainer` and `author` as people with write access. */
-export async function scenario({ base = {}, head = {}, config, script, settings = {}, pull: pullOptions = {} }) {
+export async function scenario({ base = {}, head = {}, config, script, settings, bundle, pull: pullOptions = {} }) {
   const repository = createRepository({
     'README.md': '# Shop\n',
     ...(config && { '.ai-review.yml': config }),
@@ -58,12 +58,18 @@ export async function scenario({ base = {}, head = {}, config, script, settings 
   });
   repository.git('checkout', '--quiet', '-b', 'feature');
   repository.commit(head);
+  const openPull = (github) => github.openPullRequest({ head: 'feature', ...pullOptions });
+  return scenarioIn(repository, openPull, { script, settings, bundle });
+}
+
+/** The same, around a repository that exists and the pull request that `openPull` gives. */
+export async function scenarioIn(repository, openPull, { script, settings = {}, bundle }) {
   const github = await startGitHub(repository, { actionsMayApprove: true, ...settings });
   const model = await startModelServer(script);
   open.push(github, model);
-  const pull = github.openPullRequest({ head: 'feature', ...pullOptions });
+  const pull = openPull(github);
   const maintainerToken = github.addPerson('maintainer');
-  if (!pullOptions.fork) github.addPerson('author');
+  if (!pull.state.fork) github.addPerson('author');
 
   function launch(starter, { event = 'pull_request', inputs = {}, env = {}, permissions, ...options } = {}) {
     const run = options.replay ?? github.event(event, { pull, ...options });
@@ -72,6 +78,7 @@ export async function scenario({ base = {}, head = {}, config, script, settings 
     const variables = Object.entries(given).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value]);
     const [requestsBefore, callsBefore] = [github.requests.length, model.requests.length];
     const { child, finished } = starter('action.js', [], {
+      bundle,
       env: { ...run.env, ...Object.fromEntries(variables), ...env },
     });
     const result = finished.then((ended) => {

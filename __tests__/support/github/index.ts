@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { apiEnvironment, createEvent, DEFAULT_JOB, type EventOptions } from './events.js';
 import { type NewPullRequest, openPullRequest } from './pull-request.js';
+import { restoreWorld, type SavedWorld, saveWorld } from './saved.js';
 import { type Fault, type Hooks, type LoggedRequest, serve } from './server.js';
 import {
   ACTIONS_BOT,
@@ -98,6 +99,11 @@ export async function startGitHub(repository: { dir: string }, settings: Partial
       issue.comments.push(post);
       return post;
     },
+
+    /** The pull requests and issues as plain data. The repository is not part of it. */
+    save: () => saveWorld(world),
+    /** Fills an empty stand-in with what `save` gave, and returns the pull requests. */
+    restore: (saved: SavedWorld) => restoreWorld(world, saved),
 
     /** Edits any comment or review. */
     edit: (login: string, post: Post, body: string) => world.edit(post, login, body),

@@ -17,7 +17,7 @@ export interface NewPullRequest {
 export type PullRequestHandle = ReturnType<typeof openPullRequest>;
 
 /** A pull request, and what people do on it. Their actions make no requests and skip the permission checks. */
-export function openPullRequest(world: World, options: NewPullRequest) {
+export function openPullRequest(world: World, options: NewPullRequest, saved: Partial<Pull> = {}) {
   const { head, base = world.settings.defaultBranch, title = 'A change', body = '', author = 'author' } = options;
   const commitOf = (name: string) => world.git.resolve(name) ?? assert.fail(`No commit is named ${name}`);
   const followsBranch = world.git.resolve(`refs/heads/${head}`) !== undefined;
@@ -28,10 +28,11 @@ export function openPullRequest(world: World, options: NewPullRequest) {
     baseRef: base,
     baseSha: commitOf(base),
     headRef: followsBranch ? head : 'feature',
-    headSha: '',
     followsBranch,
     reviews: [],
     threads: [],
+    ...saved,
+    headSha: '',
   };
   world.pulls.push(state);
   world.push(state, commitOf(head));

@@ -148,6 +148,12 @@ export class World {
     return new Date(this.clock).toISOString().replace('.000', '');
   }
 
+  /** Later ids and timestamps come after these, which another world gave out. */
+  continueAfter({ id, time }: { id: number; time: string }) {
+    this.lastId = Math.max(this.lastId, id);
+    this.clock = Math.max(this.clock, Date.parse(time));
+  }
+
   newPost(author: string, body: string): Post {
     const now = this.now();
     return { id: this.nextId(), author, body, createdAt: now, updatedAt: now, reactions: [] };

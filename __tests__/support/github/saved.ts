@@ -1,0 +1,22 @@
+import { openPullRequest } from './pull-request.js';
+import type { World } from './world.js';
+
+/** Stands for the stand-in's address, whose port differs every time. */
+const SERVER = 'https://github.example';
+
+export type SavedWorld = ReturnType<typeof saveWorld>;
+
+const moved = <Value>(value: Value, from: string, to: string): Value =>
+  JSON.parse(JSON.stringify(value).replaceAll(from, to));
+
+export function saveWorld(world: World) {
+  const { pulls, issues } = world;
+  return moved({ last: { id: world.nextId(), time: world.now() }, pulls, issues }, world.url, SERVER);
+}
+
+export function restoreWorld(world: World, saved: SavedWorld) {
+  const { last, pulls, issues } = moved(saved, SERVER, world.url);
+  world.continueAfter(last);
+  for (const issue of issues) world.issues.push({ ...world.newIssue(issue.author, '', ''), ...issue });
+  return pulls.map((pull) => openPullRequest(world, { head: pull.headRef }, pull));
+}
