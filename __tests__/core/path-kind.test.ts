@@ -6,7 +6,8 @@ const words = (list: string) => list.trim().split(/\s+/);
 test.each(
   words(`src/api/docs/route.js src/ab-tests/a.js src/ab-testing/a.js ab-tests/a.js app/models/ab_test.rb abtest/a.go
     app/docs/page.tsx api/samples/list.py src/lab-tests/order.js app/api/test/route.ts pages/api/fixtures/[id].js
-    src/main/java/com/example/testing/Db.java apps/docs/server.js src/specs/size.js latest/a.go src/contest.js`),
+    src/main/java/com/example/testing/Db.java apps/docs/server.js src/specs/size.js latest/a.go src/contest.js
+    lib/engine/_row_cy.py app/user_stories.rb`),
 )('%s is live code', (path) => expect([isTestOrExample(path), holdsExamples(path)]).toEqual([false, false]));
 
 test.each(

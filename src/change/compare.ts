@@ -41,9 +41,8 @@ async function readFiles(store: ObjectStore, from: string, to: string) {
   for await (const [entry, patch] of diffTrees(store, from, to)) {
     const kind = kindOfMode((entry.after ?? entry.before)?.mode);
     const isBinary = kind === 'text' && patch.includes('\nBinary files ');
-    const file: ChangedFile = isBinary
-      ? { ...identify(entry), kind: 'binary', ...noContent() }
-      : { ...identify(entry), kind, ...reader.read(patch) };
+    const content = isBinary ? { kind: 'binary' as const, ...noContent() } : { kind, ...reader.read(patch) };
+    const file: ChangedFile = { ...identifyByPaths(entry.before?.path, entry.after?.path), ...content };
     files.push(file);
     entries.push(entry);
     if (isBinary) suspects.push({ file, entry });
@@ -55,10 +54,6 @@ async function readFiles(store: ObjectStore, from: string, to: string) {
 function blobsOn(side: keyof DiffEntry, entries: readonly DiffEntry[]): Map<string, string> {
   const versions = entries.flatMap((entry) => entry[side] ?? []);
   return new Map(versions.filter(({ mode }) => isRegularFile(mode)).map(({ path, id }) => [path, id]));
-}
-
-function identify({ before, after }: DiffEntry) {
-  return identifyByPaths(before?.path, after?.path);
 }
 
 /** An added file has no path before, a deleted one none after. */

@@ -17,10 +17,10 @@ function outsideSource(pattern: RegExp, path: string): boolean {
 
 const TEST_STYLE = 'unit|integration|e2e|functional|acceptance|regression|smoke|system|browser|ui|type|fuzz|perf|load';
 const TEST_FOLDER = folder(
-  `_*(tests?|mocks?)_*|testing|e2e|cypress|(${TEST_STYLE})[-_]?tests?|test[-_]?(utils?|suite|helpers?|lib|cases?)`,
+  `_*(tests?|mocks?)_*|testing|e2e|cypress|(${TEST_STYLE})[-_]?tests?|test[-_]?(utils?|suite|helpers?|lib|cases?|files)`,
 );
-const LIKELY_TEST = /(?<=^|\/)(specs?|[\w-]+[-_]tests?)\/|^t\/|-(test|spec)\.\w+$/i;
-const TEST_FILE = /[._](test|spec)\.\w+$|[._-](cy|e2e|stories)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$/;
+const LIKELY_TEST = /(?<=^|\/)(specs?|[\w-]+[-_]tests?)\/|^t\/|-(test|spec|e2e)\.\w+$/i;
+const TEST_FILE = /[._](test|spec|e2e)\.\w+$|\.(cy|stories)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$/;
 /** The names that JVM, .NET, PHP and Swift runners look for, and Go's helper packages such as `httptest`. */
 const TEST_CLASS = /[a-z](Tests?|IT)\.(java|kt|cs|php|swift)$|\.(Unit|Integration)?Tests\//;
 const GO_TEST_PACKAGE = /(^|\/)(?!(la|con|pro|at|fas|grea|shor|speed|back)test)[a-z]+test\/[^/]+\.(go|key|pem)$/;
@@ -31,7 +31,7 @@ const FIXTURE = /(^|\/)(_*fixtures?_*|test[-_]?data|__snapshots__)\/|\.(snap|pat
 const DATA = /\.(json|ya?ml|xml|html?|txt|dat)$/;
 /** `com/example/` is a Java package, and apps/docs a site that is deployed. */
 const EXAMPLE = folder(
-  '_?examples|(?<!(com|org|net)/)example|samples|demos|(?<!^(apps|services)/)docs?|docs_src|benchmarks?',
+  '_?examples|(?<!(com|org|net)/)example|samples|demos|(?<!^(apps|services)/)docs?|dev-docs|docs_src|benchmarks?',
 );
 const TOOLING = /(^|\/)(scripts?|bin|cmd|cli|tools|commands)\/|(^|\/)(cli|manage|__main__)\.\w+$/i;
 const BUILD_FILE = /^(setup|noxfile)\.py$|(^|\/)(gulp|grunt)file\.\w+$/i;
@@ -112,11 +112,18 @@ const ASSET_EXTENSIONS = words(`
 const PROGRAM_EXTENSIONS = words(`
   zip gz tgz bz2 xz zst 7z rar tar jar war aar apk whl class pyc wasm exe dll so dylib o a node`);
 
+/** `dockerfile` for Dockerfile and for Dockerfile.prod. */
+function wellKnownName(path: string): string | undefined {
+  const name = posix
+    .basename(path)
+    .toLowerCase()
+    .replace(/(?<=.)\..*/s, '');
+  return SOURCE_NAMES.has(name) && !hasBinaryName(path) ? name : undefined;
+}
+
 /** Code, configuration or prose. */
 export function hasSourceName(path: string): boolean {
-  const name = posix.basename(path).toLowerCase();
-  const variantOf = name.replace(/(?<=.)\..*/s, '');
-  return SOURCE_EXTENSIONS.has(extensionOf(path)) || (SOURCE_NAMES.has(variantOf) && !hasBinaryName(path));
+  return SOURCE_EXTENSIONS.has(extensionOf(path)) || wellKnownName(path) !== undefined;
 }
 
 /** Pictures, sound, fonts, documents and data: binary files that nobody runs. */
@@ -139,7 +146,7 @@ const FORMAT_FAMILIES = [
 export function formatOf(path: string): string {
   const extension = extensionOf(path);
   const [first] = FORMAT_FAMILIES.find((family) => family.has(extension)) ?? [];
-  return first ?? extension;
+  return first ?? (SOURCE_EXTENSIONS.has(extension) ? undefined : wellKnownName(path)) ?? extension;
 }
 
 const MANIFEST =

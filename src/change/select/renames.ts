@@ -1,38 +1,63 @@
 import { posix } from 'node:path';
 import type { Config } from '../../config/schema.js';
-import type { ChangedFile, Tree } from '../../core/change.js';
+import type { Change, ChangedFile, Tree } from '../../core/change.js';
+import { blocks } from '../../core/finding.js';
 import { globMatcher, type PathMatcher } from '../../core/globs.js';
-import { formatOf, hasBinaryName, isChore, isFixture, isProse, isUnshipped } from '../../core/path-kind.js';
+import {
+  formatOf,
+  hasBinaryName,
+  holdsExamples,
+  isChore,
+  isFixture,
+  isProse,
+  isUnshipped,
+} from '../../core/path-kind.js';
 import { isText, unreadableAs } from '../hidden-text.js';
 import { HunkReader } from '../hunks.js';
 import { OVER_LIMIT, UNREADABLE } from '../unread.js';
 import { readInBatches } from './content.js';
 
+const SET_ASIDE = /\.(bak|old|orig|disabled|example|sample)$/;
 const isOutsideWorkflows: PathMatcher = (path) => !path.startsWith('.github/workflows/');
 
-/** Tells whether a rename takes a file out of a place where less is asked of it. */
-export function strictnessTest({ overrides }: Pick<Config, 'overrides'>): (from: string, to: string) => boolean {
-  const relaxed = overrides.filter(({ rules }) => Object.values(rules).some((to) => !/critical|major/.test(to)));
-  const lenient = [
+/** The change's files, with each rename that changes how a file is treated turned into a new file. */
+export async function withRenamesAsNew(change: Change, config: Pick<Config, 'overrides'>, isExempt: PathMatcher) {
+  const lenientPlaces = [isExempt, ...placesOfLeniency(config)];
+  const stricter: ChangedFile[] = [];
+  const reformatted: ChangedFile[] = [];
+  for (const file of change.files) {
+    const { oldPath: from, path: to } = file;
+    if (from === undefined || (isExempt(from) && isExempt(to))) continue;
+    if (lenientPlaces.some((isIn) => isIn(from) && !isIn(to))) stricter.push(file);
+    else if (changesFormat(from, to)) reformatted.push(file);
+  }
+  const asNew = await readAsNew(stricter, reformatted, change.after);
+  return change.files.map((file) => asNew.get(file) ?? file);
+}
+
+/** Where less is asked of a file than elsewhere. */
+function placesOfLeniency({ overrides }: Pick<Config, 'overrides'>): PathMatcher[] {
+  const relaxed = overrides.filter(({ rules }) => Object.values(rules).some((to) => to === 'off' || !blocks(to)));
+  return [
     isUnshipped,
     isFixture,
     isChore,
+    holdsExamples,
     isOutsideWorkflows,
     ...relaxed.map(({ paths }) => globMatcher(paths)),
   ];
-  return (from, to) => lenient.some((isIn) => isIn(from) && !isIn(to));
 }
 
-/** A rename from .txt to .js makes code of what was none. One from .js to .ts does not. */
-export function changesFormat(from: string, to: string): boolean {
-  return formatOf(from) !== formatOf(to) && !isProse(to);
+/** A rename from .txt to .js makes code of what was none. One from .js to .ts or to .js.bak does not. */
+function changesFormat(from: string, to: string): boolean {
+  return formatOf(from) !== formatOf(to) && !isProse(to) && !SET_ASIDE.test(to);
 }
 
 /**
  * These renamed files with all their lines as added. A script that only gains or loses its extension keeps its diff,
  * since its `#!` line said what it was all along.
  */
-export async function readAsNew(stricter: ChangedFile[], reformatted: ChangedFile[], after?: Tree) {
+async function readAsNew(stricter: ChangedFile[], reformatted: ChangedFile[], after?: Tree) {
   const mayBeScript = new Set(
     reformatted.filter(({ path, oldPath = '' }) => !posix.extname(path) || !posix.extname(oldPath)),
   );

@@ -8,7 +8,7 @@ import { gapFor, OVER_LIMIT, UNREADABLE } from '../unread.js';
 import { isLfsPointer } from './content.js';
 import { findGenerated, type Generated } from './generated.js';
 import { type Exemption, exemptLocations } from './location.js';
-import { changesFormat, readAsNew, strictnessTest } from './renames.js';
+import { withRenamesAsNew } from './renames.js';
 import { assessRisk } from './risk.js';
 import { type Concealment, concealmentByKind, describeUnseen } from './unseen.js';
 
@@ -55,14 +55,7 @@ export async function selectFiles(
   const exempt = await exemptLocations(change, paths, config.skip);
   const isExempt = (path: string) => Boolean(exempt.get(path) && !exempt.get(path)?.isNew);
 
-  const isStricter = strictnessTest(config);
-  const renamed = change.files.filter(({ path, oldPath }) => oldPath && !(isExempt(path) && isExempt(oldPath)));
-  const stricter = new Set(
-    renamed.filter((file) => isExempt(pathBefore(file)) || isStricter(pathBefore(file), file.path)),
-  );
-  const reformatted = renamed.filter((file) => !stricter.has(file) && changesFormat(pathBefore(file), file.path));
-  const asNew = await readAsNew([...stricter], reformatted, change.after);
-  const files = change.files.map((file) => asNew.get(file) ?? file);
+  const files = await withRenamesAsNew(change, config, isExempt);
 
   const links = files.filter(({ kind, status }) => kind === 'symlink' && status === 'modified').map(({ path }) => path);
   const withText = files.filter((file) => file.kind === 'text' && file.hunks.length > 0 && isSkippable(file.path));
@@ -97,6 +90,7 @@ function judge(file: ChangedFile, evidence: Evidence): { skip?: Skip; hides?: Co
   const { here, there, generated, mayVouchForItself } = evidence;
   const unlessUnreadable = (hides = concealmentByKind(file)) => ({ skip: whyUnreadable(file, evidence), hides });
   if (file.kind === 'submodule') return unlessUnreadable();
+  // An exempt place covers what was exempt before, not code that the change moves there.
   if (here && !here.isNew) {
     const wasExempt = (there && !there.isNew) || generated?.before;
     if (wasExempt || isAsset(file.path)) return { skip: { reason: here.reason, basis: here.basis } };
@@ -106,6 +100,7 @@ function judge(file: ChangedFile, evidence: Evidence): { skip?: Skip; hides?: Co
   if (!reason || file.kind === 'symlink') return unlessUnreadable();
   const skip: Skip = { reason, basis: 'content' };
   if (generated?.before && file.status !== 'renamed') return { skip };
+  // From here on the evidence is the change's own, and a renamed file's header is a claim about a new path.
   const isNewToReview = file.status === 'added' || file.treatAsNew || generated?.before;
   return isNewToReview && mayVouchForItself ? { skip, hides: 'declared' } : unlessUnreadable('declared');
 }
