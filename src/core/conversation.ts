@@ -1,3 +1,5 @@
+import type { Side } from './change.js';
+
 /** The login of a deleted account. */
 export const GHOST = 'ghost';
 
@@ -6,6 +8,10 @@ export const PULL_REQUEST_NUMBER = /^#?[1-9]\d{0,8}$/;
 
 /** GitHub refuses a longer comment, review or issue. Markers count. */
 export const MAX_BODY_LENGTH = 65_536;
+
+/** What the reviewer's comments start with, and the first comment of a finding's thread. */
+export const MARKER_OPENING = '<!-- ai-review:';
+export const THREAD_OPENING = `${MARKER_OPENING}finding`;
 
 export interface PullRequest {
   number: number;
@@ -25,13 +31,14 @@ export interface PullRequest {
 
 /** What comments and reviews have in common. */
 export interface Post {
-  /** The REST id. */
   id: number;
   body: string;
   /** A bot's login ends in `[bot]`; a deleted account is `ghost`. */
   author: string;
   /** Somebody other than the author made the last edit, or the post was edited and the editor cannot be known. */
   editedByOther: boolean;
+  /** The host does not say who made an edit, so it may have been the author. */
+  editorUnknown?: boolean;
   /** ISO 8601. */
   createdAt: string;
 }
@@ -42,11 +49,13 @@ export interface PostedReview extends Post {
 }
 
 export interface Thread {
-  /** The GraphQL id, or null where only REST could be read. */
+  /** The host's id for the thread, where it gives one. */
   nodeId: string | null;
   path: string;
   /** The line at the head, or the original line once the thread is outdated. */
   line: number | null;
+  /** Where the host needs it to place a reply. */
+  side?: Side;
   /** The login that resolved the thread, or null while it is unresolved. */
   resolvedBy: string | null;
   /** The token may resolve the thread, or reopen it. */
@@ -63,8 +72,6 @@ export interface Conversation {
   comments: Post[];
   reviews: PostedReview[];
   threads: Thread[];
-  /** What could not be read, as plain text. */
-  warning?: string;
 }
 
 export function isBot(login: string): boolean {

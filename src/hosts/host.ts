@@ -34,6 +34,8 @@ export interface CodeHost {
   /** OWNER/NAME. */
   repository: string;
   token?: string;
+  /** What the host has left this run unable to do so far, each with its way out. Plain text. */
+  warnings: ReadonlySet<string>;
   cloneUrl: string;
   /** Followed by `/PATH#L12`, it shows a line of this commit. */
   blobUrl(commit: string): string;
@@ -60,7 +62,7 @@ export interface CodeHost {
   /** The workflow files of the default branch. */
   readWorkflows(): Promise<{ path: string; text: string }[]>;
 
-  /** Refused whole or made whole. */
+  /** Part of a refused review may have been posted, so read the conversation again before trying another. */
   createReview(number: number, review: NewReview): Promise<unknown>;
   /** Takes back an approval or a request for changes. */
   dismissReview(number: number, id: number, message: string): Promise<void>;
@@ -71,12 +73,12 @@ export interface CodeHost {
   updateInlineComment(id: number, body: string): Promise<void>;
   deleteInlineComment(id: number): Promise<void>;
   /** Only for a thread whose `canResolve` is set. */
-  setResolved(thread: Thread, resolved: boolean): Promise<unknown>;
+  setResolved?(thread: Thread, resolved: boolean): Promise<unknown>;
   thumbsUp(comment: { id: number; inThread: boolean }): Promise<unknown>;
 
   publishCheckRun(check: CheckRun): Promise<void>;
-  /** Re-runs the pull request's review job if its result is out of date. */
-  alignRequiredCheck(check: RequiredCheck): Promise<Alignment>;
+  /** Re-runs the pull request's review job if its result is out of date. Absent where the API cannot. */
+  alignRequiredCheck?(check: RequiredCheck): Promise<Alignment>;
 
   issues: IssueTracker;
 }
@@ -123,7 +125,7 @@ export interface RequiredCheck {
   ownRunId?: number | string;
 }
 
-export type Alignment = 'agrees' | 'restarted' | 'running' | 'not-found' | 'forbidden' | 'unsupported';
+export type Alignment = 'agrees' | 'restarted' | 'running' | 'not-found' | 'forbidden';
 
 export interface TokenAccess {
   login: string;
@@ -144,7 +146,7 @@ export interface NewIssue {
   title: string;
   body: string;
   label: string;
-  /** Left out, without an error, if they cannot be assigned. */
+  /** Left out, without an error, if they cannot be assigned in the same request. */
   assignee?: string;
 }
 

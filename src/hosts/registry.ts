@@ -4,6 +4,8 @@ import type { CodeHost, HostOptions } from './host.js';
 /** Each is loaded only when it is named. */
 const HOSTS: Record<string, () => Promise<{ connect(options: HostOptions): Promise<CodeHost> }>> = {
   github: () => import('./github/index.js'),
+  gitea: () => import('./gitea/index.js'),
+  forgejo: () => import('./gitea/index.js'),
 };
 
 export const HOST_NAMES = Object.keys(HOSTS);

@@ -32,7 +32,7 @@ export async function updateRequiredCheck(job: Job, draft: Draft, report: Report
   const head = draft.pullRequest.headSha;
   const shouldPass = checkResultOf(report, draft.config) === 'pass';
   const ownRunId = job.access.env.GITHUB_RUN_ID;
-  const alignment = await job.host.alignRequiredCheck({ head, shouldPass, job: draft.state.job, ownRunId });
+  const alignment = await job.host.alignRequiredCheck?.({ head, shouldPass, job: draft.state.job, ownRunId });
   if (alignment === 'running') job.warn('The review job is still running. If it ends out of date, re-run it.');
   if (alignment === 'not-found')
     job.warn('No review job was found on this head. If the check is out of date, re-run it.');

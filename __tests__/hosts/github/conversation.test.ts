@@ -93,11 +93,8 @@ describe('through REST', () => {
     const expected = await readConversation(github, pull.number);
     hub.fail('graphql', fault, Infinity);
     const threads = expected.threads.map((thread) => ({ ...thread, nodeId: null }));
-    expect(await readConversation(github, pull.number)).toEqual({
-      ...expected,
-      threads,
-      warning: expect.stringContaining('GraphQL API did not answer'),
-    });
+    expect(await readConversation(github, pull.number)).toMatchObject({ ...expected, threads });
+    expect([...github.warnings]).toEqual([expect.stringContaining('GraphQL API did not answer')]);
   });
 
   test('without a token any edit counts as foreign', async () => {

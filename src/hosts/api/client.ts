@@ -27,6 +27,7 @@ export interface Api extends Dialect {
   repo: string;
   token?: string;
   patience: Patience;
+  warnings: Set<string>;
   /** Posts read or made so far. A write whose answer was lost is never one of these, however alike they look. */
   seen: Record<PostKind, Set<number>>;
 }
@@ -40,7 +41,7 @@ export async function openApi(dialect: Dialect, options: HostOptions): Promise<A
   const request = { fetch: withDeadline(await proxyAwareFetch(options.env), patience.answer), log };
   const octokit = new Octokit({ auth: token, baseUrl: dialect.baseUrl, userAgent: 'ai-review', log, request });
   const seen: Api['seen'] = { comment: new Set(), review: new Set(), 'review-comment': new Set() };
-  return { ...dialect, octokit, owner, repo, token, patience, seen };
+  return { ...dialect, octokit, owner, repo, token, patience, seen, warnings: new Set() };
 }
 
 /** Checked here because `fetch` would quote an invalid header, token included, in its error. */

@@ -3,8 +3,8 @@ import type { HostOptions } from '../host.js';
 
 export interface GitHub extends Api {
   graphqlUrl: string;
-  /** Why GraphQL is not asked any more in this run. */
-  graphqlFault?: string;
+  /** GraphQL failed where REST answered, so it is not asked again in this run. */
+  lacksGraphql?: boolean;
 }
 
 /** A 422 has no code, so only its wording tells these apart. Anchors have had two generations of it. */

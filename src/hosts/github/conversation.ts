@@ -12,9 +12,5 @@ export async function readConversation(github: GitHub, number: number): Promise<
     () => listConversation(github, number),
   );
   markSeen(github, conversation);
-  if (!github.graphqlFault) return conversation;
-  const warning =
-    `GitHub's GraphQL API did not answer (${github.graphqlFault}), so this run could not see which threads are ` +
-    'resolved, and ignored edited commands. The next run makes up for it.';
-  return { ...conversation, warning };
+  return conversation;
 }

@@ -38,14 +38,18 @@ export async function preferGraphql<Result>(
   byGraphql: () => Promise<Result>,
   byRest: () => Promise<Result>,
 ): Promise<Result> {
-  if (!github.token || github.graphqlFault) return byRest();
+  if (!github.token || github.lacksGraphql) return byRest();
   try {
     return await byGraphql();
   } catch (error) {
     if (!isHostError(error)) throw error;
     const result = await byRest();
     const { failure } = error;
-    github.graphqlFault = failure.how === 'refused' ? `status ${failure.status}` : failure.detail;
+    github.lacksGraphql = true;
+    github.warnings.add(
+      `GitHub's GraphQL API did not answer (${failure.how === 'refused' ? failure.status : failure.detail}), so this ` +
+        'run could not tell which threads are resolved, and ignored edited commands. The next run makes up for it.',
+    );
     return result;
   }
 }

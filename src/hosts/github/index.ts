@@ -18,6 +18,7 @@ export async function connect(options: HostOptions): Promise<CodeHost> {
     name: github.name,
     repository,
     token: github.token,
+    warnings: github.warnings,
     cloneUrl: `${url}.git`,
     blobUrl: (commit) => `${url}/blob/${commit}`,
     hasSuggestions: true,

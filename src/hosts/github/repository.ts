@@ -32,6 +32,9 @@ export async function writersAmong(github: GitHub, logins: readonly string[], nu
   if (candidates.length > MAX_OUTSIDER_LOOKUPS && number !== undefined) {
     const members = await membersIn(github, number);
     candidates = candidates.filter((login, index) => index < MAX_OUTSIDER_LOOKUPS || members.has(login));
+    github.warnings.add(
+      'Too many people gave commands to look each one up with this token. If yours was ignored, give it again.',
+    );
   }
   const writers = new Set<string>();
   for (const login of candidates) if (await isWriter(github, login)) writers.add(login);

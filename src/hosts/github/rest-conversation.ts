@@ -39,10 +39,10 @@ const reviewComment = comment.extend({
   in_reply_to_id: z.number().nullish(),
 });
 
-/** REST does not say who edited a comment, so any edit counts as somebody else's. */
+/** REST does not say who edited a comment. */
 function toPost({ id, body, user, created_at, updated_at }: z.output<typeof comment>): Post {
   const editedByOther = (updated_at ?? created_at) !== created_at;
-  return { id, body: body ?? '', author: user, editedByOther, createdAt: created_at };
+  return { id, body: body ?? '', author: user, editedByOther, editorUnknown: true, createdAt: created_at };
 }
 
 export async function listConversation(github: GitHub, number: number): Promise<Conversation> {

@@ -39,7 +39,7 @@ export async function publish(first: Draft, publisher: Publisher): Promise<Repor
   }
   for (const { commentId, body, toggle } of plan.threads) {
     // The thread first: the comment's marker is what records the change as done.
-    if (toggle) await attempt(() => host.setResolved(toggle.thread, toggle.resolve));
+    if (toggle) await attempt(async () => host.setResolved?.(toggle.thread, toggle.resolve));
     await attempt(() => host.updateInlineComment(commentId, body));
   }
   for (const id of plan.liftedBlocks) {
