@@ -2,25 +2,31 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { gateFindings } from '../../src/analyzers/model/gate/gate.js';
-import { SAME_WORDING, wordingSignature, wordingSimilarity } from '../../src/core/wording.js';
+import { compareWithEarlier, wordingOf } from '../../src/analyzers/model/same-problem.js';
+import type { Finding } from '../../src/core/finding.js';
 import { commentSchema, isHeldOut, pairSchema, readRows } from './data.js';
 
 type Comment = z.output<typeof commentSchema>;
 type Pair = z.output<typeof pairSchema>;
 
-/** The comments have no code to be checked against, so each meets the gate at its weakest: as a minor, uncategorised claim. */
-function isKept({ text }: Comment): boolean {
+/** The comments come without code, so each is a claim at its weakest: minor, of one category, and all on one line. */
+function claimOf({ text }: { text: string }): Finding {
   const [title = text] = text.split(/(?<=[.!?])\s|\n/);
   const place = { path: 'file', line: 1, endLine: 1, side: 'RIGHT' } as const;
-  const { findings } = gateFindings(
-    [{ ...place, rule: 'bug', source: 'model', severity: 'minor', title, body: text }],
-    [],
-  );
-  return findings.length > 0;
+  return { ...place, rule: 'bug', source: 'model', severity: 'minor', title, body: text };
 }
 
-function isMatched({ a, b }: Pair): boolean {
-  return wordingSimilarity(wordingSignature(a.text), wordingSignature(b.text)) >= SAME_WORDING;
+const isKept = (comment: Comment) => gateFindings([claimOf(comment)], []).findings.length > 0;
+
+/** As blockers, which the gate drops for little else than repeating. */
+function isMerged({ a, b }: Pair): boolean {
+  const claims = [a, b].map((comment): Finding => ({ ...claimOf(comment), severity: 'major' }));
+  return gateFindings(claims, []).dropped.some(({ reason }) => reason.includes('duplicates'));
+}
+
+function isRecognised({ a, b }: Pair, isDismissed: boolean): boolean {
+  const remembered = (claim: Finding) => ({ ...claim, wording: wordingOf(claim) });
+  return compareWithEarlier(remembered(claimOf(a)), remembered(claimOf(b)), { isOnSameCode: true, isDismissed }).isSame;
 }
 
 function share<Row>(rows: Row[], holds: (row: Row) => boolean): string {
@@ -35,14 +41,20 @@ function gateCells(comments: Comment[]): string[] {
   return [share(bugs, isKept), share(rest, (comment) => !isKept(comment)), share(correct, isKept)];
 }
 
+function mergingCells(pairs: Pair[]): string[] {
+  const different = pairs.filter(({ same }) => !same);
+  const clearly = different.filter(({ ambiguous }) => !ambiguous);
+  const repeats = pairs.filter(({ same }) => same);
+  return [clearly, different, repeats].map((rows) => share(rows, isMerged));
+}
+
 function matchingCells(pairs: Pair[]): string[] {
   const isSame = (pair: Pair) => pair.same;
   const clear = pairs.filter(({ ambiguous }) => !ambiguous);
-  return [
-    share(clear.filter(isMatched), isSame),
-    share(clear.filter(isSame), isMatched),
-    share(pairs.filter(isMatched), isSame),
-  ];
+  return [false, true].flatMap((isDismissed) => {
+    const isMatched = (pair: Pair) => isRecognised(pair, isDismissed);
+    return [share(clear.filter(isMatched), isSame), share(clear.filter(isSame), isMatched)];
+  });
 }
 
 function printTable<Row extends { pr: string }>(
@@ -74,11 +86,9 @@ printTable(
   },
   gateCells,
 );
-printTable(
-  ['Precision', 'Recall', 'Precision with ambiguous pairs'],
-  {
-    Reworded: readRows(folder, 'dedup-reworded', pairSchema),
-    'Across tools': readRows(folder, 'dedup-cross-tool', pairSchema),
-  },
-  matchingCells,
-);
+const pairs = {
+  Reworded: readRows(folder, 'dedup-reworded', pairSchema),
+  'Across tools': readRows(folder, 'dedup-cross-tool', pairSchema),
+};
+printTable(['Different bugs merged', 'With overlapping bugs', 'Repeats merged'], pairs, mergingCells);
+printTable(['Open: precision', 'Open: recall', 'Dismissed: precision', 'Dismissed: recall'], pairs, matchingCells);

@@ -8,7 +8,7 @@ export type Category = (typeof CATEGORIES)[number];
 export const RECOMMENDATIONS = ['approve', 'comment', 'request_changes'] as const;
 export type Recommendation = (typeof RECOMMENDATIONS)[number];
 
-/** A finding as the model states it, before anything about it has been checked. */
+/** A finding as the model states it, before anything about it has been checked. Its path may be empty, and its line 0. */
 export interface Claim extends Place {
   severity: Severity;
   title: string;
@@ -23,6 +23,31 @@ export interface Claim extends Place {
   sameAs?: string;
 }
 
+/** A failure that the model suspects and cannot prove from what it was shown. It never blocks. */
+export interface OpenQuestion extends Place {
+  question: string;
+  /** What would settle it. */
+  check: string;
+}
+
+/** A claim that has no line in the diff to stand on, and is too important to pass over in silence. */
+export interface UnplacedClaim extends Rejection {
+  body: string;
+}
+
+/** One line of the walkthrough. */
+export interface FileSummary {
+  path: string;
+  summary: string;
+}
+
+/** What the model has to say beside its findings. None of it blocks. */
+export interface Remarks {
+  questions: OpenQuestion[];
+  unplaced: UnplacedClaim[];
+  changes: FileSummary[];
+}
+
 export interface Answer {
   summary?: string;
   recommendation?: Recommendation;
@@ -30,6 +55,9 @@ export interface Answer {
   findings: Claim[];
   /** Findings too malformed to read. One without a readable severity counts as major. */
   unreadable: Rejection[];
-  resolved: { id: string; reason?: string }[];
+  questions: OpenQuestion[];
+  changes: FileSummary[];
+  /** `quote` is the changed code that fixes the finding. */
+  resolved: { id: string; reason?: string; path?: string; quote?: string }[];
   rubrics: { id: string; pass: boolean; reason?: string; quote?: string }[];
 }

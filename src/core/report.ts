@@ -1,3 +1,4 @@
+import type { Remarks } from './answer.js';
 import type { Finding, Rejection, Silenced } from './finding.js';
 import type { ModeUsed } from './surroundings.js';
 
@@ -63,7 +64,7 @@ export interface Usage {
 }
 
 /** The public result of a review: `--format json` and the `report-path` output. */
-export interface Report {
+export interface Report extends Remarks {
   version: 1;
   base: string | null;
   head: string | null;

@@ -1,8 +1,5 @@
 import { createHash } from 'node:crypto';
 
-/** At or above this similarity, two findings on one line are the same problem. `npm run bench:comments` measures it. */
-export const SAME_WORDING = 0.15;
-
 const MAX_TERMS = 50;
 const MAX_TEXT_LENGTH = 4000;
 const STEM_LENGTH = 5;

@@ -6,6 +6,7 @@ import { type BlobUrl, collapsed, placeLink } from './finding.js';
 import { bulletList, findingList, type ListStyle, withinLength } from './finding-list.js';
 import { footerParts } from './footer.js';
 import { inertLine, inertMarkdown } from './markdown/inert.js';
+import { remarkSections, unplacedHeadline, walkthrough } from './remarks.js';
 
 /** With this many findings, their explanations would bury the list. */
 const MAX_EXPLAINED = 30;
@@ -29,8 +30,10 @@ export function renderSummary(report: Report, view?: PullRequestView, maxLength 
       ...coverage(report, view, limit),
       report.withheld.length > 0 && `Not auto-approved:\n\n${bulletList(report.withheld, 20, (reason) => reason)}`,
       ...findings(report, view, limit),
+      ...remarkSections(report, view?.blobUrl, limit),
       silenced(report, view, limit),
       ...overview(report, limit),
+      walkthrough(report, limit),
       ...report.notes.slice(0, Math.min(limit, 10)).map((note) => inertLine(note, 500)),
       background(report, limit),
       footer(report, view),
@@ -51,6 +54,7 @@ export function headline(report: Report): string {
   if (blockers > 0) return blocked;
   if (report.decision === 'APPROVE') return `✅ Auto-approved${open.length > 0 ? `, with ${found}` : ''}`;
   if (open.length > 0) return `💬 ${found}, none blocking`;
+  if (report.unplaced.length > 0) return `⚠️ ${unplacedHeadline(report)}`;
   if (report.files.length === 0) return 'Nothing to review: the change is empty';
   if (report.files.every((file) => file.status === 'skipped')) return 'Nothing to review: every file was skipped';
   return report.findings.length > 0 ? '✅ No open findings' : '✅ No findings';

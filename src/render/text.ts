@@ -7,6 +7,7 @@ import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
 import { count } from '../core/text.js';
 import { codeFrames, type FrameLine } from './code-frame.js';
 import { footerParts } from './footer.js';
+import { unplacedHeadline } from './remarks.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -39,6 +40,7 @@ function verdict(report: Report, open: ReportedFinding[], { bold, green, red, ye
 
   if (open.some((finding) => finding.blocking)) return bold(red(`✖ Changes requested: ${found}${gap && `. ${gap}`}`));
   if (gap) return bold(yellow(`! ${gap}: ${found ? `${found} in the checks that ran` : 'see what is missing below'}`));
+  if (!found && report.unplaced.length > 0) return bold(yellow(`! ${unplacedHeadline(report)}`));
   if (report.files.length === 0) return bold('Nothing to review: the change is empty');
   if (!found && report.files.every(isSkipped)) return bold('Nothing reviewed: every changed file is skipped');
   if (report.decision === 'APPROVE') return bold(green(`✔ Auto-approved${found ? `, with ${found}` : ''}`));
@@ -81,6 +83,20 @@ function sections(report: Report): [heading: string, lines: string[]][] {
   const closed = report.findings.filter((finding) => finding.status !== 'open');
   const override = report.override ? [`${report.override.by} let it pass unreviewed: ${report.override.reason}`] : [];
   return [
+    [
+      'Claims with no place in the diff',
+      report.unplaced.flatMap((claim) => [
+        `${at(claim)}${claim.title} (${claim.severity}; ${claim.reason})`,
+        ...(claim.body ? [`  ${claim.body}`] : []),
+      ]),
+    ],
+    [
+      'Open questions',
+      report.questions.flatMap((asked) => [
+        at(asked) + asked.question,
+        ...(asked.check ? [`  To settle it: ${asked.check}`] : []),
+      ]),
+    ],
     ['Not covered', [...report.gaps, ...byReason(uncovered, Infinity), ...override]],
     ['Approval withheld', report.withheld],
     ['Closed', closed.map(closedLine)],
@@ -127,6 +143,11 @@ function isSkipped(file: ReportedFile): boolean {
 
 function place({ path, line }: Place): string {
   return `${path}:${line}`;
+}
+
+/** The model may leave out a remark's line, or its file. */
+function at({ path, line }: Place): string {
+  return path && `${path}${line > 0 ? `:${line}` : ''} `;
 }
 
 function safeLine(text: string): string {

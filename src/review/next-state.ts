@@ -1,12 +1,9 @@
 import type { Silenced } from '../core/finding.js';
 import { type Ledger, MODEL_CHECK } from '../core/ledger.js';
-import { truncate } from '../core/text.js';
 import type { ModelReview } from './model/types.js';
 import type { FindingRecord, State } from './state.js';
 import type { ChangeMap } from './track/code-map.js';
-import { withoutSource } from './track/record.js';
 
-const MAX_STORED_SUMMARY = 700;
 /** Of a larger change no list is kept, and any changed line that the model quotes counts as new. */
 const MAX_LISTED_LINES = 1500;
 
@@ -27,8 +24,6 @@ export function nextState(earlier: State, { records, model, diff, ledger, silenc
   if (!usage) return { ...earlier, findings: records, model: results.includes('missed') ? earlier.model : undefined };
 
   const before = model.hasFreshBudget ? { tokens: 0, dollars: 0 } : earlier.spent;
-  // A summary of some files does not replace one of the whole change.
-  const summary = (results.includes('cached') ? earlier.model?.summary : undefined) ?? model.summary;
   const stillSilenced = earlier.silenced?.filter(({ path }) => ledger.resultOf(path, MODEL_CHECK) === 'cached') ?? [];
   return {
     ...earlier,
@@ -42,7 +37,7 @@ export function nextState(earlier: State, { records, model, diff, ledger, silenc
     },
     model: {
       names: model.names.length > 0 ? model.names : (earlier.model?.names ?? []),
-      summary: summary && truncate(withoutSource(summary), MAX_STORED_SUMMARY),
+      summary: model.summary,
     },
   };
 }

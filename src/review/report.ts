@@ -38,7 +38,6 @@ export function buildReport(
     };
   });
   const worst = worstOf(model.assessments);
-  const isWhollyFresh = !ledger.rows.some(({ result }) => result === 'cached');
   return {
     version: 1,
     base: change.base,
@@ -49,6 +48,7 @@ export function buildReport(
     findings: findings.sort(readingOrder(files, memory?.favoured ?? [])),
     dropped: model.dropped,
     demoted: model.demoted,
+    ...model.remarks,
     silenced: [...silenced.map(({ use }) => use), ...(state.silenced ?? [])],
     muted: [...groupBy(tracked.muted, ({ rule }) => rule)].map(([rule, muted]) => ({ rule, count: muted.length })),
     files,
@@ -58,7 +58,7 @@ export function buildReport(
     model: state.model
       ? {
           names: state.model.names,
-          summary: (isWhollyFresh ? model.summary : undefined) ?? state.model.summary ?? null,
+          summary: state.model.summary ?? null,
           recommendation: worst.recommendation ?? null,
           score: worst.score ?? null,
         }
@@ -108,6 +108,9 @@ export function unreviewedReport(why: string): Report {
     findings: [],
     dropped: [],
     demoted: [],
+    questions: [],
+    unplaced: [],
+    changes: [],
     silenced: [],
     muted: [],
     files: [],

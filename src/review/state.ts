@@ -36,6 +36,20 @@ export const recordSchema = z.object({
 });
 export type FindingRecord = z.output<typeof recordSchema>;
 
+const place = { path: z.string(), line: z.int() };
+
+/** What the model said of one patch beside its findings. It holds for as long as that patch does. */
+const remarksSchema = z.object({
+  patch: z.string(),
+  summary: z.string().optional(),
+  questions: z.array(z.object({ ...place, question: z.string(), check: z.string() })).optional(),
+  unplaced: z
+    .array(
+      z.object({ ...place, title: z.string(), severity: z.enum(SEVERITIES), reason: z.string(), body: z.string() }),
+    )
+    .optional(),
+});
+
 /** The model's opinion of the patches that it read in one call. */
 const assessmentSchema = z.object({
   patches: z.array(z.string()),
@@ -43,6 +57,7 @@ const assessmentSchema = z.object({
   score: z.number().optional(),
   doubted: z.boolean(),
   basis: z.string(),
+  remarks: z.array(remarksSchema).optional(),
 });
 export type Assessment = z.output<typeof assessmentSchema>;
 

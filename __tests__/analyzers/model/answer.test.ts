@@ -88,6 +88,10 @@ describe('reading the fields', () => {
       { line: 12, endLine: undefined },
     ],
     [
+      { path: null, line: null, quote: 'f()' },
+      { path: '', line: 0, quote: 'f()' },
+    ],
+    [
       { side: 'left', category: 'Security' },
       { side: 'LEFT', category: 'security' },
     ],
@@ -143,6 +147,11 @@ describe('reading the fields', () => {
       { summary: undefined, overallScore: undefined, resolved: [], rubrics: [] },
     ],
     [{ rubrics: [{ id: 'a', pass: 'False' }, { id: 'b' }] }, { rubrics: [{ id: 'a', pass: false }] }],
+    [{}, { questions: [], changes: [] }],
+    [
+      { questions: [{ question: 'Why?', line: null }, {}], changes: [{ path: 'a', summary: 'Adds' }, { path: 'b' }] },
+      { questions: [{ path: '', line: 0, question: 'Why?', check: '' }], changes: [{ path: 'a', summary: 'Adds' }] },
+    ],
     [{ resolved: [{ id: 'ab12', reason: null }, {}] }, { resolved: [{ id: 'ab12' }] }],
   ])('%j', (given, read) => {
     expect(readReview(JSON.stringify({ findings: [], ...given }))).toMatchObject(read);

@@ -15,7 +15,7 @@ const blocker = makeFinding({
   ],
 });
 const after = makeTree({
-  [cart.path]: `guard(items); // ${TOKEN}\n`,
+  [cart.path]: `${'\n'.repeat(7)}guard(items); // ${TOKEN}\n\nfunction total(items) {\n  return items[0].price;\n}\n`,
   'pay.js': 'total([]);\n',
   '.env': 'PRIVATE_SETTING=1\n',
 });
@@ -44,7 +44,7 @@ describe('verify', () => {
     const [{ prompt }] = model.server.requests;
     for (const shown of [
       '11+  return items[0]',
-      '1 guard(items); // [REDACTED]',
+      '8 guard(items); // [REDACTED]',
       '1 total([]);',
       'An empty cart throws.',
     ]) {
@@ -65,13 +65,52 @@ describe('verify', () => {
     expect(await verifyBlockers(model.open(), [blocker], code)).toMatchObject({ findings: [blocker], dropped: [] });
   });
 
+  test('it sees the description, removed lines and all the evidence, and no line twice', async () => {
+    const uses = Array.from({ length: 6 }, (_, index) => `use${index}(total);`);
+    const tree = makeTree({ 'pay.js': uses.join('\n'.repeat(15)) });
+    const evidence = uses.map((_, index) => ({ path: 'pay.js', line: 1 + 15 * index }));
+    const about = { files: [cart], after: tree, description: 'Carts hold one item now.' };
+    await verifyBlockers(
+      model.open(),
+      [
+        { ...blocker, evidence },
+        { ...second, evidence },
+      ],
+      about,
+    );
+    const [{ prompt }] = model.server.requests;
+    expect(prompt.match(/use\d/g)).toEqual(uses.map((use) => use.slice(0, 4)));
+    expect(prompt.match(/Carts hold one|return sum|return items/g)).toEqual([
+      'Carts hold one',
+      'return sum',
+      'return items',
+    ]);
+  });
+
+  test('it settles severity, with what its tools show', async () => {
+    const run = async () => ({ text: 'only an admin script calls total', isError: false });
+    const parameters = { type: 'object', properties: {}, required: [], additionalProperties: false };
+    const openTools = async () => [{ name: 'look', description: 'Looks.', parameters, run }];
+    const verdicts = [
+      { id: 1, refuted: false, severity: 'minor', reason: 'Rare.' },
+      { id: 2, refuted: false, severity: 'critical', reason: 'Loses orders.' },
+    ];
+    model.server.script = ({ prompt }) =>
+      prompt.includes('admin script') ? { answer: { verdicts } } : { toolCalls: [{ name: 'look', input: {} }] };
+    expect(await verifyBlockers(model.open(), [blocker, second], { ...code, openTools })).toMatchObject({
+      findings: [{ severity: 'minor' }, { severity: 'critical' }],
+      demoted: [{ severity: 'major', reason: 'rated minor on a second check: Rare.' }],
+    });
+  });
+
   test('at the cap the blocker stands, and that is noted', async () => {
     const result = await verifyBlockers(model.open({ budget: { maxTokensPerPr: 10 } }), [blocker], code);
     expect(result).toMatchObject({ findings: [blocker], notes: [expect.stringContaining('token cap')] });
   });
 
   test('without a blocker of the model there is no call', async () => {
-    expect((await verifyBlockers(model.open(), others, code)).findings).toEqual(others);
+    const openTools = () => Promise.reject(new Error('An index would be built for nothing.'));
+    expect((await verifyBlockers(model.open(), others, { ...code, openTools })).findings).toEqual(others);
     expect(model.server.requests).toEqual([]);
   });
 });

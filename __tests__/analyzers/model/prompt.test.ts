@@ -121,6 +121,34 @@ test('a call lists the earlier findings of its files and all open blockers, and 
   expect(pass.readings[0].answer.resolved).toEqual([{ id: 'blocker' }]);
 });
 
+test('an open blocker comes with its failure, its code and the code at all of its evidence', async () => {
+  const evidence = ['c.js', 'd.js'].map((path) => ({ path, line: 1 }));
+  const blocker = earlierFinding('b1', { path: 'b.js', line: 1, severity: 'major', failure: 'Nil throws.', evidence });
+  const after = makeTree({ 'b.js': 'inB();', 'c.js': 'inC();', 'd.js': 'inD();' });
+  await model.review({}, { earlier: [blocker], after });
+  expect(lastPrompt()).toMatch(/1 inB.*1 inC.*1 inD.*Failure: Nil throws.\n {2}Evidence: c.js:1, d.js:1/s);
+});
+
+test('the model is told to leave out only what the rules checked in those files', async () => {
+  const checksOn = (path: string) => (path.endsWith('.js') ? ['secret', 'no-eval'] : ['secret']);
+  const ruby = addedFile('app.rb', 'run(params[:code])');
+  await model.review({}, { files: [ruby], checksOn });
+  expect(lastPrompt()).not.toMatch(/\beval\b/);
+  await model.review({}, { files: [ruby, cart], checksOn });
+  expect(lastPrompt().match(/^- in .*/gm)).toEqual([
+    '- in .rb files: committed secrets',
+    '- in .js files: committed secrets, eval',
+  ]);
+});
+
+test('linked issues are fenced, masked and bounded', async () => {
+  const issues = [1, 2, 3, 4].map((number) => ({ number, title: 'Totals', body: `${TOKEN} ${'word '.repeat(9000)}` }));
+  await model.review({}, { issues });
+  const data = FENCED.exec(lastPrompt())?.[2];
+  expect(data.match(/^#\d: Totals\n\[REDACTED\]/gm)).toHaveLength(3);
+  expect(data.length).toBeLessThan(6500);
+});
+
 describe('context', () => {
   const excerpt = (path: string, text: string) => ({ path, why: 'calls total', startLine: 40, text });
   const mode = { asked: 'context', used: 'context', reason: null };
@@ -142,8 +170,21 @@ describe('context', () => {
     expect(data).toContain('- src/cart.js:10: total lost a parameter (see b.js:41)');
   });
 
+  test('with tools the excerpts are kept back, unless the model cannot call any', async () => {
+    const parameters = { type: 'object', properties: {}, required: [], additionalProperties: false };
+    const tools = [
+      { name: 'look', description: 'Looks.', parameters, run: async () => ({ text: '', isError: false }) },
+    ];
+    const excerptsFor = async () => [excerpt('b.js', 'pay();')];
+    model.server.script = ({ body }) =>
+      body.tools ? httpError(400, { message: 'main does not support tools' }) : { answer: { findings: [] } };
+    await model.review({}, { surroundings: makeSurroundings({ mode, tools, excerptsFor }) });
+    const shown = model.server.requests.map(({ prompt }) => prompt.includes('pay();'));
+    expect([shown[0], shown.at(-1)]).toEqual([false, true]);
+  });
+
   test('a prompt that is too long loses its last excerpts before the diff is split', async () => {
-    model.server.script = ({ bytes }) => (bytes > 12_000 ? httpError(413) : { answer: { findings: [] } });
+    model.server.script = ({ bytes }) => (bytes > 15_000 ? httpError(413) : { answer: { findings: [] } });
     const excerptsFor = async () => [excerpt('near.js', 'total();'), excerpt('far.js', 'other();\n'.repeat(2000))];
     const pass = await model.review(
       {},

@@ -1,7 +1,7 @@
-import type { Recommendation } from '../../core/answer.js';
-import type { Change, ChangedFile, Side, Tree } from '../../core/change.js';
+import type { Recommendation, Remarks } from '../../core/answer.js';
+import type { Change, ChangedFile, Tree } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
-import { blocks, type Finding, type Place, type Rejection } from '../../core/finding.js';
+import { blocks, type Finding, type Rejection } from '../../core/finding.js';
 import { type Analysis, MODEL_CHECK, type Row } from '../../core/ledger.js';
 import { LIMITS } from '../../core/limits.js';
 import type { ModeUsed } from '../../core/surroundings.js';
@@ -9,7 +9,9 @@ import type { SyntaxParser } from '../../languages/parser.js';
 import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
 import { gateFindings } from './gate/gate.js';
+import { teamTextFor } from './guidelines.js';
 import { readChange } from './pass.js';
+import type { Resolution } from './validate/remarks.js';
 import { markCommittable } from './validate/suggestion.js';
 import { evidencePaths, validateAnswer } from './validate/validate.js';
 import { verifyBlockers } from './verify.js';
@@ -24,7 +26,8 @@ export interface CheckedAnswer {
   /** A critical or major claim was dropped or demoted when it was checked. */
   doubted: boolean;
   /** The earlier findings that it calls fixed, each with the changed lines that it quotes as the fix. */
-  resolved: (Place & { id: string; side: Side; endLine: number })[];
+  resolved: Resolution[];
+  remarks: Remarks;
   /** As rules: `rubric/ID`. */
   passedRubrics: string[];
 }
@@ -41,7 +44,7 @@ export interface ModelAnalysis extends Analysis {
 interface Grounds {
   change: Change;
   parser: SyntaxParser;
-  /** Every reviewed file, redacted. */
+  /** Every reviewed file, redacted and elided. */
   files: readonly ChangedFile[];
   /** The findings that need no repeating. */
   known: readonly Finding[];
@@ -55,29 +58,31 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
   const evidence = await readEvidence(
     session,
     change.after,
-    readings.flatMap(({ answer }) => evidencePaths(answer)),
+    readings.flatMap(({ answer, paths }) => evidencePaths(answer, paths)),
   );
 
-  const validated = readings.map(({ answer }) => validateAnswer(answer, { files, evidence, config }));
+  const validated = readings.map((reading) => ({
+    ...reading,
+    ...validateAnswer(reading.answer, { files, originals: change.files, evidence, config }),
+  }));
   const gated = gateFindings(
     validated.flatMap(({ findings }) => findings),
     known,
+    (path) => teamTextFor(path, config, brief.policy, brief.guidance),
   );
+  const openTools = async () => brief.surroundings.tools;
   const verified = config.review.verify
-    ? await verifyBlockers(session, gated.findings, { files, after: change.after })
-    : { findings: gated.findings, dropped: [], notes: [] };
+    ? await verifyBlockers(session, gated.findings, { ...brief, files, openTools })
+    : { findings: gated.findings, dropped: [], demoted: [], notes: [] };
   const findings = config.suggestions
     ? await markCommittable(verified.findings, { change, parser })
     : verified.findings;
 
   // The gate drops a serious claim only as praise or as a repeat of a finding that stands: neither raises a doubt.
-  const laterRejections = [...gated.demoted, ...verified.dropped];
-  const answers = readings.map(({ paths, model, answer }, index): CheckedAnswer => {
-    const rejections = [
-      ...(validated[index]?.dropped ?? []),
-      ...(validated[index]?.demoted ?? []),
-      ...laterRejections.filter(({ path }) => paths.includes(path)),
-    ];
+  const laterRejections = [...gated.demoted, ...verified.dropped, ...verified.demoted];
+  const answers = validated.map(({ paths, model, answer, dropped, demoted, ...checked }): CheckedAnswer => {
+    const rejections = [...dropped, ...demoted, ...laterRejections.filter(({ path }) => paths.includes(path))];
+    const { questions, unplaced, changes, resolved } = checked;
     return {
       paths,
       model,
@@ -85,7 +90,8 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
       recommendation: answer.recommendation,
       score: answer.overallScore,
       doubted: rejections.some(({ severity }) => blocks(severity)),
-      resolved: [],
+      resolved,
+      remarks: { questions, unplaced, changes: changes.filter(({ path }) => paths.includes(path)) },
       passedRubrics: answer.rubrics.filter(({ pass }) => pass).map(({ id }) => `rubric/${id}`),
     };
   });
@@ -101,7 +107,7 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
     evidence,
     mode,
     dropped: [...validated, gated, verified].flatMap(({ dropped }) => dropped),
-    demoted: [...validated, gated].flatMap(({ demoted }) => demoted),
+    demoted: [...validated, gated, verified].flatMap(({ demoted }) => demoted),
   };
 }
 

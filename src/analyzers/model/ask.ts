@@ -7,10 +7,11 @@ import { converse } from '../../llm/converse.js';
 import { FENCE_RULE, fence, languageRule, section } from '../../llm/prompt-text.js';
 import type { ModelSession } from '../../llm/session.js';
 import { BATCH_BYTES } from './batches.js';
+import { elideFiles } from './elide.js';
 import { splitPiece, wholeFile } from './pieces.js';
-import { DIFF_NOTATION, renderFile } from './prompt/code.js';
+import { DIFF_NOTATION, renderFile, withoutHeading } from './prompt/code.js';
+import { renderReplies } from './prompt/earlier.js';
 import { type Code, codeInView, describeFinding } from './prompt/finding.js';
-import { renderReplies } from './prompt/review.js';
 
 /** Kept from the diff's share of the budget, for the instructions, the question and the answer. */
 const OTHER_COSTS = { input: 1500, output: 1000 };
@@ -31,25 +32,24 @@ export async function answerQuestion(
   asked: Question,
 ): Promise<{ text: string } | { failure: string }> {
   const { finding, question } = asked;
-  const code = finding
-    ? await codeInView(session, [finding], asked)
-    : [section('Diff', affordableDiff(session, asked))];
+  const shown = { ...asked, files: await elideFiles(asked.files, asked) };
+  const code = finding ? await codeInView(session, [finding], shown) : affordableDiff(session, shown);
   const data = paragraphs(
-    ...code,
+    ...code.text,
     finding && section('The finding', [await describeFinding(session, finding)]),
     section('The thread so far', await renderReplies(session, asked.replies)),
   );
   const outcome = await converse(session, {
     system: paragraphs(ASK_BRIEF, languageRule(session.config.language)),
     user: paragraphs(fence(session.delimiter, data), `The question: ${await session.clip(question, 4000)}`),
-    redacted: code,
+    redacted: code.redacted,
     read: (reply) => withoutThinking(reply).trim() || undefined,
   });
   return 'value' in outcome ? { text: outcome.value } : { failure: outcome.decisive.advice };
 }
 
 /** As much of the diff as one call and the budget allow, starting with any files that the question names. */
-function affordableDiff(session: ModelSession, { files, question }: Question): string[] {
+function affordableDiff(session: ModelSession, { files, question }: Question) {
   const isNamed = ({ path }: ChangedFile) => Number(question.includes(path.slice(path.lastIndexOf('/') + 1)));
   const shown: string[] = [];
   let bytes = 0;
@@ -61,5 +61,6 @@ function affordableDiff(session: ModelSession, { files, question }: Question): s
     shown.push(renderFile(piece));
     bytes = total;
   }
-  return shown.length < files.length ? [...shown, `Not shown: ${count(files.length - shown.length, 'file')}.`] : shown;
+  const rest = shown.length < files.length ? [`Not shown: ${count(files.length - shown.length, 'file')}.`] : [];
+  return { text: [section('Diff', [...shown, ...rest])], redacted: shown.map(withoutHeading) };
 }

@@ -1,7 +1,8 @@
-import type { ChangedFile, Side } from '../../core/change.js';
+import type { ChangedFile, Side, Tree } from '../../core/change.js';
 import type { Place, Severity } from '../../core/finding.js';
 import type { Status } from '../../core/report.js';
 import type { Surroundings } from '../../core/surroundings.js';
+import type { SyntaxParser } from '../../languages/parser.js';
 import type { Policy } from './guidelines.js';
 
 export interface EarlierFinding extends Place {
@@ -17,6 +18,12 @@ export interface EarlierFinding extends Place {
   replies: string[];
 }
 
+export interface LinkedIssue {
+  number: number;
+  title: string;
+  body: string;
+}
+
 /** Everything that the model may be told about a change. */
 export interface Brief {
   /** Riskiest first, and already redacted. All other text is redacted on its way into the prompt. */
@@ -30,6 +37,14 @@ export interface Brief {
   /** From team memory. */
   guidance: string[];
   earlier: EarlierFinding[];
-  /** The rules and tools that ran on a file. */
-  checksOn?(path: string): string[];
+  /** The head. A diff file has none. */
+  after?: Tree;
+  parser?: SyntaxParser;
+  /** The ids of the rules that ran on a file. */
+  checksOn?(path: string): readonly string[];
+  /** The issues that the pull request closes. */
+  issues?: readonly LinkedIssue[];
+  /** What the model said of the pull request, and of each of `otherPaths`, when it last read them. */
+  earlierSummary?: string;
+  otherSummaries?: ReadonlyMap<string, string>;
 }

@@ -50,6 +50,13 @@ export function teamSettingsFor(paths: readonly string[], config: Config, policy
   };
 }
 
+/** The team's own words on how to review this file. */
+export function teamTextFor(path: string, config: Config, policy: Policy, guidance: readonly string[]): string {
+  const { pathInstructions, policyFiles } = teamSettingsFor([path], config, policy);
+  const texts = [...pathInstructions.map((entry) => entry.instructions), ...policyFiles.map((file) => file.text)];
+  return [config.instructions, ...texts, ...guidance].join('\n');
+}
+
 /** Changes whenever a setting that shapes this file's review does, so that the file is read again. */
 export function settingsDigest(path: string, config: Config, policy: Policy): string {
   const { provider, language, instructions, suggestions, review } = config;

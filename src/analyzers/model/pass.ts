@@ -2,16 +2,17 @@ import pLimit from 'p-limit';
 import type { Answer } from '../../core/answer.js';
 import { unique } from '../../core/collections.js';
 import type { Gap } from '../../core/ledger.js';
-import { type Excerpt, MODES, type ModeUsed } from '../../core/surroundings.js';
+import { MODES, type ModeUsed } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { converse } from '../../llm/converse.js';
 import type { ModelFailure } from '../../llm/failure.js';
 import type { ModelSession } from '../../llm/session.js';
 import { REDACTED } from '../../secrets/redact.js';
 import type { Brief } from './brief.js';
-import { halve, type Piece, pathsOf, wholeFile } from './pieces.js';
-import { affordableExcerpts, type Batch, planBatches } from './plan.js';
-import { reviewTask } from './prompt/review.js';
+import { ELIDED } from './elide.js';
+import { gatherMaterial, type Material, shrink, taskFor } from './material.js';
+import { pathsOf, wholeFile } from './pieces.js';
+import { planBatches } from './plan.js';
 import { triage } from './triage.js';
 
 export type { Brief } from './brief.js';
@@ -54,63 +55,44 @@ export async function readChange(session: ModelSession, brief: Brief): Promise<M
   const outcomes = await limit.map(batches, async (batch, index) => {
     const place = batches.length > 1 ? ` (batch ${index + 1} of ${batches.length})` : '';
     session.progress(`The model is reading ${count(pathsOf(batch.pieces).length, 'file')}${place}`);
-    return readBatch(session, brief, batch).finally(releases[index]);
+    return gatherMaterial(session, brief, batch)
+      .then((material) => readMaterial(session, material))
+      .finally(releases[index]);
   });
   if (leftOut) outcomes.push([{ paths: leftOut.paths, decisive: leftOut.failure, failures: [leftOut.failure] }]);
   return summarise(brief, outcomes.flat());
 }
 
-async function readBatch(session: ModelSession, brief: Brief, batch: Batch): Promise<Outcome[]> {
-  const wanted = await brief.surroundings.excerptsFor(pathsOf(batch.pieces));
-  const excerpts = affordableExcerpts(session, batch, wanted);
-  const isStarved = wanted.length > 0 && excerpts.length === 0;
-  return readPieces(
-    session,
-    brief,
-    batch.pieces,
-    excerpts,
-    isStarved ? 'the budget left no room for context' : undefined,
-  );
-}
-
-/** A prompt that is too long loses its excerpts first, half at a time, and is then split. */
-async function readPieces(
-  session: ModelSession,
-  brief: Brief,
-  pieces: readonly Piece[],
-  excerpts: readonly Excerpt[],
-  withoutExcerpts?: string,
-): Promise<Outcome[]> {
-  const paths = pathsOf(pieces);
-  const task = await reviewTask(session, brief, pieces, excerpts);
-  const halves = halve(pieces);
-  const canShrink = excerpts.length > 0 || halves.length > 0;
-  const outcome = await converse(session, { ...task, tools: brief.surroundings.tools, canShrink });
+/** A prompt that is too long is tried again with less. */
+async function readMaterial(session: ModelSession, material: Material): Promise<Outcome[]> {
+  const paths = pathsOf(material.pieces);
+  const task = await taskFor(session, material);
+  const smaller = shrink(material);
+  const outcome = await converse(session, { ...task, canShrink: smaller.length > 0 });
 
   if ('value' in outcome) {
     const answer = outcome.value;
-    // Applying such a fix would put the mask into the code.
-    for (const claim of answer.findings) if (claim.fix?.includes(REDACTED)) claim.fix = undefined;
+    // Applying such a fix would put our mark into the code.
+    for (const claim of answer.findings)
+      if ([REDACTED, ELIDED].some((mark) => claim.fix?.includes(mark))) claim.fix = undefined;
     // A call cannot have seen the fix for a finding that it was not shown.
     answer.resolved = answer.resolved.filter(({ id }) => task.earlierIds.includes(id));
     const unanswered = task.rubricIds.filter((id) => !answer.rubrics.some((rubric) => rubric.id === id));
     const notes = [
       ...task.notes,
+      ...(material.note ? [material.note] : []),
       ...unanswered.map((id) => `The model did not answer the rubric ${id}.`),
       ...outcome.passedOver.map((failure) => `The fallback ${outcome.model} answered. ${failure.advice}`),
     ];
-    const usedTools = brief.surroundings.tools.length > 0 && !outcome.withoutTools;
-    const narrowedTo = usedTools ? undefined : narrowedMode(withoutExcerpts, outcome.withoutTools);
+    const usedTools = task.tools?.length && !outcome.withoutTools;
+    const narrowedTo = usedTools ? undefined : narrowedMode(material.withoutExcerpts, outcome.withoutTools);
     return [{ reading: { paths, answer, model: outcome.model }, notes, narrowedTo }];
   }
-  if (outcome.decisive.kind !== 'too-long' || !canShrink) return [{ paths, ...outcome }];
-  if (excerpts.length > 0) {
-    const fewer = excerpts.slice(0, Math.floor(excerpts.length / 2));
-    return readPieces(session, brief, pieces, fewer, fewer.length > 0 ? undefined : "the model's context is too small");
-  }
+  const { kind } = outcome.decisive;
+  if (kind !== 'too-long' || smaller.length === 0) return [{ paths, ...outcome }];
   const outcomes: Outcome[] = [];
-  // One after another, so that each half profits from what the last one learned of the model's limit.
-  for (const half of halves) outcomes.push(...(await readPieces(session, brief, half, [], withoutExcerpts)));
+  // One after another, so that each part profits from what the last one learned of the model's limit.
+  for (const part of smaller) outcomes.push(...(await readMaterial(session, part)));
   return outcomes;
 }
 

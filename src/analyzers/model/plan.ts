@@ -1,4 +1,3 @@
-import type { Excerpt } from '../../core/surroundings.js';
 import { type Cost, mostTokens, SMALLEST_ANSWER, sizeOf, sum } from '../../llm/budget.js';
 import type { ModelFailure } from '../../llm/failure.js';
 import type { ModelSession } from '../../llm/session.js';
@@ -6,15 +5,15 @@ import { openingRequest } from '../../llm/task.js';
 import { BATCH_BYTES, packBatches } from './batches.js';
 import type { Brief } from './brief.js';
 import { bytesOf, type Piece } from './pieces.js';
-import { renderDiff, renderExcerpt } from './prompt/code.js';
+import { renderDiff } from './prompt/code.js';
 import { reviewTask } from './prompt/review.js';
 
 /** What a protocol adds around a request, and the remark on a split file. */
-const ENVELOPE_BYTES = 400;
+export const ENVELOPE_BYTES = 400;
 
 export interface Batch {
   pieces: Piece[];
-  /** What to expect its review to cost without excerpts. */
+  /** What to expect its review to cost without the code around it. */
   cost: Cost;
 }
 
@@ -59,14 +58,10 @@ export async function planBatches(session: ModelSession, brief: Brief, files: re
   return { batches, leftOut: { paths, failure: budget.capFailure(costOf(bytesOf(files))) } };
 }
 
-/** The leading excerpts that can be paid for after every planned file. Their cost is added to the batch's. */
-export function affordableExcerpts(session: ModelSession, batch: Batch, excerpts: readonly Excerpt[]): Excerpt[] {
-  const kept: Excerpt[] = [];
-  for (const excerpt of excerpts) {
-    const input = mostTokens(sizeOf(renderExcerpt(excerpt)) + (kept.length === 0 ? ENVELOPE_BYTES : 0));
-    if (!session.budget.canSpare({ input, output: 0 })) break;
-    batch.cost.input += input;
-    kept.push(excerpt);
-  }
-  return kept;
+/** Adds optional text to the batch's cost, if that can be paid for after every planned file. */
+export function afford(session: ModelSession, batch: Batch, bytes: number): boolean {
+  const input = mostTokens(bytes);
+  if (!session.budget.canSpare({ input, output: 0 })) return false;
+  batch.cost.input += input;
+  return true;
 }

@@ -4,10 +4,10 @@ import { previewRequest } from '../../llm/preview.js';
 import type { ModelSession } from '../../llm/session.js';
 import type { Request } from '../../llm/wire/protocol.js';
 import type { Brief } from './brief.js';
-import { pathsOf, wholeFile } from './pieces.js';
-import { affordableExcerpts, planBatches } from './plan.js';
+import { gatherMaterial, taskFor } from './material.js';
+import { wholeFile } from './pieces.js';
+import { planBatches } from './plan.js';
 import { renderPath } from './prompt/code.js';
-import { reviewTask } from './prompt/review.js';
 
 /** The opening request of each batch, with its size. Nothing is sent, so it needs no key and no provider. */
 export async function previewRequests(session: ModelSession, brief: Brief): Promise<string> {
@@ -16,9 +16,8 @@ export async function previewRequests(session: ModelSession, brief: Brief): Prom
   const parts: string[] = [];
   let total = 0;
   for (const [index, batch] of batches.entries()) {
-    const excerpts = affordableExcerpts(session, batch, await brief.surroundings.excerptsFor(pathsOf(batch.pieces)));
-    const task = await reviewTask(session, brief, batch.pieces, excerpts);
-    const { request, bytes } = await previewRequest(session, { ...task, tools: brief.surroundings.tools });
+    const task = await taskFor(session, await gatherMaterial(session, brief, batch));
+    const { request, bytes } = await previewRequest(session, task);
     total += bytes;
     parts.push(`===== Request ${index + 1} of ${batches.length}: ${describeSize(bytes)} =====`, ...describe(request));
   }

@@ -21,8 +21,17 @@ const shortenText = (length: number) =>
     dismissal: record.dismissal && { ...record.dismissal, note: truncate(record.dismissal.note, length) },
   }));
 
+const withoutWalkthrough: Step = (state) => ({
+  ...state,
+  verdicts: state.verdicts.map((assessment) => ({
+    ...assessment,
+    remarks: assessment.remarks?.flatMap(({ summary, ...rest }) => (rest.questions || rest.unplaced ? rest : [])),
+  })),
+});
+
 /** What to give up when space runs out, cheapest first. */
 const STEPS: Step[] = [
+  withoutWalkthrough,
   eachRecord(({ body, addedLines, ...record }) => record),
   eachRecord(({ wording, ...record }) => record),
   (state) => ({ ...state, verdicts: [] }),

@@ -1,4 +1,5 @@
 import type { Brief, EarlierFinding } from '../../analyzers/model/brief.js';
+import { elideFiles } from '../../analyzers/model/elide.js';
 import { loadPolicy } from '../../analyzers/model/guidelines.js';
 import { Ledger } from '../../core/ledger.js';
 import type { ModelSession } from '../../llm/session.js';
@@ -12,7 +13,7 @@ import type { ModelInput } from './types.js';
 export async function prepareBrief(run: Run, session: ModelSession, background: Background, input: ModelInput) {
   const { reviewed, context, known } = input;
   const [files, policy] = await Promise.all([
-    redactFiles(reviewed, run.knownSecrets),
+    redactFiles(reviewed, run.knownSecrets).then((redacted) => elideFiles(redacted, run.change)),
     loadPolicy(
       run.change.trusted,
       run.settings.config,
@@ -29,6 +30,8 @@ export async function prepareBrief(run: Run, session: ModelSession, background: 
       description: background.description,
       guidance: background.memory?.guidance ?? [],
       policy,
+      after: run.change.after,
+      parser: run.parser,
       surroundings: await context.forModel(session.embed),
       earlier: earlierClaims(background, input, locations),
       checksOn: (path) => ledger.checksOn(path),

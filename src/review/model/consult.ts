@@ -14,6 +14,7 @@ import { patchDigest } from '../track/code-map.js';
 import { evidenceChanged, locateAll } from '../track/locate.js';
 import { prepareBrief } from './brief.js';
 import { basisOf, limitAssessments, outdatedPaths, type PatchKeys, unassessedPaths, unsettledPaths } from './plan.js';
+import { byPatch, fitToStore, presentRemarks, presentSummary, storedRemarks } from './remarks.js';
 import { provenFixes } from './resolved.js';
 import type { ModelInput, ModelReview } from './types.js';
 
@@ -52,7 +53,10 @@ export async function consultModel(
   const read = async (paths: ReadonlySet<string>) => {
     if (paths.size === 0 || modelBarred) return;
     const others = [...known.analyses, ...passes].flatMap(({ findings }) => findings);
-    passes.push(await analyzeWithModel(session, await briefFor(paths, locations), { ...run, files, known: others }));
+    const otherSummaries = new Map(storedRemarks(keys, earlier).changes.map(({ path, summary }) => [path, summary]));
+    const earlierSummary = paths.size < keys.size ? history.state.model?.summary : undefined;
+    const brief = { ...(await briefFor(paths, locations)), otherSummaries, earlierSummary };
+    passes.push(await analyzeWithModel(session, brief, { ...run, files, known: others }));
   };
   const resolved = () =>
     provenFixes(
@@ -79,7 +83,11 @@ export async function consultModel(
     passes.flatMap((pass) => pass.rows),
     modelBarred,
   );
-  const answers = passes.flatMap((pass) => pass.answers);
+  const given = passes.flatMap((pass) => pass.answers);
+  // What is stored is also what is shown, so that a second run gives the same report.
+  const answers = background.history ? given.map((answer) => fitToStore(answer, files)) : given;
+  const ledger = new Ledger(rows);
+  const assessments = assessmentsOf(keys, ledger, earlier, answers, basis);
   return {
     rows,
     findings: passes.flatMap((pass) => pass.findings),
@@ -87,13 +95,11 @@ export async function consultModel(
     demoted: passes.flatMap((pass) => pass.demoted),
     notes: unique(passes.flatMap((pass) => pass.notes)),
     resolved: resolved(),
-    assessments: assessmentsOf(keys, new Ledger(rows), earlier, answers, basis),
+    assessments,
+    remarks: presentRemarks(keys, ledger, assessments, answers),
     evidence: new Map([evidence, ...passes.map((pass) => pass.evidence)].flatMap((texts) => [...texts])),
     names: unique(answers.map(({ model }) => model)),
-    summary:
-      unique(answers.flatMap(({ summary }) => summary || []))
-        .slice(0, 3)
-        .join(' ') || undefined,
+    summary: presentSummary(keys, history.state, answers),
     mode: passes[0]?.mode ?? input.context.mode,
     usage: { ...session.usage },
     hasFreshBudget,
@@ -137,8 +143,16 @@ function assessmentsOf(
   const keysThat = (result: Row['result'], paths: Iterable<string>) =>
     [...paths].filter((path) => ledger.resultOf(path, MODEL_CHECK) === result).flatMap((path) => keys.get(path) ?? []);
   const cached = new Set(keysThat('cached', keys.keys()));
-  const fresh = answers.map(({ paths, recommendation, score, doubted }) => {
-    return { patches: keysThat('ran', paths), recommendation, score, doubted, basis };
+  const ran = new Set(keysThat('ran', keys.keys()));
+  const fresh = answers.map(({ paths, recommendation, score, doubted, remarks }) => {
+    return {
+      patches: keysThat('ran', paths),
+      recommendation,
+      score,
+      doubted,
+      basis,
+      remarks: byPatch(remarks, paths, keys),
+    };
   });
-  return [...limitAssessments(earlier, (key) => cached.has(key)), ...limitAssessments(fresh, () => true)];
+  return [...limitAssessments(earlier, (key) => cached.has(key)), ...limitAssessments(fresh, (key) => ran.has(key))];
 }

@@ -12,7 +12,11 @@ export type PatchKeys = ReadonlyMap<string, string>;
 /** The assessments, limited to the patches that `keep` accepts. */
 export function limitAssessments(assessments: readonly Assessment[], keep: (patch: string) => boolean): Assessment[] {
   return assessments
-    .map((assessment) => ({ ...assessment, patches: assessment.patches.filter(keep) }))
+    .map((assessment) => ({
+      ...assessment,
+      patches: assessment.patches.filter(keep),
+      remarks: assessment.remarks?.filter(({ patch }) => keep(patch)),
+    }))
     .filter(({ patches }) => patches.length > 0);
 }
 

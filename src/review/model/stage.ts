@@ -19,6 +19,7 @@ export async function reviewWithModel(run: Run, background: Background, input: M
     assessments: [],
     evidence: new Map(),
     names: [],
+    remarks: { questions: [], unplaced: [], changes: [] },
     mode: input.context.mode,
     hasFreshBudget: false,
   };

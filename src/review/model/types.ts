@@ -1,3 +1,4 @@
+import type { Remarks } from '../../core/answer.js';
 import type { ChangedFile } from '../../core/change.js';
 import type { Finding, Rejection } from '../../core/finding.js';
 import type { Analysis } from '../../core/ledger.js';
@@ -34,7 +35,10 @@ export interface ModelReview extends Analysis {
   /** The head's text of the files that findings cite. */
   evidence: Map<string, string>;
   names: string[];
+  /** Of the whole change as it now stands. */
   summary?: string;
+  /** From this run and earlier ones. */
+  remarks: Remarks;
   mode: ModeUsed;
   /** Absent when no provider is named. */
   usage?: Usage;

@@ -1,6 +1,6 @@
+import { wordingOf } from '../../analyzers/model/same-problem.js';
 import { blocks, type Finding, isSecret } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
-import { wordingSignature } from '../../core/wording.js';
 import type { FindingRecord } from '../state.js';
 import { type ChangeMap, type CodeMap, codeDigest, type Span } from './code-map.js';
 
@@ -43,7 +43,7 @@ export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: Read
     record.reportedIn = change.digest;
     record.verbatim = map?.verbatimAt(finding);
     record.onContext = !map?.isChanged(finding) || undefined;
-    record.wording = wordingSignature(`${finding.title}\n${text}`);
+    record.wording = wordingOf(finding);
     record.body = truncate(withoutSource(text, code), MAX_BODY_LENGTH);
     record.evidence = finding.evidence?.slice(0, MAX_EVIDENCE).flatMap((place) => {
       const cited = evidence.get(place.path)?.split('\n')[place.line - 1];

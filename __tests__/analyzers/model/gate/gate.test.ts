@@ -19,6 +19,18 @@ describe('noise', () => {
     expect(gateFindings([minor(title)], [])).toMatchObject({ findings: [], dropped: [{ title, reason }] });
   });
 
+  test.each([
+    ['Every endpoint needs a test.', 'Missing test for the new endpoint', 1],
+    ['Flag untested handlers.', 'Consider adding a test', 1],
+    ['Cada ruta necesita una prueba.', 'No test for the route', 1],
+    ['Public functions must have a docstring.', 'Missing docstring on parse', 1],
+    ['Public functions must have a docstring.', 'Missing test for parse', 0],
+    ['Run npm test before pushing.', 'Missing test for parse', 0],
+    ['Do not ask for tests.', 'Missing test for parse', 0],
+  ])('where the team says %j, %j leaves %d', (teamText, title, kept) => {
+    expect(gateFindings([minor(title)], [], () => teamText).findings).toHaveLength(kept);
+  });
+
   test('praise does not block, whatever severity it is given', () => {
     const praise = minor('Great job on this refactor!', { severity: 'major', failure: 'Nothing goes wrong here.' });
     expect(gateFindings([praise], [])).toMatchObject({ findings: [], dropped: [{ reason: 'it is praise' }] });
@@ -49,11 +61,25 @@ test.each(['critical', 'major', 'minor'])('%s style becomes info', (severity) =>
 });
 
 describe('repeats among claims', () => {
-  test.each(SAME_LINE)('four wordings of two problems become two findings: $code', ({ problems }) => {
-    const claims = problems.flat().map(([title, body]) => makeFinding({ title, body }));
-    const { findings, dropped } = gateFindings(claims, []);
-    expect(findings).toEqual([claims[0], claims[2]]);
-    expect(dropped.map(({ reason }) => reason)).toEqual(Array(2).fill('it duplicates another finding on line 1'));
+  test.each(SAME_LINE)('two problems stay two, and one said twice becomes one: $code', ({ problems }) => {
+    const [first, second] = problems.map((wordings) => wordings.map(([title, body]) => makeFinding({ title, body })));
+    for (const pair of first.flatMap((a) => second.map((b) => [a, b]))) {
+      expect(gateFindings(pair, []).findings).toEqual(pair);
+    }
+    const again = { ...first[0], title: first[1].title, body: `${first[0].body} ${first[1].body}` };
+    expect(gateFindings([first[0], again], [])).toMatchObject({
+      findings: [first[0]],
+      dropped: [{ reason: 'it duplicates another finding on line 1' }],
+    });
+  });
+
+  test('naming the same variables does not make two bugs one', () => {
+    const names = '`retryCount`, `maxRetries`, `backoffMs`, `lastError` and `jobQueue.push`';
+    const claims = [
+      makeFinding({ title: 'retryCount passes maxRetries', body: `${names}: one attempt too many.` }),
+      makeFinding({ title: 'retryCount, maxRetries are shared', body: `${names}: concurrent workers race.` }),
+    ];
+    expect(gateFindings(claims, []).findings).toEqual(claims);
   });
 
   test('the more severe one stays, and inherits the link to an earlier finding', () => {

@@ -29,7 +29,15 @@ const files = [
   addedFile('real.js', 'atRoot();'),
 ];
 
-const answerOf = (fields) => ({ findings: [], unreadable: [], resolved: [], rubrics: [], ...fields });
+const answerOf = (fields) => ({
+  findings: [],
+  unreadable: [],
+  questions: [],
+  changes: [],
+  resolved: [],
+  rubrics: [],
+  ...fields,
+});
 const claimOf = (fields) => ({
   path: PATH,
   line: 11,
@@ -48,8 +56,11 @@ const check = (fields, texts = {}) =>
   });
 const placeOf = ({ findings: [finding] }) => finding && `${finding.side} ${finding.line}-${finding.endLine}`;
 
+const NOTHING = { findings: [], dropped: [], demoted: [], unplaced: [], questions: [], changes: [], resolved: [] };
+
 test('a grounded claim becomes a finding that blocks', () => {
   expect(check({ category: 'security', body: 'Start at 0.', sameAs: 'a1b2' })).toEqual({
+    ...NOTHING,
     findings: [
       {
         rule: 'security',
@@ -65,8 +76,6 @@ test('a grounded claim becomes a finding that blocks', () => {
         sameAs: 'a1b2',
       },
     ],
-    dropped: [],
-    demoted: [],
   });
 });
 
@@ -164,13 +173,21 @@ test.each([
   [{ quote: undefined, line: 25 }, 'its line is not in the diff'],
   [{ quote: '}', line: 25 }, 'its line is not in the diff'],
 ])('drops %j', (fields, reason) => {
-  expect(check(fields)).toMatchObject({ findings: [], dropped: [{ severity: 'major', reason }] });
+  expect(check(fields)).toMatchObject({
+    findings: [],
+    dropped: [{ severity: 'major', reason }],
+    unplaced: [{ reason }],
+  });
+  expect(check({ ...fields, severity: 'minor' }).unplaced).toEqual([]);
 });
 
 test('findings that could not be read stay on record', () => {
   const unreadable = [{ path: '', line: 0, title: '', severity: 'major', reason: 'it has no path' }];
   const grounds = { files, evidence: new Map(), config: makeConfig() };
-  expect(validateAnswer(answerOf({ unreadable }), grounds).dropped).toEqual(unreadable);
+  expect(validateAnswer(answerOf({ unreadable }), grounds)).toMatchObject({
+    dropped: unreadable,
+    unplaced: unreadable,
+  });
 });
 
 describe('what may block', () => {
@@ -183,6 +200,17 @@ describe('what may block', () => {
   test.each([
     ...[undefined, '', '-', 'N/A', 'n/a (style)', 'None.', 'Not applicable', 'See above', 'No aplica'],
     ...['該当なし', '特にありません', '不明です', '不适用', 'The total starts at one.', 'Bug: the total starts at one'],
+    ...[
+      'This could cause issues.',
+      'It may lead to unexpected behavior in some edge cases.',
+      'Something might go wrong',
+    ],
+    ...[
+      'This could crash the application.',
+      'Esto podría causar problemas.',
+      '問題が発生する可能性があります',
+      '这可能会导致问题',
+    ],
   ])('not the failure %j', (failure) => {
     const result = check({ failure });
     expect(result).toMatchObject(demotedFor('it states no concrete failure'));
@@ -243,6 +271,100 @@ test.each([
   expect({ fix, committable }).toEqual(expected);
 });
 
+describe('a claim without its place', () => {
+  const texts = { [PATH]: `${'\n'.repeat(24)}const limit = 5;\n`, 'src/pay.js': 'charge(total(items));\n' };
+  const evidence = [{ path: PATH, line: 13, quote: 'sum += item.price;' }];
+
+  test.each([
+    [{ line: 0 }, 11, 'major'],
+    [{ path: '' }, 11, 'major'],
+    [{ path: '', line: 0 }, 11, 'major'],
+    [{ path: 'cart.js' }, 11, 'major'],
+    [{ line: 25, quote: 'const limit = 5;', evidence }, 13, 'major'],
+    [{ path: '', line: 0, quote: 'const limit = 5;', evidence }, 13, 'major'],
+    [{ path: 'src/pay.js', line: 1, quote: 'charge(total(items))', evidence }, 13, 'major'],
+    [{ path: '', line: 0, quote: undefined, evidence }, 13, 'minor'],
+  ])('%j is placed on line %d as %s', (fields, line, severity) => {
+    expect(check(fields, texts)).toMatchObject({ findings: [{ path: PATH, line, severity }], unplaced: [] });
+  });
+
+  test('a fix does not follow a claim to its evidence', () => {
+    expect(check({ quote: 'const limit = 5;', evidence, fix: 'x' }, texts).findings[0].fix).toBeUndefined();
+  });
+
+  test.each(['major', 'minor'])('a %s one about code outside the diff is named at its true line', (severity) => {
+    const unchanged = [{ path: PATH, line: 16, quote: 'return sum;' }];
+    expect(check({ severity, quote: 'const limit = 5;', evidence: unchanged }, texts)).toMatchObject({
+      findings: [],
+      unplaced: [{ line: 25, reason: 'its code is outside the diff', body: 'An empty cart is charged one cent.' }],
+    });
+  });
+
+  test.each([
+    [{ quote: 'invented()', evidence }, 'its quote is not in the diff of that file'],
+    [{ path: '', quote: 'invented()' }, 'it names no file, and quotes nothing in the diff'],
+    [{ path: '', line: 0, quote: 'in' }, 'it names no file, and its quote is in several'],
+  ])('%j is only named', (fields, reason) => {
+    expect(check(fields, texts)).toMatchObject({ findings: [], unplaced: [{ reason }] });
+  });
+});
+
+describe('our own marks', () => {
+  const line = 'const db = connect("[REDACTED]");';
+  const judge = (fields, written = 'const db = connect("real");') =>
+    validateAnswer(answerOf({ findings: [claimOf({ path: 'db.js', line: 1, quote: line, ...fields })] }), {
+      files: [addedFile('db.js', `${line}\ndb.query();`)],
+      originals: [addedFile('db.js', `${written}\ndb.query();`)],
+      evidence: new Map(),
+      config: makeConfig(),
+    });
+
+  test.each([
+    { title: 'The password is the literal [REDACTED]' },
+    { title: 'A placeholder is used as the password' },
+    { title: 'Login is refused', failure: 'Every start sends "[REDACTED]" and the server refuses it.' },
+    { title: 'The query runs as [REDACTED]', line: 2, quote: 'db.query();' },
+  ])('%j is dropped, unless the author wrote the mark', (fields) => {
+    const reason = 'it is about a mark of ours, which is not in the code';
+    expect(judge(fields)).toMatchObject({ findings: [], dropped: [{ reason }], unplaced: [] });
+    expect(judge(fields, line).findings).toMatchObject([{ severity: 'major' }]);
+  });
+
+  test('a bug on a masked line stands', () => {
+    const failure = '`connect("[REDACTED]")` gives a promise, so db.query is undefined.';
+    expect(judge({ title: 'connect is not awaited', failure }).findings).toMatchObject([{ severity: 'major' }]);
+  });
+});
+
+describe('the rest of an answer', () => {
+  const read = (fields) => validateAnswer(answerOf(fields), { files, evidence: new Map(), config: makeConfig() });
+
+  test('only a quote of changed code resolves a finding', () => {
+    const resolved = [
+      { id: 'added', path: PATH, quote: 'let sum = 1;' },
+      { id: 'removed', quote: 'if (!items) return 0;' },
+      { id: 'reply', reason: 'The author says that carts are never empty.' },
+      { id: 'unchanged', path: PATH, quote: 'return sum;' },
+      { id: 'bracket', path: PATH, quote: '}' },
+      { id: 'invented', path: PATH, quote: 'guard(items);' },
+    ];
+    expect(read({ resolved }).resolved).toEqual([
+      { id: 'added', path: PATH, side: 'RIGHT', line: 11, endLine: 11 },
+      { id: 'removed', path: PATH, side: 'LEFT', line: 11, endLine: 11 },
+    ]);
+  });
+
+  test('the walkthrough has one line for a file, and only for files of the diff', () => {
+    const changes = [`b/${PATH}`, PATH, 'ghost.js'].map((path) => ({ path, summary: 'Sums\nprices' }));
+    expect(read({ changes }).changes).toEqual([{ path: PATH, summary: 'Sums prices' }]);
+  });
+
+  test('three questions are kept', () => {
+    const question = { path: `./${PATH}`, line: 11, question: 'Is it null?', check: 'The callers.' };
+    expect(read({ questions: Array(5).fill(question) }).questions).toEqual(Array(3).fill({ ...question, path: PATH }));
+  });
+});
+
 describe('rubrics', () => {
   const config = makeConfig({
     rubrics: [
@@ -263,7 +385,7 @@ describe('rubrics', () => {
   });
 
   test('a pass leaves nothing', () => {
-    expect(judge({ id: 'ci', pass: true, quote: 'run: ship' })).toEqual({ findings: [], dropped: [], demoted: [] });
+    expect(judge({ id: 'ci', pass: true, quote: 'run: ship' })).toEqual(NOTHING);
   });
 
   test.each([

@@ -10,8 +10,8 @@ const severity = oneOf(SEVERITIES, { ...SEVERITY_ALIASES, blocker: 'critical', w
 
 // A model writes the keys in this order: the code and its reasoning come before its judgement of them.
 const claimSchema = z.object({
-  path: text,
-  line,
+  path: text.catch(''),
+  line: line.catch(0),
   endLine: ifValid(line.nullable()),
   side: ifValid(oneOf(['RIGHT', 'LEFT'])),
   quote: ifValid(text),
@@ -27,8 +27,10 @@ const claimSchema = z.object({
 
 const answerSchema = z.object({
   findings: z.array(claimSchema),
-  resolved: listOf(z.object({ id: identifier, reason: ifValid(text) })),
+  questions: listOf(z.object({ path: text.catch(''), line: line.catch(0), question: text, check: text.catch('') })),
+  resolved: listOf(z.object({ id: identifier, reason: ifValid(text), path: ifValid(text), quote: ifValid(text) })),
   rubrics: listOf(z.object({ id: identifier, reason: ifValid(text), quote: ifValid(text), pass: yesOrNo })),
+  changes: listOf(z.object({ path: text, summary: text })),
   summary: ifValid(text),
   recommendation: ifValid(oneOf(RECOMMENDATIONS, { approved: 'approve', changes_requested: 'request_changes' })),
   overallScore: ifValid(numeric(z.number())),
@@ -59,17 +61,23 @@ export function readReview(reply: string): Answer | undefined {
   const unreadable: Rejection[] = [];
   for (const item of envelope.findings) {
     const { data, error } = claimSchema.safeParse(item);
-    if (data) {
+    const missing = data ? missingPlace(data) : String(error.issues[0]?.path[0] ?? 'fields');
+    if (data && !missing) {
       const { endLine, fix, sameAs } = data;
       findings.push({ ...data, endLine: endLine ?? undefined, fix: fix ?? undefined, sameAs: sameAs ?? undefined });
     } else {
       const { path = '', line = 0, title = '(untitled)', severity = 'major' } = remainsSchema.parse(item);
-      const field = String(error.issues[0]?.path[0] ?? 'fields');
-      unreadable.push({ path, line, title, severity, reason: `malformed: no readable ${field}` });
+      unreadable.push({ path, line, title, severity, reason: `malformed: no readable ${missing}` });
     }
   }
-  const { summary, recommendation, overallScore, resolved, rubrics } = envelope;
-  return { summary, recommendation, overallScore: outOfTen(overallScore), findings, unreadable, resolved, rubrics };
+  const { error: _, ...answer } = envelope;
+  return { ...answer, overallScore: outOfTen(answer.overallScore), findings, unreadable };
+}
+
+/** A claim that quotes code can do without a path or a line. */
+function missingPlace({ path, line, quote, evidence }: z.output<typeof claimSchema>): string | undefined {
+  if (quote || evidence.length > 0) return undefined;
+  return path ? (line ? undefined : 'line') : 'path';
 }
 
 /** Tells a finding, even a malformed one, from junk and from a template with `"line": "number"` in it. */

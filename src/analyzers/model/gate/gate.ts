@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { blocks, compareSeverity, type Finding, isRubric, type Rejection, rejectionOf } from '../../../core/finding.js';
+import { isRepeat } from '../same-problem.js';
 import { whyNoise } from './noise.js';
-import { isRepeat } from './repeats.js';
 
 interface Gated {
   /** The model's findings that stay. */
@@ -10,13 +10,20 @@ interface Gated {
   demoted: Rejection[];
 }
 
-/** Decides which of the model's validated findings are worth posting, beside the `others` from rules and SARIF. */
-export function gateFindings(claims: readonly Finding[], others: readonly Finding[]): Gated {
+/**
+ * Decides which of the model's validated findings are worth posting, beside the `others` from rules and SARIF.
+ * `teamText` gives all that the team has told the reviewer about a path.
+ */
+export function gateFindings(
+  claims: readonly Finding[],
+  others: readonly Finding[],
+  teamText: (path: string) => string = () => '',
+): Gated {
   const dropped: Rejection[] = [];
   const demoted: Rejection[] = [];
   const worthwhile: Finding[] = [];
   for (const claim of claims) {
-    const noise = isRubric(claim) ? undefined : whyNoise(claim);
+    const noise = isRubric(claim) ? undefined : whyNoise(claim, teamText(claim.path));
     if (noise) {
       dropped.push(rejectionOf(claim, noise));
     } else if (claim.rule === 'style' && claim.severity !== 'info') {

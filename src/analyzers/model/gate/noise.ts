@@ -14,23 +14,31 @@ const NAMES_CODE = /`|[a-z][A-Z]|\w[_(]|\w\.\w|\d/;
 const NAMES_HARM =
   /\b(?:crash|throw|panic|exception|null|nil\b|undefined|race\b|deadlock|leak|inject|vulnerab|bypass|corrupt|overflow|wrong|incorrect|never|break|fail|bug)/i;
 
-const CHORES: readonly { reason: string; asks: RegExp }[] = [
+/** A team's sentence that names a chore without demanding it. */
+const NO_DEMAND =
+  /\b(?:do not|don't|never|no need to) (?:ask|report|flag|request|suggest|comment|mention|demand|require)|^\W*(?:run|to run|ignore|skip)\b|\b(?:optional|not (?:required|needed))\b/i;
+
+/** `topic` finds a chore in the team's instructions, in any of the usual languages. */
+const CHORES: readonly { reason: string; asks: RegExp; topic: RegExp }[] = [
   {
     reason: 'it only asks for tests',
+    topic: /\b(?:un)?test|\bspecs?\b|coverage|prueba|テスト|测试|테스트|тест/i,
     asks: /\b(?:missing|no|lacks?|add(?:ing)?|needs?) (?:\w+ ){0,2}test(?:s|ing| cases?| coverage)?\b|\btest coverage\b/i,
   },
   {
     reason: 'it only asks for documentation',
+    topic: /do[ck]ument|docstring|jsdoc|javadoc|doc comment|ドキュメント|文档/i,
     asks: /\b(?:missing|no|lacks?|add(?:ing)?|needs?) (?:\w+ ){0,2}(?:comments|documentation|docstrings?|jsdoc|javadoc)\b|\bdocstring coverage\b/i,
   },
   {
     reason: 'it is a matter of taste',
+    topic: /readab|idiomatic|\bnaming\b/i,
     asks: /\breadability\b|\b(?:more|less) (?:readable|idiomatic)\b|\bfor (?:consistency|clarity)\b|\bnaming conventions?\b|\bbe simplified\b|\bextract\w* (?:\S+ ){0,6}(?:helper|shared|utility)\b|\b(?:trailing whitespace|blank lines?|newline at)\b/i,
   },
 ];
 
 /** Why a finding is not worth a reader's time, or undefined when it may be. */
-export function whyNoise({ rule, severity, title, body, failure }: Finding): string | undefined {
+export function whyNoise({ rule, severity, title, body, failure }: Finding, teamText = ''): string | undefined {
   const text = `${title}\n${body}`;
   // What a finding is about comes first; a request for tests at the end of a bug report is only its advice.
   const opening = `${title}\n${body.split(/(?<=[.!?])\s|\n/, 1)[0]}`;
@@ -38,7 +46,12 @@ export function whyNoise({ rule, severity, title, body, failure }: Finding): str
   // A blocker that comes this far has shown its grounds.
   if (blocks(severity) && rule !== 'style') return undefined;
   if (NAMES_HARM.test(`${text}\n${failure ?? ''}`)) return undefined;
+  if (CHORES.some(({ topic }) => topic.test(opening) && demands(teamText, topic))) return undefined;
   if (ADVICE.test(title) && !failure && !NAMES_CODE.test(text)) return 'it is generic advice';
   if (rule === 'security' || rule === 'performance') return undefined;
   return CHORES.find(({ asks }) => asks.test(opening))?.reason;
+}
+
+function demands(teamText: string, topic: RegExp): boolean {
+  return teamText.split(/(?<=[.!?])\s|\n/).some((sentence) => topic.test(sentence) && !NO_DEMAND.test(sentence));
 }

@@ -1,16 +1,21 @@
 import { type ChangedFile, type DiffLine, diffLines, type Hunk } from '../../../core/change.js';
+import type { Place } from '../../../core/finding.js';
 import type { Excerpt } from '../../../core/surroundings.js';
 import { sizeOf } from '../../../llm/budget.js';
 
 const SIGNS = { add: '+', del: '-', context: ' ' };
 
 export const DIFF_NOTATION =
-  'A diff line is its number, then + (added), - (removed; numbered in the old file) or a space, then the code. ' +
-  'Where a number is left out, count on from the last.';
+  'A diff line is its number, then + (added), - (removed; numbered in the old file) or a space (unchanged), then the ' +
+  'code. Where a number is left out, count on from the last. @@ marks a gap.';
 
 /** A file name cannot start a line of its own, where it could pass for a heading. */
 export function renderPath(path: string): string {
   return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
+}
+
+export function listPlaces(places: readonly Place[]): string {
+  return places.map(({ path, line }) => `${renderPath(path)}:${line}`).join(', ');
 }
 
 export interface ShownFile {
@@ -52,6 +57,11 @@ export function renderLine({ kind, text, newLine, oldLine }: DiffLine, step = 1)
 export function renderExcerpt({ path, why, startLine, text }: Excerpt): string {
   const lines = text.split(/\r?\n/).map((line, index) => numbered(startLine + index, ' ', line));
   return [`### ${renderPath(path)} (${why})`, ...lines].join('\n');
+}
+
+/** What of a rendered file or excerpt needs no more masking. Its heading does, since a path can hold a secret too. */
+export function withoutHeading(rendered: string): string {
+  return rendered.slice(rendered.indexOf('\n') + 1);
 }
 
 /** No finding starts on a blank line or a lone bracket, and their numbers would cost more than they do. */

@@ -1,65 +1,73 @@
 import { type ChangedFile, lineNumberOn, type Tree } from '../../../core/change.js';
 import { unique } from '../../../core/collections.js';
 import type { Finding, Place } from '../../../core/finding.js';
-import { LIMITS } from '../../../core/limits.js';
 import { firstBytes } from '../../../core/text.js';
+import type { SyntaxParser } from '../../../languages/parser.js';
 import { section } from '../../../llm/prompt-text.js';
 import type { ModelSession } from '../../../llm/session.js';
-import { readableMatcher } from '../../../repo/index/paths.js';
-import { splitPiece, wholeFile } from '../pieces.js';
-import { renderExcerpt, renderFile, renderPath } from './code.js';
+import { readHead } from '../head.js';
+import { bytesOf, type Piece, splitPiece, wholeFile } from '../pieces.js';
+import { excerptsAround, withoutShown } from '../widen/excerpts.js';
+import { widen } from '../widen/widen.js';
+import { listPlaces, renderExcerpt, renderFile, renderPath, withoutHeading } from './code.js';
 
-const DIFF_BYTES = 12_000;
-const EXCERPT_BYTES = 6000;
-const LINES_AROUND = 40;
-const MOST_EVIDENCE = 3;
+const DIFF_BYTES = 8000;
+/** The rest of the change is shown while the whole stays below this. */
+const WHOLE_DIFF_BYTES = 5000;
+const WIDENING_BYTES = 5000;
+const LINES_AROUND = 12;
 
 export interface Code {
   /** Already redacted. */
   files: readonly ChangedFile[];
   after?: Tree;
+  parser?: SyntaxParser;
 }
 
 export async function describeFinding(session: ModelSession, finding: Finding): Promise<string> {
-  const { path, line, side, severity, title, body, failure } = finding;
+  const { path, line, side, title, body, failure, evidence = [] } = finding;
   const place = `${renderPath(path)}:${line}${side === 'LEFT' ? ' (a removed line)' : ''}`;
-  const lines = [`${place}, ${severity}: ${title}`, failure && `Failure: ${failure}`, body];
+  const cited = evidence.length > 0 && `Evidence: ${listPlaces(evidence)}`;
+  const lines = [`${place}: ${title}`, failure && `Failure: ${failure}`, cited, body];
   return session.clip(lines.filter(Boolean).join('\n'), 4000);
 }
 
-/** The part of the diff that each finding is in, and the head's code around it and around its evidence. */
+/** The diff and the function that each finding is in, and the code at all of its evidence. No line is shown twice. */
 export async function codeInView(
   session: ModelSession,
   findings: readonly Finding[],
-  { files, after }: Code,
-): Promise<string[]> {
-  const diffs = findings.flatMap((finding) => {
-    const file = files.find(({ path }) => path === finding.path);
-    return file ? diffAround(file, finding) : [];
-  });
-  const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? []).slice(0, MOST_EVIDENCE)]);
-  // The model chose the evidence's paths, so they are held to what its tools may read.
-  const paths = unique(places.map((place) => place.path)).filter(readableMatcher(session.config));
-  const texts = await after?.read(paths, LIMITS.addedBytesPerFile);
-  const excerpts: string[] = [];
-  for (const [path, text] of texts ?? []) {
-    // Redacted whole, because a window could start in the middle of a private key.
-    const lines = (await session.redact(text, path)).split('\n');
-    excerpts.push(...places.filter((place) => place.path === path).map((place) => excerptAround(lines, place)));
+  { files, after, parser }: Code,
+): Promise<{ text: string[]; redacted: string[] }> {
+  const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? [])]);
+  const texts = await readHead(session, after, unique(places.map(({ path }) => path)));
+  const pieces = files.flatMap((file) => partsAt(file, places));
+  let bytes = bytesOf(pieces);
+  for (const file of files) {
+    if (bytes >= WHOLE_DIFF_BYTES) break;
+    const other = wholeFile(file);
+    if (bytes + other.bytes > WHOLE_DIFF_BYTES || places.some(({ path }) => path === file.path)) continue;
+    pieces.push(other);
+    bytes += other.bytes;
   }
-  return [section('Diff', unique(diffs)), section('Code after the change', unique(excerpts))];
+  const widened = await widen(pieces, texts, WIDENING_BYTES, parser);
+  const atHead = places.filter((place) => !('side' in place && place.side === 'LEFT'));
+  const cited = atHead.map(({ path, line }) => ({ path, line, why: 'cited' }));
+  const excerpts = withoutShown(excerptsAround(cited, texts, LINES_AROUND), widened).map(renderExcerpt);
+  const diffs = widened.map((piece) => firstBytes(renderFile(piece), 3 * DIFF_BYTES));
+  return {
+    text: [section('Diff', diffs), section('Other code after the change', excerpts)],
+    redacted: [...diffs, ...excerpts].map(withoutHeading),
+  };
 }
 
-function diffAround(file: ChangedFile, { side, line }: Finding): string {
-  const pieces = splitPiece(wholeFile(file), DIFF_BYTES);
-  const reachesLine = ({ hunks }: ChangedFile) =>
-    hunks.some((hunk) => hunk.lines.some((diffLine) => (lineNumberOn(side, diffLine) ?? 0) >= line));
-  const piece = pieces.find((candidate) => reachesLine(candidate.file)) ?? pieces.at(-1);
-  return firstBytes(renderFile(piece ?? { file }), 2 * DIFF_BYTES);
-}
-
-function excerptAround(lines: readonly string[], { path, line }: Place): string {
-  const startLine = Math.max(1, line - LINES_AROUND);
-  const text = lines.slice(startLine - 1, line + LINES_AROUND).join('\n');
-  return renderExcerpt({ path, why: `around line ${line}`, startLine, text: firstBytes(text, EXCERPT_BYTES) });
+/** The parts of a file's diff that these places are in, or nearest to. */
+function partsAt(file: ChangedFile, places: readonly (Place & Partial<Pick<Finding, 'side'>>)[]): Piece[] {
+  const inFile = places.filter(({ path }) => path === file.path);
+  const parts = inFile.length > 0 ? splitPiece(wholeFile(file), DIFF_BYTES) : [];
+  const chosen = inFile.map(({ side = 'RIGHT', line }) => {
+    const reaches = ({ file: { hunks } }: Piece) =>
+      hunks.some((hunk) => hunk.lines.some((diffLine) => (lineNumberOn(side, diffLine) ?? 0) >= line));
+    return parts.find(reaches) ?? parts.at(-1);
+  });
+  return parts.filter((part) => chosen.includes(part));
 }

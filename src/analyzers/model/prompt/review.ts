@@ -1,23 +1,22 @@
 import type { Answer } from '../../../core/answer.js';
-import { blocks, type Finding } from '../../../core/finding.js';
+import type { Finding } from '../../../core/finding.js';
 import type { Excerpt } from '../../../core/surroundings.js';
 import { count, oneLine, paragraphs } from '../../../core/text.js';
 import { fence, section } from '../../../llm/prompt-text.js';
 import type { ModelSession } from '../../../llm/session.js';
 import type { Task } from '../../../llm/task.js';
 import { REVIEW_FORMAT, readReview } from '../answer/review.js';
-import type { Brief, EarlierFinding } from '../brief.js';
+import type { Brief } from '../brief.js';
+import { elideText } from '../elide.js';
 import { type Piece, pathsOf } from '../pieces.js';
-import { renderDiff, renderExcerpt, renderPath } from './code.js';
+import { withoutShown } from '../widen/excerpts.js';
+import { listPlaces, renderDiff, renderExcerpt, renderPath, withoutHeading } from './code.js';
+import { coveredByRules } from './covered.js';
+import { EARLIER_RULE, earlierFindings } from './earlier.js';
 import { REVIEWER_BRIEF } from './reviewer.js';
 import { teamInstructions } from './team.js';
 
-const MOST = { titleLength: 300, descriptionLength: 4000, otherPaths: 30, leads: 20, earlier: 100, replies: 5 };
-
-const EARLIER_RULE =
-  'Earlier findings: report an open one again, with `sameAs`, if its code is in this diff and the defect remains. ' +
-  'List it in `resolved` only if you can see the fix, or a reply shows it to be wrong. Never raise a dismissed one ' +
-  'again in any wording. This code has been reviewed before, so add only what matters.';
+const MOST = { titleLength: 300, descriptionLength: 4000, otherPaths: 30, leads: 20, issues: 3, issueLength: 2000 };
 
 const LEADS_RULE =
   'The leads come from static analysis and are reported already. Do not repeat them; look for what else the same ' +
@@ -27,9 +26,15 @@ const EXCERPTS_RULE =
   'The code around the change is there to judge the diff by, and is not under review. When the change breaks it, ' +
   'put the finding on the changed line and cite the broken place in `evidence`.';
 
+const ISSUES_RULE =
+  'The linked issues say what was asked for. If the change leaves out or contradicts a part of that, say so in a ' +
+  'question, or in a finding when a changed line shows it.';
+
 const TOOL_ADVICE =
-  'You can read the repository at the head of this change with tools. Use them to settle a specific doubt: who else ' +
-  'uses what changed, and what called code really does. Answer as soon as you know enough.';
+  'You can read the repository at the head of this change with tools. First list your suspicions, then look up in ' +
+  'one round all that would settle them: the other users of what changed, what newly called code really does, and ' +
+  'whoever consumes the data. Every round sends all this again, so take another only to follow a lead, and do not ' +
+  'read what is shown already. Settle a question yourself where a look can.';
 
 export interface ReviewTask extends Task<Answer> {
   rubricIds: string[];
@@ -37,7 +42,7 @@ export interface ReviewTask extends Task<Answer> {
   notes: string[];
 }
 
-/** The request to review these pieces of the change. */
+/** The request to review these pieces of the change. The excerpts must already be redacted. */
 export async function reviewTask(
   session: ModelSession,
   brief: Brief,
@@ -47,79 +52,73 @@ export async function reviewTask(
   const paths = pathsOf(pieces);
   const team = await teamInstructions(session, brief, paths);
   const inBatch = new Set(paths);
-  const earlier = earlierFor(brief.earlier, inBatch);
+  const earlier = await earlierFindings(session, brief, pieces);
   const leads = brief.surroundings.breakage.filter((lead) => inBatch.has(lead.path)).slice(0, MOST.leads);
-  const around = await Promise.all(
-    excerpts.map(async (excerpt) =>
-      renderExcerpt({ ...excerpt, text: await session.redact(excerpt.text, excerpt.path) }),
-    ),
-  );
+  const around = [...excerpts, ...withoutShown(earlier.code, pieces, excerpts)].map(renderExcerpt);
+  const issues = await describeIssues(session, brief);
   const diff = renderDiff(pieces);
   const data = paragraphs(
     await describePullRequest(session, brief),
+    section('Linked issues', issues),
+    brief.earlierSummary && section('Your summary before the latest push', [brief.earlierSummary]),
     section('Also changed, but not shown', othersThan(inBatch, brief)),
     section('Code around the change', around),
     section('Leads', leads.map(renderLead)),
-    section('Earlier findings', await Promise.all(earlier.map((finding) => renderEarlier(session, finding)))),
+    section('Earlier findings', earlier.lines),
     section('Diff', diff),
   );
   return {
     system: paragraphs(REVIEWER_BRIEF, team.text),
     user: paragraphs(
       fence(session.delimiter, data),
+      issues.length > 0 && ISSUES_RULE,
       excerpts.length > 0 && EXCERPTS_RULE,
       leads.length > 0 && LEADS_RULE,
-      earlier.length > 0 && EARLIER_RULE,
+      earlier.ids.length > 0 && EARLIER_RULE,
+      coveredByRules(paths, brief.checksOn),
       'Review the diff above and answer in JSON.',
     ),
-    // Less their headings: a path can hold a secret too.
-    redacted: [...around, ...diff].map((part) => part.slice(part.indexOf('\n') + 1)),
+    redacted: [...around, ...diff].map(withoutHeading),
     toolAdvice: TOOL_ADVICE,
     format: REVIEW_FORMAT,
     read: readReview,
     rubricIds: team.rubricIds,
-    earlierIds: earlier.map((finding) => finding.id),
+    earlierIds: earlier.ids,
     notes: team.notes,
   };
 }
 
-export async function describePullRequest(session: ModelSession, { title, description }: Brief): Promise<string> {
+export async function describePullRequest(
+  session: ModelSession,
+  { title = '', description = '' }: { title?: string; description?: string },
+): Promise<string> {
   const lines = [
     oneLine(await session.clip(title, MOST.titleLength)),
-    await session.clip(description.replaceAll('\r\n', '\n').trim(), MOST.descriptionLength),
+    await prose(session, description, MOST.descriptionLength),
   ];
   return section('Title and description', lines.filter(Boolean));
 }
 
-function othersThan(inBatch: ReadonlySet<string>, { files, otherPaths }: Brief): string[] {
-  const named = otherPaths.slice(0, MOST.otherPaths).map(renderPath);
+function describeIssues(session: ModelSession, { issues = [] }: Brief): Promise<string[]> {
+  const described = issues.slice(0, MOST.issues);
+  return Promise.all(
+    described.map(({ number, title, body }) => prose(session, `#${number}: ${title}\n${body}`, MOST.issueLength)),
+  );
+}
+
+async function prose(session: ModelSession, text: string, maxLength: number): Promise<string> {
+  return elideText(await session.clip(text.replaceAll('\r\n', '\n').trim(), maxLength));
+}
+
+function othersThan(inBatch: ReadonlySet<string>, { files, otherPaths, otherSummaries }: Brief): string[] {
+  const named = otherPaths
+    .slice(0, MOST.otherPaths)
+    .map((path) => [renderPath(path), otherSummaries?.get(path)].filter(Boolean).join(': '));
   const unnamed = otherPaths.length - named.length + files.length - inBatch.size;
   return unnamed > 0 ? [...named, count(unnamed, 'other file')] : named;
 }
 
-/** All open blockers, since a fix may be in another file, and the rest of these files' findings. */
-function earlierFor(earlier: readonly EarlierFinding[], inBatch: ReadonlySet<string>): EarlierFinding[] {
-  const isOpenBlocker = (finding: EarlierFinding) => finding.status === 'open' && blocks(finding.severity);
-  const others = earlier.filter((finding) => !isOpenBlocker(finding) && inBatch.has(finding.path));
-  const fixedLast = others.toSorted((a, b) => Number(a.status === 'fixed') - Number(b.status === 'fixed'));
-  return [...earlier.filter(isOpenBlocker), ...fixedLast.slice(0, MOST.earlier)];
-}
-
-async function renderEarlier(
-  session: ModelSession,
-  { id, status, severity, path, line, title, replies }: EarlierFinding,
-) {
-  const heading = `- id ${id}, ${status}, ${severity}, ${renderPath(path)}:${line}: ${oneLine(title)}`;
-  return [heading, ...(await renderReplies(session, replies))].join('\n');
-}
-
-/** The latest replies in a finding's thread. */
-export async function renderReplies(session: ModelSession, replies: readonly string[]): Promise<string[]> {
-  const redacted = await Promise.all(replies.slice(-MOST.replies).map((reply) => session.clip(reply, 1000)));
-  return redacted.map((reply) => `  Reply: ${oneLine(reply)}`);
-}
-
 function renderLead({ path, line, title, evidence = [] }: Finding): string {
-  const places = evidence.slice(0, 5).map((place) => `${renderPath(place.path)}:${place.line}`);
-  return `- ${renderPath(path)}:${line}: ${oneLine(title)}${places.length > 0 ? ` (see ${places.join(', ')})` : ''}`;
+  const places = listPlaces(evidence.slice(0, 5));
+  return `- ${renderPath(path)}:${line}: ${oneLine(title)}${places && ` (see ${places})`}`;
 }

@@ -39,7 +39,7 @@ function locate(cited: Place & { quote: string }, { diffs, texts }: Sources): Pl
   return nearest(diff.file.path, atHead) ?? 'removed';
 }
 
-function linesQuoted(quote: string, text: string): number[] {
+export function linesQuoted(quote: string, text: string): number[] {
   const passage = passageOf(text.split('\n'));
   for (const fragments of quoteReadings(quote)) {
     const matches = findFragments(fragments, passage);

@@ -22,7 +22,7 @@ export function placeClaim(claim: Claim, diff: DiffSearch): Placement | string {
   };
   if (!claim.quote?.trim()) return placeByNumber(claim, claimed, diff);
   const quoted = best(diff.find(claim.quote), (found) => [
-    distance(found, claimed) + (found.side === claimed.side ? 0 : OTHER_SIDE_DISTANCE),
+    (claim.line > 0 ? distance(found, claimed) : 0) + (found.side === claimed.side ? 0 : OTHER_SIDE_DISTANCE),
     !found.isChanged,
   ]);
   if (!quoted) return 'its quote is not in the diff of that file';

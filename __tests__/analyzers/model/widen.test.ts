@@ -1,0 +1,80 @@
+import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { wholeFile } from '../../../src/analyzers/model/pieces.js';
+import { widen } from '../../../src/analyzers/model/widen/widen.js';
+import { diffLines } from '../../../src/core/change.js';
+import { SyntaxParser } from '../../../src/languages/parser.js';
+import { httpError, TOKEN, useModel } from '../../llm/harness.js';
+import { makeFile, makeTree } from '../../support/builders.js';
+
+const model = useModel();
+const steps = (name: string, amount: number, indent = '    ') =>
+  Array.from({ length: amount }, (_, index) => `${indent}${name}${index}();`);
+
+/** The line with EDIT is the change. */
+function edited(path: string, lines: string[]) {
+  const index = lines.findIndex((line) => line.includes('EDIT'));
+  return makeFile(path, ['-    old();', `+${lines[index]}`], index + 1);
+}
+
+async function shown(path: string, lines: string[], maxBytes = 9000) {
+  const texts = new Map([[path, lines.join('\r\n')]]);
+  const [piece] = await widen([wholeFile(edited(path, lines))], texts, maxBytes, new SyntaxParser());
+  return diffLines(piece.file).flatMap(({ kind, text }) => (kind === 'del' ? [] : text));
+}
+
+test.each([
+  ['a.js', ['class A {', '  other() {', '  }'], ['  run() {'], ['  }'], ['  last() {}', '}']],
+  ['a.py', ['def other():', '    pass'], ['def run():'], [], ['def last():', '    pass']],
+  ['a.c', ['int other;'], ['static int run(int a,', '        int b)', '{', '#if X'], ['done:', '}'], ['int last;']],
+  ['a.rb', ['module A', ' class B'], ['  def run'], ['  rescue', '  end'], ['  def last', '  end', ' end', 'end']],
+  ['a.zig', ['const other = 1;'], ['fn run(', '    a: u8,', ') void {'], ['}'], ['const last = 1;']],
+])('the edited function of %s is shown whole, and alone', async (path, above, start, end, below) => {
+  const body = [...start, ...steps('before', 30), '    EDIT();', ...steps('after', 30), ...end];
+  expect(await shown(path, [...above, ...body, ...below])).toEqual(body);
+});
+
+test('of a long function, its heading and the lines nearest the edit fit the bound', async () => {
+  const lines = await shown('a.c', ['void run() {', ...steps('a', 900), '    EDIT();', ...steps('b', 900), '}'], 2000);
+  expect(lines).toEqual(expect.arrayContaining(['void run() {', '    a860();', '    b40();']));
+  expect(lines.join('\n').length).toBeLessThan(2000);
+});
+
+test('what the edit calls, and what calls the edited function, are shown from the same file', async () => {
+  const define = (name: string, call: string) => [`void ${name}() {`, `    ${call}();`, '}', '', '', ''];
+  const file = [define('EDIT_helper', 'a'), define('unrelated', 'b'), define('caller', 'refresh')].flat();
+  const lines = [...file, ...define('refresh', 'EDIT_helper')];
+  const change = makeFile('a.c', ['+    EDIT_helper();'], 20);
+  const [piece] = await widen([wholeFile(change)], new Map([['a.c', lines.join('\n')]]), 9000);
+  const headings = diffLines(piece.file).flatMap(({ text }) => /^void (\w+)/.exec(text)?.[1] ?? []);
+  expect(headings).toEqual(['EDIT_helper', 'caller', 'refresh']);
+});
+
+test('every line is shown once, in order and under its own number', async () => {
+  const line = fc.constantFrom('int named() {', '  named();', '    other();', '}', '', 'else');
+  const property = fc.asyncProperty(
+    fc.array(line, { minLength: 40, maxLength: 90 }),
+    fc.nat(900),
+    async (lines, bytes) => {
+      const hunks = [5, 12, 35].flatMap((at) => makeFile('a.c', ['-gone', `+${lines[at - 1]}`], at).hunks);
+      const file = { ...makeFile('a.c', []), hunks };
+      const [piece] = await widen([wholeFile(file)], new Map([['a.c', `${lines.join('\n')}\n`]]), bytes);
+      const atHead = diffLines(piece.file).filter(({ kind }) => kind !== 'del');
+      expect(
+        atHead.every(
+          ({ text, newLine }, index) => text === lines[newLine - 1] && newLine > (atHead[index - 1]?.newLine ?? 0),
+        ),
+      ).toBe(true);
+      expect(diffLines(piece.file).filter(({ kind }) => kind !== 'context')).toEqual(diffLines(file));
+    },
+  );
+  await fc.assert(property, { seed: 3, numRuns: 200 });
+});
+
+test('the wider view is masked, and is the first thing to go from a prompt that is too long', async () => {
+  const lines = ['void run() {', `    login("${TOKEN}");`, ...steps('step'.repeat(20), 60), '    EDIT();', '}'];
+  model.server.script = ({ prompt }) => (prompt.includes('login') ? httpError(413) : { answer: { findings: [] } });
+  const pass = await model.review({}, { files: [edited('a.c', lines)], after: makeTree({ 'a.c': lines.join('\n') }) });
+  expect(model.server.requests[0].prompt).toContain('2     login("[REDACTED]");');
+  expect(pass).toMatchObject({ covered: ['a.c'], usage: { calls: 2 } });
+});

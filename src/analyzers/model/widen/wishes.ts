@@ -1,0 +1,100 @@
+import { type ChangedFile, type DiffLine, diffLines } from '../../../core/change.js';
+import { groupBy, unique } from '../../../core/collections.js';
+import type { Block } from './blocks.js';
+
+/** Lines worth showing beside a diff. Lower ranks are granted first, each wish whole or not at all. */
+export interface Wish extends Block {
+  rank: number;
+}
+
+const RANK = { near: 0, whole: 1, related: 2, long: 3, relatedWhole: 4 };
+/** A longer function is shown from the edit outwards, after the code that the edit has to do with. */
+const SHORT_FUNCTION = 90;
+const NEAR_LINES = 20;
+const FAR_LINES = [45, 80, 130];
+const LINES_AROUND_USE = 4;
+const SHORT_RELATED = 30;
+/** A name with more uses than this says little about where to look. */
+const MOST_USES = 8;
+const MOST_EDITS = 40;
+const NAME = /[A-Za-z_$][\w$]{3,}/g;
+const COMMENT = /^\s*(?:\/[/*]|\*[ /]|#\s|--\s)/;
+
+/** What of its own file a reader of this diff would scroll to: the edited functions, then other uses of their names. */
+export function wishesFor(
+  file: ChangedFile,
+  lines: readonly string[],
+  declarationAt: (line: number) => Block | undefined,
+): Wish[] {
+  const edits = editedLines(file).slice(0, MOST_EDITS);
+  const edited = edits.flatMap((line) => {
+    const block = declarationAt(line);
+    return block ? { line, block } : [];
+  });
+  const around = edited.flatMap(({ line, block }): Wish[] => [
+    { ...within(block, block.line, 2), rank: RANK.near },
+    { ...within(block, line, NEAR_LINES), rank: RANK.near },
+    ...(lengthOf(block) <= SHORT_FUNCTION
+      ? [{ ...block, rank: RANK.whole }]
+      : [...FAR_LINES, Infinity].map((reach, step) => ({
+          ...within(block, line, reach),
+          rank: RANK.long + step / 10,
+        }))),
+  ]);
+
+  const headings = edited.flatMap(({ block }) => declaredName(lines[block.line - 1] ?? ''));
+  const related = usesOf(file, lines, headings).flatMap(({ line, rarity }): Wish[] => {
+    const block = declarationAt(line) ?? { line, endLine: line };
+    const isDefinition = block.line === line;
+    const shown = within(block, line, isDefinition ? SHORT_RELATED : LINES_AROUND_USE);
+    const whole = lengthOf(block) <= SHORT_FUNCTION ? [{ ...block, rank: RANK.relatedWhole + rarity }] : [];
+    return [{ ...shown, rank: RANK.related + (isDefinition ? rarity / 2 : rarity) }, ...whole];
+  });
+  return [...around, ...related];
+}
+
+/** The head's line at which each run of changed lines starts and ends. */
+function editedLines(file: ChangedFile): number[] {
+  const numbers = file.hunks.flatMap(({ lines }) => {
+    let previous = (lines.find((line) => line.newLine)?.newLine ?? 1) - 1;
+    return lines.flatMap((line, index) => {
+      previous = line.newLine ?? previous;
+      const isEdge = lines[index - 1]?.kind !== line.kind || lines[index + 1]?.kind !== line.kind;
+      return line.kind !== 'context' && isEdge ? Math.max(1, previous) : [];
+    });
+  });
+  return unique(numbers);
+}
+
+/** The other lines with a name from the changed lines. `rarity` is below 1, and lowest for the most telling names. */
+function usesOf(file: ChangedFile, lines: readonly string[], editedFunctions: readonly string[]) {
+  const namesOn = (kind: DiffLine['kind']) =>
+    new Set(diffLines(file).flatMap((line) => (line.kind === kind ? namesIn(line.text) : [])));
+  const [added, removed] = [namesOn('add'), namesOn('del')];
+  const wanted = new Set([...added, ...removed, ...editedFunctions]);
+  const inDiff = new Set(diffLines(file).map((line) => line.newLine));
+  const uses = lines.flatMap((text, index) =>
+    inDiff.has(index + 1) ? [] : namesIn(text).flatMap((name) => (wanted.has(name) ? { name, line: index + 1 } : [])),
+  );
+  return [...groupBy(uses, ({ name }) => name)].flatMap(([name, places]) => {
+    if (places.length > MOST_USES) return [];
+    const isUntouched = added.has(name) && removed.has(name) && !editedFunctions.includes(name);
+    const isPlainWord = /^[a-z]{1,7}$/.test(name) && !editedFunctions.includes(name);
+    const rarity = (places.length + MOST_USES * (Number(isUntouched) + Number(isPlainWord))) / (3 * MOST_USES + 1);
+    return places.map(({ line }) => ({ line, rarity }));
+  });
+}
+
+const namesIn = (text: string): string[] => (COMMENT.test(text) ? [] : unique(text.match(NAME) ?? []));
+
+/** The first name in a heading that takes parameters or a value. */
+function declaredName(heading: string): string[] {
+  const name = /\b(?!func\b|function\b)([\w$]{4,80})[?!]?(?:\(| = |$)/.exec(heading)?.[1];
+  return name ? [name] : [];
+}
+
+const lengthOf = ({ line, endLine }: Block) => endLine - line + 1;
+
+function within(block: Block, line: number, reach: number): Block {
+  return { line: Math.max(block.line, line - reach), endLine: Math.min(block.endLine, line + reach) };
+}
