@@ -1,5 +1,5 @@
 import { truncate } from '../core/text.js';
-import { redact } from '../secrets/redact.js';
+import { redactor } from '../secrets/redact.js';
 
 /** Longer than any secret, so that one which begins before a cut is still seen whole. */
 const MARGIN = 20_000;
@@ -16,7 +16,7 @@ export interface Redactor {
 }
 
 export function createRedactor(knownSecrets: readonly string[]): Redactor {
-  const mask = async (text: string, path?: string) => text && redact(text, knownSecrets, path);
+  const mask = redactor(knownSecrets);
   return {
     redact: mask,
     async clip(text, maxLength) {

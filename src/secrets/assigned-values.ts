@@ -1,11 +1,13 @@
 import type { Confidence } from './match.js';
-import { hasSequence, isStandIn, isStockPassword, isTemplate, looksRandom, wordShare } from './values.js';
+import { hasSequence, isGenerated, isStandIn, isStockPassword, isTemplate, looksRandom, wordShare } from './values.js';
 
 export interface Assignment {
   name: string;
   operator: string;
   value: string;
   isPassword: boolean;
+  /** The name goes on with words that may or may not change its meaning, as `PASSWORD_REPORTING` does. */
+  isVague: boolean;
   /** Quoted or otherwise surely text; without quotes and alone on its line; or without quotes amid code. */
   form: 'text' | 'line' | 'expression';
 }
@@ -13,9 +15,12 @@ export interface Assignment {
 /** Names that end like a credential's and hold none. */
 const HARMLESS_NAME =
   /(?:by|com|sur|tres|over|under|multi|first|second|render|low|high|band)_?pass$|(?:old|\$)pwd$|(?:page|next|continuation|sync|cancel|csrf|xsrf|request|idempotency|key|change|pagination)[_-]?token$|public|publishable|hash|encrypted/i;
-/** A URL, a path, a password hash, ciphertext, a key that is meant for browsers, or an account's address. */
+/** A URL, a path, a password hash, a key that is meant for browsers, or an account's address. */
 const HARMLESS_VALUE =
-  /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|ENC[[(]|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
+  /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
+/** As sops, Jasypt, ejson, dotenvx, Vault, Ansible, Jenkins, Sealed Secrets and AWS KMS write it. */
+const CIPHERTEXT =
+  /^(?:ENC[[(]|EJ\[\d:|encrypted:|vault:v\d+:|!vault$|\$ANSIBLE_VAULT|\{AQAAA|(?:Ag[A-D]|AQI[CD]AH)[A-Za-z0-9+/]{97})/;
 const PATTERN_OR_CALL = /\\[dswbux]|\[[^\]]{0,20}\w-\w[^\]]{0,20}\]|^\^?\(?\.[*+]|^[\w.]+\(\w*\)?$|[^!-~]/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Too short for a key of any service, and common in tables that map names to hashes. */
@@ -34,7 +39,8 @@ const LABEL = /pass|pwd|^(?:required|optional|string|hidden|undefined)$/i;
 export function weighAssignment(assignment: Assignment): Confidence | undefined {
   const { name, operator, value, isPassword, form } = assignment;
   if (value.length < 4 || HARMLESS_NAME.test(name) || HARMLESS_VALUE.test(value)) return undefined;
-  if (isTemplate(value) || isStandIn(value) || PATTERN_OR_CALL.test(value)) return undefined;
+  if (isTemplate(value) || isStandIn(value) || PATTERN_OR_CALL.test(value) || CIPHERTEXT.test(value)) return undefined;
+  if (assignment.isVague) return weighVague(assignment);
   if (form !== 'text') return weighUnquoted(assignment);
 
   if ((!isPassword && SHORT_DIGEST.test(value)) || namesSomething(assignment)) return 'possible';
@@ -48,6 +54,14 @@ export function weighAssignment(assignment: Assignment): Confidence | undefined 
   const isSecretName = /secret|key|(?:api|auth|access)_?token/i.test(name);
   if (isSecretName && isChosen(value) && value.length >= 12) return 'likely';
   return looksRandom(value) || (isSecretName && /\d/.test(value)) ? 'possible' : undefined;
+}
+
+/** Where the name is in doubt, the value has to speak for itself. */
+function weighVague({ name, operator, value, form }: Assignment): Confidence | undefined {
+  if (form !== 'text' || /[,(]/.test(operator) || REFERENCE.test(value)) return undefined;
+  const isStrong = /(?:password|passwd|secret|key|(?:api|auth|access)_?token)$/i.test(name);
+  if (isGenerated(value, 20) && !UUID.test(value)) return isStrong ? 'likely' : 'possible';
+  return isStrong && isChosen(value) && /\d/.test(value) ? 'possible' : undefined;
 }
 
 /** What a secret is called in a vault, such as `redis-auth-2024`, or a long class name of a style sheet. */
@@ -78,12 +92,8 @@ function weighChosenPassword({ name, operator, value }: Assignment): Confidence 
   return isSetting && value.length >= 6 && !LABEL.test(value) && !isStockPassword(value) ? 'possible' : undefined;
 }
 
-function isGenerated(value: string, shortest: number): boolean {
-  return value.length >= shortest && looksRandom(value) && !hasSequence(value);
-}
-
 /** Letters with a digit or a symbol, as password rules demand, and not one that tutorials use. */
-function isChosen(value: string): boolean {
+export function isChosen(value: string): boolean {
   const meetsRules =
     value.length >= 8 &&
     /[a-z]/i.test(value) &&

@@ -10,8 +10,6 @@ const FOOTER = /-{4,5} ?END [A-Z0-9 ]{1,40}-{4,5}|Private-MAC:/;
 const FIELD = /\b(?:Proc-Type|DEK-Info|Version|Comment): .*/g;
 const WORD = /[A-Za-z0-9+/]{2,}={0,2}/g;
 const findLongWords = runFinder(/[A-Za-z0-9+/=]/, 60);
-/** `-----BEGIN`, encoded once more, as in a Kubernetes secret. */
-const ENCODED_PEM = /LS0tLS1CRUdJTi[A-Za-z0-9+/]{100,}={0,2}/g;
 
 /** The widths at which PEM, OpenSSH and MIME wrap base64. */
 const WIDTHS = [64, 70, 76];
@@ -31,12 +29,11 @@ interface Block extends Span {
  */
 export function findPrivateKeys(source: string, { inKeyFile, eager }: { inKeyFile: boolean; eager: boolean }): Match[] {
   const mentionsKey = MENTIONS_KEY.test(source);
-  if (!mentionsKey && !inKeyFile && !eager) return findEncodedKeys(source);
+  if (!mentionsKey && !inKeyFile && !eager) return [];
   const text = source.replace(/\\[nr]/g, ' \n');
   const words = mentionsKey ? Array.from(text.matchAll(WORD), spanOf) : findLongWords(text);
   const lines = words.filter(({ start, end }) => isKeyMaterial(text.slice(start, end)));
-  const keys = joinLines(lines, text).flatMap((block) => weigh(block, text, inKeyFile) ?? []);
-  return [...keys, ...findEncodedKeys(source)];
+  return joinLines(lines, text).flatMap((block) => weigh(block, text, inKeyFile) ?? []);
 }
 
 function isKeyMaterial(word: string): boolean {
@@ -103,10 +100,4 @@ function endOf(block: Block, text: string): { footer?: string; lastLines: Span[]
     .map(spanOf)
     .map(({ start, end }) => ({ start: block.end + start, end: block.end + end }));
   return { footer: isClosed ? footer[0] : undefined, lastLines };
-}
-
-function findEncodedKeys(text: string): Match[] {
-  return Array.from(text.matchAll(ENCODED_PEM))
-    .filter(([encoded]) => MENTIONS_KEY.test(Buffer.from(encoded, 'base64').toString('latin1')))
-    .map((match) => ({ ...spanOf(match), ...KEY, confidence: 'certain' }));
 }

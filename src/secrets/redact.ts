@@ -1,15 +1,20 @@
 import type { ChangedFile, DiffLine, Hunk } from '../core/change.js';
 import { groupBy, unique } from '../core/collections.js';
+import { holdsExamples, isProse } from '../core/path-kind.js';
 import { exactFinder } from './exact.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf, type Span } from './match.js';
-import { looksRandom } from './values.js';
+import { findNameless } from './nameless.js';
+import { looksRandom, wordShare } from './values.js';
 
 export const REDACTED = '[REDACTED]';
 
 /** Git cuts a hunk's heading at 80 bytes, and the start of a secret that it cuts matches no pattern. */
 const CUT_HEADING_BYTES = 78;
+
+/** What it takes to assign, call or end a statement. Base64 ends in `=`. */
+const CODE_SIGN = /[;(]|=[^=]/;
 
 /**
  * Masks credentials, and every other place where their values stand. It keeps the number of lines.
@@ -22,7 +27,7 @@ export function redactor(known: readonly string[]): Redact {
   const findKnown = exactFinder(known);
   return async (text, path = '') => {
     const matches = await findSecrets(text, path, { eager: true });
-    const findRepeats = exactFinder(distinctiveValues(matches, text));
+    const findRepeats = exactFinder(distinctiveValues(matches, text, path));
     return mask(text, [...matches.flatMap(partsOf), ...findKnown(text), ...findRepeats(text)]);
   };
 }
@@ -55,6 +60,25 @@ export async function secretValues(files: readonly ChangedFile[]): Promise<strin
   return unique((await examineFiles(files)).flatMap(valuesIn));
 }
 
+/**
+ * The files of live code in which the mask hides added text that may be code: a value that could be a statement, or
+ * words that are masked only because they are a password elsewhere. A model that reads those has not seen the change.
+ */
+export async function pathsWithMaskedCode(files: readonly ChangedFile[], known: readonly string[]): Promise<string[]> {
+  const findKnown = exactFinder(known);
+  const hidesCode = ({ side, matches }: ExaminedHunk['sides'][number]) => {
+    const named = matches.flatMap(partsOf);
+    const starts = new Set(named.map(({ start }) => start));
+    return [...named, ...findKnown(side.text)].some((span) => {
+      const value = side.text.slice(span.start, span.end);
+      const mayBeCode = CODE_SIGN.test(value) || (!starts.has(span.start) && !looksRandom(value));
+      return mayBeCode && side.locate(span).line.kind === 'add';
+    });
+  };
+  const examined = await examineFiles(files.filter(({ path }) => !holdsExamples(path) && !isProse(path)));
+  return examined.filter(({ hunks }) => hunks.some(({ sides }) => sides.some(hidesCode))).map(({ file }) => file.path);
+}
+
 interface ExaminedHunk {
   /** The heading comes first. It is an earlier line of the file: in the middle of a key, a line of that key. */
   lines: DiffLine[];
@@ -80,12 +104,17 @@ async function examineHunk(hunk: Hunk, path: string): Promise<ExaminedHunk> {
   const lines: DiffLine[] = [{ kind: 'context', text: hunk.heading }, ...hunk.lines];
   const removes = lines.some((line) => line.kind === 'del');
   const texts = removes ? [HunkText.after(lines), HunkText.before(lines)] : [HunkText.after(lines)];
-  const sides = texts.map(async (side) => ({ side, matches: await findSecrets(side.text, path, { eager: true }) }));
+  const sides = texts.map(async (side) => ({
+    side,
+    matches: [...(await findSecrets(side.text, path, { eager: true })), ...findNameless(side.text, hunk, path)],
+  }));
   return { lines, sides: await Promise.all(sides) };
 }
 
-function valuesIn({ hunks }: ExaminedFile): string[] {
-  return hunks.flatMap((hunk) => hunk.sides).flatMap(({ side, matches }) => distinctiveValues(matches, side.text));
+function valuesIn({ file, hunks }: ExaminedFile): string[] {
+  return hunks
+    .flatMap((hunk) => hunk.sides)
+    .flatMap(({ side, matches }) => distinctiveValues(matches, side.text, file.path));
 }
 
 function redactHunk({ lines, sides }: ExaminedHunk, findExact: (text: string) => Span[]): Hunk {
@@ -102,14 +131,19 @@ function redactHunk({ lines, sides }: ExaminedHunk, findExact: (text: string) =>
   return { heading: wasCut ? maskCutEnd(heading) : heading, lines: masked.slice(1) };
 }
 
-/** Masking a password such as `postgres` wherever it stands would tear up ordinary code. */
-function distinctiveValues(matches: Match[], text: string): string[] {
+/**
+ * Masking a password such as `postgres` wherever it stands would tear up ordinary code. So would masking a statement
+ * that a test calls a password, and no finding would point at that test.
+ */
+function distinctiveValues(matches: Match[], text: string, path: string): string[] {
+  const isStatement = (value: string) => CODE_SIGN.test(value) && wordShare(value) >= 0.6 && holdsExamples(path);
   return matches.flatMap((match) =>
     partsOf(match)
       .map((part) => text.slice(part.start, part.end))
       .filter((value) =>
         match.confidence === 'possible' ? value.length >= 12 && looksRandom(value) : /[^a-z]/.test(value),
-      ),
+      )
+      .filter((value) => !isStatement(value)),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { ChangedFile, Hunk } from '../core/change.js';
 import { holdsExamples } from '../core/path-kind.js';
+import { digest } from '../core/text.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf } from './match.js';
@@ -14,6 +15,8 @@ export interface AddedSecret {
   endLine: number;
   /** A private key among tests or examples: nearly always made for them, and nothing in it can tell. */
   isTestKey: boolean;
+  /** Equal for equal values. A weak password could be guessed from it, so it is never shown or stored. */
+  valueDigest: string;
 }
 
 /** At most one for each line. */
@@ -21,6 +24,15 @@ export async function findAddedSecrets(file: ChangedFile): Promise<AddedSecret[]
   const secrets: AddedSecret[][] = [];
   for (const hunk of file.hunks) secrets.push(await scanHunk(hunk, file.path));
   return secrets.flat().sort((a, b) => a.line - b.line);
+}
+
+/** A provider's token in a name that the change gives to a file. */
+export async function findSecretInName({ path, oldPath, status }: ChangedFile): Promise<Match | undefined> {
+  if (status !== 'added' && status !== 'renamed') return undefined;
+  const matches = await findSecrets(path, '', { eager: false });
+  return matches.find(
+    ({ confidence, start, end }) => confidence === 'certain' && !oldPath?.includes(path.slice(start, end)),
+  );
 }
 
 async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
@@ -43,7 +55,12 @@ async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
     if (line === undefined || reportedLines.has(line)) continue;
     for (const number of added) reportedLines.add(number);
     const isTestKey = match.kind === 'private-key' && amongExamples;
-    secrets.push({ kind: match.kind, name: match.name, line, endLine: added.at(-1) ?? line, isTestKey });
+    const valueDigest = digest(
+      partsOf(match)
+        .map(({ start, end }) => side.text.slice(start, end))
+        .join(''),
+    );
+    secrets.push({ kind: match.kind, name: match.name, line, endLine: added.at(-1) ?? line, isTestKey, valueDigest });
   }
   return secrets;
 }

@@ -71,7 +71,6 @@ export const TOKEN_KINDS: readonly TokenKind[] = [
   marked('twilio', 'Twilio API key', /SK[a-f0-9]{8}/, /\bSK[a-f0-9]{32}\b/g),
   prefixed('xai', 'xAI API key', /xai-/, /[A-Za-z0-9]{80}/),
   marked('token', 'Bearer token', /Bearer /, /(?<=\bBearer )[\w.~+/-]{20,2000}={0,2}/g, 'likely'),
-  marked('token', 'Basic credential', /Basic /, /(?<=\bBasic )[A-Za-z0-9+/]{14,400}={0,2}/g, 'possible'),
   marked(
     'token',
     'URL signature',

@@ -1,5 +1,5 @@
 import { type Confidence, groupSpan, type Match } from './match.js';
-import { hasSequence, isStandIn, isStockPassword, isTemplate, looksRandom } from './values.js';
+import { isGenerated, isStandIn, isStockPassword, isTemplate } from './values.js';
 
 // It starts at the `://`, which is quick to look for.
 const CREDENTIALS = /:\/\/(?<user>[^\s:/"'`]{0,100}):(?<password>[^\s/"'`]{1,200})@(?<host>[\w.[\]${}-]{1,200})/dg;
@@ -26,7 +26,7 @@ function weigh(secret: string, repeatsUser: boolean, host: string): Confidence |
   if (isStockPassword(secret)) return /\d/.test(secret) ? 'possible' : undefined;
   if (secret.length < 6 || LOOPBACK.test(host)) return 'possible';
   const plain = secret.replace(/%[\dA-F]{2}/gi, '');
-  const generated = plain.length >= 12 && looksRandom(plain) && !hasSequence(plain);
+  const generated = isGenerated(plain, 12);
   if (NO_REAL_HOST.test(host)) return generated ? 'likely' : 'possible';
   if (generated) return 'certain';
   return /^\D*(?:pass|secret|token|key)\D*$/i.test(secret) ? 'possible' : 'likely';

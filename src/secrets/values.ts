@@ -28,6 +28,10 @@ export function hasSequence(value: string): boolean {
   return run === 6;
 }
 
+export function isGenerated(value: string, shortest: number): boolean {
+  return value.length >= shortest && looksRandom(value) && !hasSequence(value);
+}
+
 const STAND_IN =
   /example|placeholder|redacted|change.?(?:me|this|it)|replace.?(?:me|this|with)|dummy|sample|x{5}|\*{3}|\.{3}|…/i;
 // Short words turn up by chance in random text, so they count only in one case and not inside a run of letters.
@@ -39,7 +43,7 @@ export function isStandIn(value: string): boolean {
 }
 
 const TEMPLATE =
-  /\$\{|^\$\(|\$\(\w+\)|#\{\w+|\{\{|\{[\w.[\]]*\}|^<[%?]|<[\w .-]{3,}>|%\(\w+\)|^%\w+%$|^%[sdvq]$|^\$[A-Za-z_][\w:]*$|^@[\w.]+@$|^__\w+__$/;
+  /\$\{|^\$\(|\$\(\w+\)|#\{\w+|\{\{|\{[\w.[\]]*\}|\{\$?[a-z_][\w.>-]*(?:[[(][\w.,:[\]()-]*[\])][\w.]*)?(?:![rs]|:[\w.<>]{1,8})?\}|^<[%?]|<[\w .-]{3,}>|%\(\w+\)|^%\w+%$|^%[sdvq]$|^\$[A-Za-z_][\w:]*$|^@[\w.]+@$|^__\w+__$/;
 
 /** Is filled in from somewhere else, as `${PASSWORD}`, `{{ secret }}` and `<token>` are. */
 export function isTemplate(value: string): boolean {

@@ -6,7 +6,7 @@ const MAX_LINE_LENGTH = 400;
 const MARGIN_LINES = 2;
 /** Far enough for any secret that starts in the part of a line that is shown. */
 const EXAMINED_LINE_LENGTH = 10_000;
-const MAY_HOLD_KEY = /PRIVATE KEY|Private-Lines:/;
+const MAY_HOLD_KEY = /PRIVATE KEY|Private-Lines:|^[ \t]*[A-Za-z0-9+/]{60,76}\r?$/m;
 
 /** The lines from `first` to `last`, counted from 1. */
 export type ShowLines = (first: number, last: number) => Promise<string[]>;
