@@ -107,6 +107,15 @@ describe.each(SECRETS)('$path: $code', ({ path, code, value, text }) => {
   });
 });
 
+test("a token in a file's new name blocks, whatever the file holds", async () => {
+  const path = `backup/${token}.png`;
+  const file = { ...addedFile(path, ''), kind: 'binary', hunks: [] };
+  expect(await scanSecrets([file])).toMatchObject([
+    { rule: 'secret/github', title: "GitHub token in the file's name" },
+  ]);
+  expect(await scanSecrets([{ ...file, status: 'renamed', oldPath: `old/${token}.png` }])).toEqual([]);
+});
+
 test('a plain word is masked where its name is just above the hunk', async () => {
   const file = makeFile('pod.yaml', ['   value: correcthorse', ' - name: MODE', '+  value: production'], 9);
   expect(textOf(await redactFiles([file]))).toBe(`  value: ${REDACTED}\n- name: MODE\n  value: production`);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Change, ChangedFile } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
+import { earlierCommits } from './commits.js';
 import { compare } from './compare.js';
 import { defaultBranchTips } from './default-branch.js';
 import { openLocalStore } from './git/fetch.js';
@@ -56,7 +57,7 @@ async function openCommits(repository: Repository, store: ObjectStore, options: 
     compare(store, { from: base, to: head, trusted: storedTree(store, tip) }),
     readMessages(repository, base, head),
   ]);
-  return { ...change, ...messages, base, head };
+  return { ...change, ...messages, base, head, earlierCommits: () => earlierCommits(store, { base, head }) };
 }
 
 async function openUncommitted(repository: Repository, store: ObjectStore, options: LocalOptions) {
@@ -87,7 +88,9 @@ async function openUncommitted(repository: Repository, store: ObjectStore, optio
     await store.ensureTrees([merging]);
     files = ownWork(files, (await compare(store, { from: merging, to: snapshot.tree, trusted })).files);
   }
-  return { ...change, ...messages, files: withUnreadable(files, snapshot), base: base ?? null, head: null };
+  const commits =
+    base && head ? { earlierCommits: () => earlierCommits(store, { base, head, includesHead: true }) } : {};
+  return { ...change, ...messages, ...commits, files: withUnreadable(files, snapshot), base: base ?? null, head: null };
 }
 
 /** A checkout made by CI often lacks the history that would show its commits to be work in need of review. */

@@ -1,5 +1,6 @@
 import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
+import { earlierCommits } from './commits.js';
 import { compare } from './compare.js';
 import { isAttributesFile } from './git/attributes.js';
 import { Remote } from './git/remote.js';
@@ -30,6 +31,7 @@ export async function openPullRequestChange(options: PullRequestOptions): Promis
       const wanted = (await trusted.list()).filter(({ path }) => isAttributesFile(path) || options.prefetch(path));
       return wanted.map((entry) => entry.blob);
     };
-    return { ...(await compare(store, { from: base, to: head, trusted, alsoFetch })), base, head, notes };
+    const change = await compare(store, { from: base, to: head, trusted, alsoFetch });
+    return { ...change, base, head, notes, earlierCommits: () => earlierCommits(store, { base, head, remote }) };
   });
 }

@@ -43,6 +43,12 @@ export interface Tree {
   read(paths: readonly string[], maxBytes?: number): Promise<Map<string, string>>;
 }
 
+/** One commit's own changes. Those of a merge are the files that differ from every parent. */
+export interface Commit {
+  id: string;
+  files: ChangedFile[];
+}
+
 export interface Change {
   /** The commit that the diff starts from (the merge base), or null for a diff file. */
   base: string | null;
@@ -54,6 +60,8 @@ export interface Change {
   /** The code on each side of the diff. A diff file has neither. */
   before?: Tree;
   after?: Tree;
+  /** The commits whose lines later work may have removed, the oldest first. It throws a UserError if some cannot be had. */
+  earlierCommits?(): AsyncIterable<Commit>;
   /** Which of these paths the trusted .gitattributes files mark `linguist-generated` or `linguist-vendored`. */
   linguistAttributes(paths: readonly string[]): Promise<Map<string, 'generated' | 'vendored'>>;
   /** What the reader should know about how the change was obtained. Plain text. */

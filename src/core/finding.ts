@@ -77,6 +77,9 @@ export function isSecret(finding: Pick<Finding, 'rule' | 'source'>): boolean {
   return finding.source === 'rule' && familyOf(finding.rule) === 'secret';
 }
 
+/** A secret that only an earlier commit holds. Its line is that commit's, so it has no place in the diff. */
+export const SECRET_IN_HISTORY = 'secret/in-history';
+
 export function isRubric({ rule }: Pick<Finding, 'rule'>): boolean {
   return familyOf(rule) === 'rubric';
 }

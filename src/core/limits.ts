@@ -3,6 +3,7 @@ const MB = 1024 * 1024;
 /** Past these a review is partial and says so; a larger config file is refused. */
 export const LIMITS = {
   files: 20_000,
+  commits: 1000,
   changeBytes: 200 * MB,
   changeLines: 4_000_000,
   addedBytesPerFile: 2 * MB,

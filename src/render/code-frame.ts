@@ -1,6 +1,6 @@
 import { type ChangedFile, diffLines, lineNumberOn, type Side } from '../core/change.js';
 import { groupBy } from '../core/collections.js';
-import { type Finding, isSecret } from '../core/finding.js';
+import { type Finding, isSecret, SECRET_IN_HISTORY } from '../core/finding.js';
 import { truncate } from '../core/text.js';
 
 const LINES_AROUND = 1;
@@ -32,9 +32,9 @@ export function codeFrames(files: readonly ChangedFile[], findings: readonly Fin
     return lines;
   };
 
-  return ({ path, side, line, endLine }: Finding): FrameLine[] => {
+  return ({ rule, path, side, line, endLine }: Finding): FrameLine[] => {
     const lines = linesOf(path, side);
-    if (!lines.has(line)) return [];
+    if (!lines.has(line) || rule === SECRET_IN_HISTORY) return [];
     const last = Math.min(endLine, line + MAX_MARKED_LINES - 1) + LINES_AROUND;
     const frame: FrameLine[] = [];
     for (let number = line - LINES_AROUND; number <= last; number++) {

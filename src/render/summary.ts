@@ -55,7 +55,7 @@ export function headline(report: Report): string {
   if (report.decision === 'APPROVE') return `✅ Auto-approved${open.length > 0 ? `, with ${found}` : ''}`;
   if (open.length > 0) return `💬 ${found}, none blocking`;
   if (report.unplaced.length > 0) return `⚠️ ${unplacedHeadline(report)}`;
-  if (report.files.length === 0) return 'Nothing to review: the change is empty';
+  if (report.files.length + report.findings.length === 0) return 'Nothing to review: the change is empty';
   if (report.files.every((file) => file.status === 'skipped')) return 'Nothing to review: every file was skipped';
   return report.findings.length > 0 ? '✅ No open findings' : '✅ No findings';
 }

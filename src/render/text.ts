@@ -41,7 +41,7 @@ function verdict(report: Report, open: ReportedFinding[], { bold, green, red, ye
   if (open.some((finding) => finding.blocking)) return bold(red(`✖ Changes requested: ${found}${gap && `. ${gap}`}`));
   if (gap) return bold(yellow(`! ${gap}: ${found ? `${found} in the checks that ran` : 'see what is missing below'}`));
   if (!found && report.unplaced.length > 0) return bold(yellow(`! ${unplacedHeadline(report)}`));
-  if (report.files.length === 0) return bold('Nothing to review: the change is empty');
+  if (report.files.length + report.findings.length === 0) return bold('Nothing to review: the change is empty');
   if (!found && report.files.every(isSkipped)) return bold('Nothing reviewed: every changed file is skipped');
   if (report.decision === 'APPROVE') return bold(green(`✔ Auto-approved${found ? `, with ${found}` : ''}`));
   return bold(green(found ? `✔ Nothing blocks: ${found}` : '✔ No findings'));

@@ -4,12 +4,18 @@ import type { Config } from '../config/schema.js';
 import { RECOMMENDATIONS, type Recommendation } from '../core/answer.js';
 import type { ChangedFile } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
-import { blocks } from '../core/finding.js';
+import { blocks, SECRET_IN_HISTORY } from '../core/finding.js';
 import { globMatcher } from '../core/globs.js';
 import { codeSpan } from '../core/plain-text.js';
 import type { Coverage, Report } from '../core/report.js';
 import type { History } from './history.js';
 import { type Assessment, type FindingRecord, isBlocking } from './state.js';
+
+/** Findings that do not block, and that a person other than the author has to see. */
+const NEEDS_A_PERSON = [
+  [SECRET_IN_HISTORY, 'An earlier commit holds a secret, which has to be rotated'],
+  ['weakened-check', 'The change weakens a test or another check'],
+];
 
 /** What bears on approval beside the code. */
 interface Circumstances {
@@ -75,7 +81,11 @@ export function circumstances({ records, pullRequest, history }: Circumstances):
   const selfDismissed = records.find(
     ({ dismissal, severity }) => dismissal !== undefined && dismissal.by === pullRequest?.author && blocks(severity),
   );
+  const standing = records.filter(
+    ({ status, dismissal }) => status === 'open' || (dismissal !== undefined && dismissal.by === pullRequest?.author),
+  );
   return reasons(
+    ...NEEDS_A_PERSON.map(([rule, reason]) => standing.some((record) => record.rule === rule) && reason),
     history?.override && 'This head was passed by an override',
     pullRequest?.isDraft && 'The pull request is a draft',
     pullRequest?.isFork && 'The pull request comes from a fork',
@@ -90,15 +100,19 @@ export function reasonsForPeople({
   settings,
   selection,
   scanned,
+  masked = [],
 }: {
   settings: Pick<LoadedConfig, 'config' | 'path'>;
   selection: Pick<Selection, 'files' | 'reviewed' | 'unseen'>;
   scanned: { addsIgnoreComment: boolean };
+  /** The files in which the mask for secrets hid what may be code from the model. */
+  masked?: readonly string[];
 }): string[] {
   return reasons(
     ...sensitiveFiles(settings, selection.files),
     scanned.addsIgnoreComment && 'The change adds an `ai-review-ignore` comment',
     ...selection.unseen,
+    masked[0] && `The model did not see all the code of ${codeSpan(masked[0])}, since part of it is masked as a secret`,
     selection.reviewed.length === 0 && 'Every file was skipped',
   );
 }

@@ -3,6 +3,7 @@ import { ruleSettings } from '../config/rule-settings.js';
 import type { ChangedFile } from '../core/change.js';
 import { Ledger } from '../core/ledger.js';
 import type { Report } from '../core/report.js';
+import { pathsWithMaskedCode } from '../secrets/redact.js';
 import { analyze } from './analyze.js';
 import type { Background } from './background.js';
 import { openContext } from './context.js';
@@ -51,7 +52,8 @@ export async function runReview(run: Run, background: Background): Promise<Revie
   const analyses = [...(await analyze({ change, reviewed, settings, parser }, settingOf, run)), context.breakage];
   const scanned = await applyPolicy(analyses, policy);
 
-  const forPeople = reasonsForPeople({ settings, selection, scanned });
+  const masked = run.session && config.autoApprove.enabled ? await pathsWithMaskedCode(reviewed, run.knownSecrets) : [];
+  const forPeople = reasonsForPeople({ settings, selection, scanned, masked });
   const known = { analyses, findings: scanned.kept, forPeople, records: earlierFindings([first], diff, dismissers) };
   const model = await reviewWithModel({ ...run, change }, background, { reviewed, diff, context, known });
   const claimed = await applyPolicy([model], policy);

@@ -1,5 +1,5 @@
 import { type Assignment, weighAssignment } from './assigned-values.js';
-import { groupSpan, type Match } from './match.js';
+import type { Match } from './match.js';
 import { KEY_WORD, meaningOfSuffix, PASSWORD_WORD } from './names.js';
 
 const WORD = `(?<word>(?<password>${PASSWORD_WORD.source})|${KEY_WORD.source})`;
@@ -8,18 +8,19 @@ const END_OF_NAME = /(?:\\?["'])?[\])]?/;
 const TYPE = /:? {1,2}&?(?:string|str)\b/;
 /** From a name to its value where both are fields, as in Kubernetes, ECS, Terraform and XML settings. */
 const SECOND_FIELD = /(?:<\/\w{1,10}>|,| \{)?\s{0,80}(?<=[\s,>])["'<]?(?:(?:parameter)?value|default|string(?=>))["']?/;
-const OPERATOR = /[ \t]{0,40}(?<operator>:=|=>|={1,3}|\?:|:|\|\||\?\?|[(,>]|(?<= )or\b|(?<=--[\w-]{3,30}) )[ \t]{0,40}/;
+const OPERATOR =
+  /[ \t]{0,40}(?<operator>:=|=>|={1,3}|\?:|:|\|\||\?\?|[(,>]|(?<=[\])] )or\b|(?<=--[\w-]{3,30}) )[ \t]{0,40}/;
 /** An opening bracket, YAML's sign for a block, or the line break of a formatter. */
 const WRAP = /(?:[(\\]|[>|][-+]?)?[ \t]{0,4}\r?\n[ \t]{0,80}|\(/;
 /** A look at the environment, of which the value is the fallback. */
 const LOOKUP =
   /[\w$.:]{0,30}?env[\w.:]{0,60}(?:[[(]\s{0,40}["'][\w.-]{1,60}["'](?:,\s{0,80}(?:default=)?|[\])]\s{0,80}(?:\|\||\?[?:]|or\b|\.unwrap_or\())|\s{1,80}(?:\|\||\?\?))\s{0,80}/;
-const QUOTED = /[bru@]?(?<quote>\\?["'`])(?<quoted>\S{1,8000}?)\k<quote>/;
+const QUOTED = /(?<opener>[bru@]?(?<quote>\\?["'`]))(?<quoted>\S{1,8000}?)\k<quote>/;
 const BARE = /(?<bare>[\w+/.-]{100,8000}={0,2}|[^\s"'`<]{4,150})/;
 const NAME = `${WORD}${SUFFIX}${END_OF_NAME.source}(?:${TYPE.source}|${SECOND_FIELD.source})?`;
 // The value is only looked at, since it may hold the next name, as in `token=a&password=b`.
-const VALUE = `(?=(?<wrap>${WRAP.source})?(?:(?:${LOOKUP.source}){0,3}${QUOTED.source}|${BARE.source}))`;
-const ASSIGNMENT = new RegExp(`${NAME}${OPERATOR.source}${VALUE}`, 'dgi');
+const VALUE = `(?=(?<wrap>${WRAP.source})?(?:(?<lookups>(?:${LOOKUP.source}){0,3})${QUOTED.source}|${BARE.source}))`;
+const ASSIGNMENT = new RegExp(`${NAME}${OPERATOR.source}${VALUE}`, 'gi');
 
 /** How a line starts that is an example in a doc comment. */
 const DOC_COMMENT = /^\s*(?:\*|\/\*\*|\/\/[/!\t]|>>>|\.\.\. )/;
@@ -71,8 +72,8 @@ function defaultIn(read: Value): Value {
 }
 
 function readQuoted(match: RegExpExecArray, text: string): Value | undefined {
-  const { quote = '', quoted: value = '', wrap, operator } = match.groups ?? {};
-  const start = groupSpan(match, 'quoted')?.start ?? 0;
+  const { quote = '', quoted: value = '', wrap, operator, lookups = '', opener = '' } = match.groups ?? {};
+  const start = match.index + (match[0] + (wrap ?? '') + lookups + opener).length;
   const lead = lineBefore(start - quote.length, text);
   const surelyOpens = lead.length < LINE_REACH && lead.split(quote).length % 2 === 1;
   if (!surelyOpens && BETWEEN_STRINGS.test(value)) return undefined;
@@ -86,7 +87,8 @@ function readQuoted(match: RegExpExecArray, text: string): Value | undefined {
 
 function readBare(match: RegExpExecArray, text: string, bareValues: boolean): Value | undefined {
   const { word = '', suffix = '', operator = '', bare = '', wrap } = match.groups ?? {};
-  const { start, end } = groupSpan(match, 'bare') ?? { start: 0, end: 0 };
+  const start = match.index + match[0].length + (wrap?.length ?? 0);
+  const end = start + bare.length;
   const as = (form: Value['form'], value = bare): Value => ({ start, value, form });
   const endsLine = /^[\r\n]?$/.test(text.charAt(end));
   if (operator === '>') {

@@ -8,7 +8,7 @@ const ENCODED_LOGIN =
   /(?:\b[Bb]asic |"auth\\?": ?\\?"|\b_auth ?= ?"?|\bauth: ["']?)(?<value>[A-Za-z0-9+/]{8,4000}={0,2})(?![\w-])/dg;
 /** Passwords that their place in a command or a call gives away. */
 const ARGUMENTS = [
-  /(?:\bcurl\b[^\n]{0,400}? |^[ \t]{1,40})(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:(?<value>[^\s"'`]{4,200})/dgm,
+  /(?:\bcurl\b[^\n]{0,400}? |^[ \t]{1,40})(?:-[a-zA-Z]{0,4}u |-u(?=\w+:)|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:(?<value>[^\s"'`]{4,200})/dgm,
   /\bcurl\b[^\n]{0,400}?\s(?:-u|--user) ["']?(?<value>[\w-]{20,200}):["']?(?!\S)/dg,
   /\b(?:mysql\w{0,5}|mariadb)\b[^\n|;&]{0,200}? -p["']?(?<value>[^\s"'`]{4,200})/dg,
   /\b(?:sshpass|(?:docker|podman) login\b[^\n|;&]{0,200}?) -p ?["']?(?<value>[^\s"'`]{4,200})/dg,
@@ -16,8 +16,12 @@ const ARGUMENTS = [
   /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password (?<value>\S{4,200})/dg,
 ];
 
+/** One quick look saves seven. */
+const HINT = /[Bb]asic|auth\b|curl|mysql|mariadb|sshpass|login |NetworkCredential|[ \t]-(?:u|-user|-proxy-user)/;
+
 /** Passwords that come with a user's name, and no name of their own. */
 export function findLogins(text: string): Match[] {
+  if (!HINT.test(text)) return [];
   const find = (pattern: RegExp, weigh: (value: string) => Confidence | undefined) =>
     Array.from(text.matchAll(pattern)).flatMap((match) => {
       const span = groupSpan(match, 'value');

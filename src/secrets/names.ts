@@ -6,7 +6,7 @@ export const KEY_WORD =
 
 /** Says which of several credentials it is: `DB_PASSWORD_PROD`, `apiKeyV2`. */
 const VARIANT =
-  /^(?:[_.-]?(?:prod(?:uction)?|prd|live|stag(?:e|ing)|stg|dev(?:elopment)?|qa|uat|eu|us|old|new|primary|secondary|backup|admin|root|default|fallback|value|plain(?:text)?|raw|b(?:ase)?64|v?\d{1,2}))+$/i;
+  /^(?:[_.-]?(?:prod(?:uction)?|prd|live|stag(?:e|ing)|stg|dev(?:elopment)?|qa|uat|eu|us|old|new|primary|secondary|backup|admin|root|default|fallback|plain(?:text)?|raw|b(?:ase)?64|v?\d{1,2}))+$/i;
 /** Makes it the name of something about a credential. */
 const PROPERTY =
   /(?:ids?|names?|ur[il]|uuid|arn|ref|path|file|dir|field|label|header|type|hash|digest|sha\d*|checksum|salt|version|address|mint|regexp?|pattern|chars|charset|characters|alphabet|prefix|template|format|class|icon|endpoint|fingerprint|thumbprint|encrypted|enc|cipher(?:text)?|public|sid)$/i;

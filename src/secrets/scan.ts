@@ -5,6 +5,7 @@ import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf } from './match.js';
 import { startsContainers } from './paths.js';
+import { findTokens } from './tokens.js';
 import { looksRandom } from './values.js';
 
 /** A credential that a change adds. It does not hold the value. */
@@ -27,12 +28,15 @@ export async function findAddedSecrets(file: ChangedFile): Promise<AddedSecret[]
 }
 
 /** A provider's token in a name that the change gives to a file. */
-export async function findSecretInName({ path, oldPath, status }: ChangedFile): Promise<Match | undefined> {
+export async function findSecretInName(file: ChangedFile): Promise<AddedSecret | undefined> {
+  const { path, oldPath, status } = file;
   if (status !== 'added' && status !== 'renamed') return undefined;
-  const matches = await findSecrets(path, '', { eager: false });
-  return matches.find(
+  const match = (await findTokens(path)).find(
     ({ confidence, start, end }) => confidence === 'certain' && !oldPath?.includes(path.slice(start, end)),
   );
+  if (!match) return undefined;
+  const valueDigest = digest(path.slice(match.start, match.end));
+  return { kind: match.kind, name: match.name, line: 1, endLine: 1, isTestKey: false, valueDigest };
 }
 
 async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {

@@ -31,10 +31,18 @@ export async function changedBlobs(store: ObjectStore, from: string, to: string)
 }
 
 /** Each changed file with its patch, one at a time, so that the whole diff is never in memory. */
-export async function* diffTrees(store: ObjectStore, from: string, to: string): AsyncGenerator<[DiffEntry, Buffer]> {
+export async function* diffTrees(
+  store: ObjectStore,
+  from: string,
+  to: string,
+  paths: readonly string[] = [],
+): AsyncGenerator<[DiffEntry, Buffer]> {
   const git = store.git.withConfig([['core.bigFileThreshold', String(LIMITS.fileBytes)]]);
   const renames = ['--find-renames', `-l${RENAME_CANDIDATES}`];
-  const sections = splitAtFiles(git.stream(['diff-tree', '-r', '--raw', ...renames, ...PATCH_OPTIONS, from, to]));
+  const only = paths.map((path) => `:(literal)${path}`);
+  const sections = splitAtFiles(
+    git.stream(['diff-tree', '-r', '--raw', ...renames, ...PATCH_OPTIONS, from, to, '--', ...only]),
+  );
   const nextSection = async () => {
     const section = await sections.next();
     if (section.done) throw new Error('git listed more files than it printed patches for');
@@ -70,7 +78,7 @@ function changesType({ before, after }: DiffEntry): boolean {
 }
 
 /** Reads lines of the form `:OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS<tab>PATH[<tab>NEW_PATH]`. */
-function parseListing(listing: string): DiffEntry[] {
+export function parseListing(listing: string): DiffEntry[] {
   const lines = listing.split('\n').filter((line) => line.startsWith(':'));
   return lines.map((line) => {
     const [fields = '', oldPath = '', newPath = oldPath] = line.slice(1).split('\t');

@@ -9,6 +9,8 @@ import type { ObjectStore } from './store.js';
 const REMOTE = 'ai-review';
 /** The last is git's own number for "all of it". */
 const HISTORY_DEPTHS = [64, 2048, 2 ** 31 - 1];
+/** Enough for the commits of most pull requests. */
+const BRANCH_DEPTH = 16;
 /** The user's proxy, certificates and URL rewrites still apply. Tracing, which could record the token, does not. */
 const CONNECTION_VARIABLES = /^GIT_(CONFIG_|SSL_|SSH|PROXY_|HTTP_|EXEC_PATH$|ALLOW_PROTOCOL$)/;
 const REFUSED_WANT = /(?:couldn't find remote ref|not our ref|unadvertised object) (\S+)/;
@@ -57,15 +59,31 @@ export class Remote {
   /** Fetches ever more history until the merge base is certain. Undefined when the two share none. */
   async findMergeBase(first: string, second: string): Promise<string | undefined> {
     for (const depth of HISTORY_DEPTHS) {
-      const git = await this.fetchByIds(unique([first, second]), depth);
-      const history = this.store.scratch.isolatedGit(git.cwd).withEnv(this.store.objectEnv);
+      const { history, cutOff } = await this.fetchHistory([first, second], depth);
       const mergeBase = await history.optional(['merge-base', first, second]);
-      const cutOff = new Set((await readFile(join(git.cwd, 'shallow'), 'utf8').catch(() => '')).split('\n'));
       // History that is cut off above the merge base could hide a later one.
       const above = await history.text(['rev-list', first, second, ...(mergeBase ? [`^${mergeBase}`] : [])]);
-      if (!above.split('\n').some((commit) => commit && cutOff.has(commit))) return mergeBase;
+      if (!above.split('\n').some((commit) => cutOff.has(commit))) return mergeBase;
     }
     return undefined;
+  }
+
+  /** Runs `rev-list` on ever more history of these commits, until none that it lists is cut off from its parents. */
+  async listHistory(args: readonly string[], commits: readonly string[]): Promise<string | undefined> {
+    for (const depth of [BRANCH_DEPTH, ...HISTORY_DEPTHS]) {
+      const { history, cutOff } = await this.fetchHistory(commits, depth);
+      const listing = await history.text(args);
+      // A commit without parents is cut off, or a first commit that the other side's history may not have reached yet.
+      if (cutOff.size === 0 || listing.split('\n').every((line) => line.includes(' '))) return listing;
+    }
+    return undefined;
+  }
+
+  private async fetchHistory(commits: readonly string[], depth: number) {
+    const git = await this.fetchByIds(unique(commits), depth);
+    const history = this.store.scratch.isolatedGit(git.cwd).withEnv(this.store.objectEnv);
+    const shallow = await readFile(join(git.cwd, 'shallow'), 'utf8').catch(() => '');
+    return { history, cutOff: new Set(shallow.split('\n').filter(Boolean)) };
   }
 
   private async fetchByIds(wants: readonly string[], depth?: number): Promise<Git> {

@@ -1,6 +1,6 @@
 import { type ChangedFile, lineNumberOn } from '../../core/change.js';
 import type { Thread } from '../../core/conversation.js';
-import { compareSeverity } from '../../core/finding.js';
+import { compareSeverity, SECRET_IN_HISTORY } from '../../core/finding.js';
 import type { ReportedFinding } from '../../core/report.js';
 import type { InlineComment } from '../../hosts/host.js';
 import { type FindingGroup, groupRepeats } from '../../render/finding-list.js';
@@ -48,6 +48,7 @@ export function newThreads(draft: Draft): NewThread[] {
   const worthy = unannounced(draft).filter(
     ({ id, severity, source, rule }) =>
       !threaded.has(id) &&
+      rule !== SECRET_IN_HISTORY &&
       compareSeverity(severity, config.minSeverity) <= 0 &&
       !(source === 'model' && rule === 'style'),
   );

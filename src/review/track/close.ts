@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/collections.js';
+import { SECRET_IN_HISTORY } from '../../core/finding.js';
 import { checkOf, type Ledger, MODEL_CHECK } from '../../core/ledger.js';
 import type { ClosingReason } from '../../core/report.js';
 import type { ModelReview } from '../model/types.js';
@@ -38,6 +39,9 @@ export function whyClosed({ record, location, homePath }: Earlier, grounds: Grou
   const path = location?.map.file.path ?? homePath;
   // A file that moves to an exempt path has chosen its own exemption.
   if (path === record.path && ledger.resultOf(path, check) === 'off') return { reason: 'settings' };
+  if (record.rule === SECRET_IN_HISTORY) {
+    return ledger.rows.some((row) => row.check === SECRET_IN_HISTORY) ? undefined : { reason: 'code-gone' };
+  }
   const fixedBy = model.resolved.get(record.id);
   if (fixedBy) return location ? { reason: 'fixed-elsewhere', fixedBy } : { reason: 'not-reported' };
 

@@ -1,5 +1,5 @@
 import { wordingOf } from '../../analyzers/model/same-problem.js';
-import { blocks, type Finding, isSecret } from '../../core/finding.js';
+import { blocks, type Finding, isSecret, SECRET_IN_HISTORY } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
 import type { FindingRecord } from '../state.js';
 import { type ChangeMap, type CodeMap, codeDigest, type Span } from './code-map.js';
@@ -19,7 +19,8 @@ export interface Occurrence {
 /** `evidence` holds the files that findings cite. */
 export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: ReadonlyMap<string, string>): Occurrence {
   const { rule, source, severity, path, line, endLine, side } = finding;
-  const map = change.at(path);
+  const isInHistory = rule === SECRET_IN_HISTORY;
+  const map = isInHistory ? undefined : change.at(path);
   const code = map?.textAt(finding) ?? [];
   const record: FindingRecord = {
     id: '',
@@ -32,7 +33,7 @@ export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: Read
     endLine,
     side,
     title: truncate(source === 'rule' ? finding.title : withoutSource(finding.title, code), MAX_TITLE_LENGTH),
-    anchor: map?.anchorAt(finding) ?? '',
+    anchor: map?.anchorAt(finding) ?? (isInHistory ? codeDigest(`${path}:${line}`) : ''),
     scope: '',
     openedIn: change.digest,
     // A short digest of a password could be guessed.
