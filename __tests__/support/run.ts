@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cleanEnv, temporaryFolder } from './repository.js';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
 /** The bundle under test. AI_REVIEW_DIST names another build. */
-export const dist = process.env.AI_REVIEW_DIST ?? join(projectRoot, 'dist');
+export const dist = resolve(process.env.AI_REVIEW_DIST ?? join(projectRoot, 'dist'));
 
 interface RunOptions {
   cwd?: string;
@@ -30,8 +30,8 @@ export function start(entry: string, args: string[], options: RunOptions = {}) {
     });
   }
   child.stdin.on('error', () => {}).end(input);
-  const finished = new Promise<{ code: number | null; stdout: string; stderr: string; home: string }>((resolve) =>
-    child.on('close', (code) => resolve({ code, home, ...output })),
+  const finished = new Promise<{ code: number | null; stdout: string; stderr: string; home: string }>((done) =>
+    child.on('close', (code) => done({ code, home, ...output })),
   );
   return { child, finished };
 }

@@ -39,7 +39,9 @@ function clone(source: string): string {
 
 /** A commit on the first-parent line is one merged change, whether it was merged, squashed or pushed. */
 function mergedChanges(cwd: string): string[] {
-  return git(cwd, 'rev-list', '--first-parent', '--min-parents=1', `--max-count=${changes}`, 'HEAD').split(/\s+/).filter(Boolean);
+  return git(cwd, 'rev-list', '--first-parent', '--min-parents=1', `--max-count=${changes}`, 'HEAD')
+    .split(/\s+/)
+    .filter(Boolean);
 }
 
 function review(side: number, cwd: string, commit: string, mode: string): Promise<Outcome> {
@@ -56,7 +58,13 @@ function review(side: number, cwd: string, commit: string, mode: string): Promis
   });
 }
 
-const totals = MODES.map((mode) => ({ mode, changes: 0, 'old findings': 0, 'new findings': 0, 'changes that differ': 0 }));
+const totals = MODES.map((mode) => ({
+  mode,
+  changes: 0,
+  'old findings': 0,
+  'new findings': 0,
+  'changes that differ': 0,
+}));
 for (const source of repositories) {
   const cwd = clone(source);
   for (const commit of mergedChanges(cwd)) {
