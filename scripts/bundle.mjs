@@ -1,16 +1,45 @@
 // Builds dist/, or the folder given as the first argument.
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { brotliCompressSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
-const grammars = ['javascript', 'typescript', 'tsx', 'python', 'go', 'java'];
-const wasmFiles = [
-  'web-tree-sitter/web-tree-sitter.wasm',
-  ...grammars.map((name) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
-];
+const cache = join(root, 'node_modules/.cache/ai-review');
+
+/** The parser's runtime, and every grammar that a language pack names. */
+function wasmFiles() {
+  const languages = join(root, 'src/languages');
+  const packs = readdirSync(languages, { recursive: true }).filter((path) => basename(path) === 'pack.ts');
+  const named = packs.flatMap(
+    (path) => readFileSync(join(languages, path), 'utf8').match(/(?<=')\S+\.wasm(?=')/g) ?? [],
+  );
+  return ['web-tree-sitter/web-tree-sitter.wasm', ...named];
+}
+
+/** The path of a compressed copy. Making one takes seconds, so it is kept for the next build. */
+function compressed(file) {
+  const bytes = readFileSync(join(root, 'node_modules', file));
+  const path = join(cache, `${createHash('sha256').update(bytes).digest('hex')}.br`);
+  if (!existsSync(path)) {
+    mkdirSync(cache, { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, brotliCompressSync(bytes));
+    renameSync(`${path}.${process.pid}`, path);
+  }
+  return path;
+}
 
 // Chunk names are hashed, so old ones would pile up.
 rmSync(outdir, { recursive: true, force: true });
@@ -31,5 +60,5 @@ await build({
   // CommonJS dependencies call require() for Node's own modules.
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
 });
-for (const file of wasmFiles) copyFileSync(join(root, 'node_modules', file), join(outdir, basename(file)));
+for (const file of wasmFiles()) copyFileSync(compressed(file), join(outdir, `${basename(file)}.br`));
 writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }\n');

@@ -1,26 +1,33 @@
-import type { Language } from './languages.js';
-
-/** What opens and closes a literal that can span lines. */
-const LONG_QUOTE: Record<Language, RegExp> = {
-  javascript: /`/g,
-  go: /`/g,
-  python: /"""|'''/g,
-  java: /"""/g,
-};
+// Telling comments from code without a tree. In doubt the answer is no, and the tree decides.
+import { type Located, textBefore } from './matches.js';
+import type { Language } from './pack.js';
 
 /** Longer text may be only the end of its line. */
 const MAX_LINE = 250;
+const MAX_BLOCK_COMMENT = 4000;
 
-/** Whether the start of a line, `before`, ends within what looks like a comment. It may be inside a long literal. */
-export function looksCommentedOut(before: string, language: Language): boolean {
-  if (before.length > MAX_LINE) return false;
-  if (language === 'python') return /^[^"'#]*#[^{"']*$/.test(before);
-  return /^(\s*(\/\*|\* )|[^"'`/<>]*\/\/)/.test(before) && !/\*\/|\$\{/.test(before);
+const OPENS = { '#': /^[^"'#]*#/, '//': /^(\s*\/\*|[^"'`/<>]*\/\/)/ };
+/** What may end the comment, or the long literal or the markup that the line is really in. */
+const MAY_RESUME_CODE = /\*\/|[{"'`<\r\u2028\u2029]|\?>/;
+/** The start of a block comment, and its lines up to here. */
+const OPEN_BLOCK = /(^|\n)[ \t]*\/\*.*(\n[ \t]*\*.*)*\n[ \t]*\*$/;
+
+/** Whether the match stands in what looks like a comment. It may be the text of a long literal, but is never code. */
+export function looksCommentedOut(text: string, match: Located, { lineComment }: Language): boolean {
+  const before = textBefore(text, match);
+  if (before.length > MAX_LINE || MAY_RESUME_CODE.test(before)) return false;
+  if (OPENS[lineComment].test(before)) return true;
+  const star = lineComment === '//' && /^\s*\*/.exec(before);
+  if (!star) return false;
+  // A line that starts with a star may also go on with a product.
+  const above = text.slice(Math.max(0, match.lineStart - MAX_BLOCK_COMMENT), match.lineStart + star[0].length);
+  const block = above.slice(Math.max(0, above.lastIndexOf('\n', above.lastIndexOf('/*'))));
+  return !block.includes('*/') && OPEN_BLOCK.test(block);
 }
 
-/** The first line, counted from 1, that may leave a literal open. Above it, what looks like a comment is one. */
-export function firstLongLiteral(text: string, language: Language): number {
-  const opens = (line: string) => (line.match(LONG_QUOTE[language])?.length ?? 0) % 2 === 1 || line.endsWith('\\');
-  const index = text.split('\n').findIndex((line) => opens(line) && !looksCommentedOut(line, language));
-  return index < 0 ? Infinity : index + 1;
+/** The lines, counted from 1, that may open or close a literal of several lines. */
+export function longQuoteLines(text: string, { longQuote, lineComment }: Language): number[] {
+  const isComment = (line: string) => [lineComment, '* ', '/*'].some((sign) => line.trimStart().startsWith(sign));
+  const isOdd = (line: string) => (line.match(longQuote)?.length ?? 0) % 2 === 1;
+  return text.split('\n').flatMap((line, index) => (isOdd(line) && !isComment(line) ? [index + 1] : []));
 }

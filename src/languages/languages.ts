@@ -1,32 +1,30 @@
-import { posix } from 'node:path';
+import { go } from './go/pack.js';
+import { java } from './java/pack.js';
+import { javascript } from './javascript/pack.js';
+import type { FileType, Language } from './pack.js';
+import { python } from './python/pack.js';
 
-export type Grammar = 'javascript' | 'typescript' | 'tsx' | 'python' | 'go' | 'java';
+/** Every language pack. */
+export const LANGUAGES: readonly Language[] = [javascript, python, go, java];
 
-const GRAMMAR_BY_EXTENSION: Readonly<Record<string, Grammar>> = {
-  '.js': 'javascript',
-  '.jsx': 'javascript',
-  '.mjs': 'javascript',
-  '.cjs': 'javascript',
-  '.ts': 'typescript',
-  '.mts': 'typescript',
-  '.cts': 'typescript',
-  '.tsx': 'tsx',
-  '.py': 'python',
-  '.pyi': 'python',
-  '.go': 'go',
-  '.java': 'java',
-};
+export const FILE_TYPES = LANGUAGES.flatMap((language) => language.files.map((type) => ({ ...type, language })));
 
-export function grammarFor(path: string, firstLine = ''): Grammar | undefined {
-  const named = GRAMMAR_BY_EXTENSION[posix.extname(path).toLowerCase()];
-  if (named || !firstLine.startsWith('#!')) return named;
-  if (/\bnode\b/.test(firstLine)) return 'javascript';
-  return /\bpython/.test(firstLine) ? 'python' : undefined;
+const INTERPRETER = /^\uFEFF?#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([\w.-]+)/;
+
+/** By its name, or else by the program that its first line names. */
+export function fileTypeOf(path: string, firstLine = ''): (FileType & { language: Language }) | undefined {
+  const named = FILE_TYPES.find((type) => type.path.test(path));
+  const program = named ? undefined : INTERPRETER.exec(firstLine.slice(0, 200))?.[1];
+  return program ? FILE_TYPES.find((type) => type.interpreter?.test(program)) : named;
 }
 
-/** Grammars whose trees have the same shape count as one language. */
-export type Language = 'javascript' | 'python' | 'go' | 'java';
+/** The name of the grammar that parses the whole of such a file. */
+export function grammarFor(path: string, firstLine?: string): string | undefined {
+  const type = fileTypeOf(path, firstLine);
+  return type?.extract ? undefined : type?.grammar.name;
+}
 
-export function languageOf(grammar: Grammar): Language {
-  return grammar === 'typescript' || grammar === 'tsx' ? 'javascript' : grammar;
+/** Grammars whose trees have the same shape, as those of JavaScript and TypeScript do, count as one language. */
+export function languageOf(grammar: string): string | undefined {
+  return FILE_TYPES.find((type) => type.grammar.name === grammar)?.language.name;
 }

@@ -42,3 +42,5 @@ export function linesOf(match: Located): number[] {
 export function anyOf(patterns: readonly RegExp[], flags = 'g'): RegExp {
   return new RegExp(patterns.map((pattern) => pattern.source).join('|'), flags);
 }
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

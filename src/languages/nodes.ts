@@ -1,25 +1,53 @@
-import type { Node } from 'web-tree-sitter';
+import type { Node, Tree } from 'web-tree-sitter';
+import type { Kind, Locator, Role, Syntax } from './syntax.js';
 
 /** Finding a parent walks down from the root, so an unbounded climb through deep nesting would be quadratic. */
 const MAX_CLIMB = 100;
 
-const TEXT = /^(jsx_text|regex_pattern|html_comment)$|string_(fragment|content|literal_content)$|comment$/;
-const STRING = /^(string|template_string|string_literal|interpreted_string_literal|raw_string_literal)$/;
-const FUNCTION = /^(arrow_function|func_literal|lambda|lambda_expression|(generator_)?function(_expression)?)$/;
-const NAMED_FUNCTION = /^((generator_)?function|method|constructor)_(declaration|definition)$/;
-const BLOCK = /^(statement_block|block|statement_list|class_body|constructor_body|program|module|source_file)$/;
+export const wordsIn = (list = ''): string[] => list.split(/\s+/).filter(Boolean);
 
-export const isComment = (node: Node): boolean => node.type.endsWith('comment');
-export const isString = (node: Node): boolean => node.isNamed && STRING.test(node.type);
-export const isBlock = (node: Node): boolean => node.isNamed && BLOCK.test(node.type);
+/** A pack's syntax, with its kinds ready for looking up. */
+export class Dialect {
+  readonly #types: Map<string, Set<string>>;
 
-export function isFunction(node: Node): boolean {
-  return node.isNamed && (FUNCTION.test(node.type) || NAMED_FUNCTION.test(node.type));
+  constructor(readonly syntax: Syntax) {
+    this.#types = new Map(Object.entries(syntax.kinds).map(([kind, types]) => [kind, new Set(wordsIn(types))]));
+  }
+
+  has(kind: Kind, type: string): boolean {
+    return this.#types.get(kind)?.has(type) ?? false;
+  }
+
+  /** From now on, the tree's nodes are read in this dialect. */
+  adopt(tree: Tree): Node {
+    return Object.assign(tree, { dialect: this }).rootNode;
+  }
 }
 
+/** Every tree comes from the parser, which has it adopted. */
+const dialectOf = (node: Node) => (node.tree as Tree & { dialect: Dialect }).dialect;
+
+export const syntaxOf = (node: Node): Syntax => dialectOf(node).syntax;
+
+export function is(node: Node | null | undefined, ...kinds: Kind[]): boolean {
+  if (!node) return false;
+  const { type } = node;
+  // A keyword may have the same type as the node that it starts.
+  return kinds.some((kind) => dialectOf(node).has(kind, type)) && node.isNamed;
+}
+
+export const isComment = (node: Node): boolean => is(node, 'comment');
+export const isString = (node: Node): boolean => is(node, 'string');
+export const isBlock = (node: Node): boolean => is(node, 'block');
+export const isFunction = (node: Node): boolean => is(node, 'function', 'closure');
+
 /** Whether a leaf is part of the program, as opposed to a comment or the text of a literal. */
-export function isCode(leaf: Node): boolean {
-  return !TEXT.test(leaf.type) && !isString(leaf) && leaf.type !== 'escape_sequence';
+export const isCode = (leaf: Node): boolean => !is(leaf, 'text', 'comment', 'string');
+
+/** In the order of the text, the node itself included. */
+export function descendantsOf(node: Node, ...kinds: Kind[]): Node[] {
+  const types = kinds.flatMap((kind) => wordsIn(syntaxOf(node).kinds[kind]));
+  return node.descendantsOfType(types).filter((each) => each.isNamed);
 }
 
 /** Nearest first. */
@@ -36,6 +64,11 @@ export function closest(node: Node, matches: (ancestor: Node) => boolean): Node 
   return undefined;
 }
 
+/** The nearest ancestor of one of these kinds, or else the whole file. */
+export function enclosing(node: Node, ...kinds: Kind[]): Node {
+  return closest(node, (ancestor) => is(ancestor, ...kinds)) ?? node.tree.rootNode;
+}
+
 /** The statement or declaration that a node is part of. */
 export function statementOf(node: Node): Node {
   let statement = node;
@@ -46,14 +79,35 @@ export function statementOf(node: Node): Node {
   return statement;
 }
 
+/** By the grammar's own name for it, which only a pack knows. */
 export function field(node: Node | null | undefined, name: string): Node | undefined {
   return node?.childForFieldName(name) ?? undefined;
 }
 
-/** The named children, without comments. */
-export function operandsOf(node: Node | undefined): Node[] {
-  return node?.namedChildren.filter((child) => !isComment(child)) ?? [];
+const locatorOf = (node: Node, role: Role): Locator => syntaxOf(node).roles[node.type]?.[role] ?? role;
+
+export function childOf(node: Node | null | undefined, role: Role): Node | undefined {
+  if (!node) return undefined;
+  const locator = locatorOf(node, role);
+  if (typeof locator === 'function') return locator(node) ?? undefined;
+  return typeof locator === 'number' ? operandsOf(node).at(locator) : field(node, locator);
 }
+
+/** For a role that several children can have, as the names of `var a, b int` do. */
+export function childrenOf(node: Node, role: Role): Node[] {
+  const locator = locatorOf(node, role);
+  if (typeof locator === 'string') return node.childrenForFieldName(locator);
+  const child = childOf(node, role);
+  return child ? [child] : [];
+}
+
+/** The named children that say something. */
+export function operandsOf(node: Node | undefined): Node[] {
+  return node?.namedChildren.filter((child) => !is(child, 'comment', 'filler')) ?? [];
+}
+
+/** What a wrapper stands for. */
+export const wrappedBy = (wrapper: Node): Node | undefined => childOf(wrapper, 'value') ?? operandsOf(wrapper)[0];
 
 export function contains(outer: Node, inner: Node): boolean {
   return outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
@@ -65,6 +119,5 @@ export function lineOf(node: Node): number {
 }
 
 export function enclosingFunctionName(node: Node): string {
-  const named = closest(node, (ancestor) => NAMED_FUNCTION.test(ancestor.type));
-  return field(named, 'name')?.text ?? '';
+  return childOf(enclosing(node, 'function'), 'name')?.text ?? '';
 }

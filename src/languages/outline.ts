@@ -1,9 +1,10 @@
 import type { Node } from 'web-tree-sitter';
-import { grammarFor } from './languages.js';
+import { childOf, is, syntaxOf, wordsIn } from './nodes.js';
 import type { SyntaxParser } from './parser.js';
+import { scriptOf } from './script.js';
+import { SYMBOL_KINDS, type SymbolKind } from './syntax.js';
 
-export const SYMBOL_KINDS = ['function', 'method', 'class', 'type', 'variable', 'field'] as const;
-type SymbolKind = (typeof SYMBOL_KINDS)[number];
+export { SYMBOL_KINDS };
 
 export interface CodeSymbol {
   name: string;
@@ -14,80 +15,47 @@ export interface CodeSymbol {
   parent?: string;
 }
 
-/** Node types of every grammar. One that a grammar lacks never matches. */
-const KIND_BY_NODE: Readonly<Record<string, SymbolKind>> = {
-  function_declaration: 'function',
-  generator_function_declaration: 'function',
-  function_signature: 'function',
-  function_definition: 'function',
-  method_definition: 'method',
-  method_signature: 'method',
-  abstract_method_signature: 'method',
-  method_declaration: 'method',
-  method_elem: 'method',
-  class_declaration: 'class',
-  abstract_class_declaration: 'class',
-  class_definition: 'class',
-  record_declaration: 'class',
-  interface_declaration: 'type',
-  type_alias_declaration: 'type',
-  enum_declaration: 'type',
-  annotation_type_declaration: 'type',
-  type_spec: 'type',
-  type_alias: 'type',
-  public_field_definition: 'field',
-  field_definition: 'field',
-};
-const DECLARATIONS = Object.keys(KIND_BY_NODE);
-/** Assignments are symbols only outside functions, so they are found by walking down through these. */
-const HOLDERS = new Set([
-  'export_statement',
-  'ambient_declaration',
-  'lexical_declaration',
-  'variable_declaration',
-  'expression_statement',
-  'const_declaration',
-  'var_declaration',
-  'var_spec_list',
-  'field_declaration',
-  'constant_declaration',
-]);
-const ASSIGNMENTS = new Set(['variable_declarator', 'assignment', 'assignment_expression', 'const_spec', 'var_spec']);
-const FUNCTION_VALUES = new Set(['arrow_function', 'function_expression', 'generator_function', 'lambda']);
-const NAME = /^#?[\p{L}\p{N}_$]{1,100}$/u;
+const NAME = /^#?[\p{L}\p{N}_$]{1,100}[?!=]?$/u;
 const MAX_SYMBOLS = 5000;
 
 /** The declarations of a file, in order. Empty for a language without a grammar. */
 export async function outlineOf(path: string, text: string, parser: SyntaxParser): Promise<CodeSymbol[]> {
-  const grammar = grammarFor(path);
-  if (!grammar) return [];
-  const hasFieldStatements = grammar === 'python' || grammar === 'java';
-  const symbols = await parser.withTree(grammar, text, (root) => {
-    const found = assignmentsIn(root, 'variable');
-    for (const node of root.descendantsOfType(DECLARATIONS).slice(0, MAX_SYMBOLS)) {
-      const kind = KIND_BY_NODE[node.type];
-      const name = node.childForFieldName('name') ?? node.childForFieldName('property');
-      if (kind && name) found.push(symbolAt(node, name.text, kind));
-      const body = kind === 'class' && hasFieldStatements && node.childForFieldName('body');
-      if (body) found.push(...assignmentsIn(body, 'field'));
-    }
-    return found;
-  });
-  return withParents((symbols ?? []).filter(({ name }) => NAME.test(name)));
+  const script = scriptOf(path, { text, offset: 0, isWholeFile: true });
+  if (!script) return [];
+  const symbols = (await parser.withTree(script.grammar, script.text, symbolsIn)) ?? [];
+  return withParents(symbols.filter(({ name }) => NAME.test(name))).map((symbol) => ({
+    ...symbol,
+    line: script.lineInFile(symbol.line),
+    endLine: script.lineInFile(symbol.endLine),
+  }));
 }
 
+function symbolsIn(root: Node): CodeSymbol[] {
+  const { symbols } = syntaxOf(root);
+  const kinds = new Map(SYMBOL_KINDS.flatMap((kind) => wordsIn(symbols[kind]).map((type) => [type, kind])));
+  const found = assignmentsIn(root, 'variable');
+  for (const node of root.descendantsOfType([...kinds.keys()]).slice(0, MAX_SYMBOLS)) {
+    const [kind, name] = [kinds.get(node.type), childOf(node, 'name')];
+    if (kind && name) found.push(symbolAt(node, name.text, kind));
+    const body = kind === 'class' && childOf(node, 'body');
+    if (body) found.push(...assignmentsIn(body, 'field'));
+  }
+  return found;
+}
+
+/** Assignments are symbols only outside functions, so they are found by walking down. */
 function assignmentsIn(scope: Node, kind: SymbolKind): CodeSymbol[] {
   const symbols: CodeSymbol[] = [];
   const pending = [scope];
   for (let holder = pending.pop(); holder && symbols.length < MAX_SYMBOLS; holder = pending.pop()) {
     for (const node of holder.namedChildren) {
-      if (HOLDERS.has(node.type)) pending.push(node);
-      if (!ASSIGNMENTS.has(node.type)) continue;
-      const target = node.childForFieldName('name') ?? node.childForFieldName('left');
-      const value = node.childForFieldName('value') ?? node.childForFieldName('right');
-      const name = (target?.childForFieldName('property') ?? target)?.text;
-      if (!name || value?.text.startsWith('require(')) continue;
-      symbols.push(symbolAt(node, name, FUNCTION_VALUES.has(value?.type ?? '') ? 'function' : kind));
+      if (is(node, 'declarations', 'statement')) pending.push(node);
+      if (!is(node, 'declaration', 'assignment') || is(node, 'function')) continue;
+      const name = childOf(node, 'name') ?? childOf(node, 'left');
+      const value = childOf(node, 'value') ?? childOf(node, 'right');
+      const isUpdate = (childOf(node, 'operator')?.text ?? '=') !== '=';
+      if (!name || isUpdate || value?.text.startsWith('require(')) continue;
+      symbols.push(symbolAt(node, name.text, is(value, 'closure') ? 'function' : kind));
     }
   }
   return symbols;

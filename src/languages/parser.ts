@@ -1,30 +1,35 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
+import { brotliDecompressSync } from 'node:zlib';
 import type { Node, Parser, Tree } from 'web-tree-sitter';
-import type { Grammar } from './languages.js';
+import { FILE_TYPES } from './languages.js';
+import { Dialect } from './nodes.js';
+import type { Grammar } from './pack.js';
 
-/** Defined by the bundler, which copies the wasm files beside the code. */
+/** Defined by the bundler, which puts the wasm files, compressed, beside the code. */
 declare const BUNDLED: true | undefined;
 
 const PARSE_TIMEOUT_MS = 10_000;
 const OPTIMISE_AFTER_BYTES_RUN = 500_000_000;
 
-/** The space before `<T>(…)` on a new line. Without a semicolon there, the grammar joins it to the member above. */
-const GENERIC_SIGNATURE = /[ \t](?=<[A-Z])(?<=^[ \t]{1,40})/gm;
+interface Loaded extends Grammar {
+  parser: Parser;
+  dialect: Dialect;
+}
 
-function wasmPath(specifier: string): string {
+function readWasm(specifier: string): Buffer {
   return typeof BUNDLED === 'undefined'
-    ? createRequire(import.meta.url).resolve(specifier)
-    : fileURLToPath(new URL(posix.basename(specifier), import.meta.url));
+    ? readFileSync(createRequire(import.meta.url).resolve(specifier))
+    : brotliDecompressSync(readFileSync(new URL(`${posix.basename(specifier)}.br`, import.meta.url)));
 }
 
 async function loadRuntime() {
   // V8 would optimise the parser in the background for even one file, and the process cannot exit until it has.
   setFlagsFromString(`--wasm-tiering-budget=${OPTIMISE_AFTER_BYTES_RUN}`);
   const runtime = await import('web-tree-sitter');
-  await runtime.Parser.init({ locateFile: () => wasmPath('web-tree-sitter/web-tree-sitter.wasm') });
+  await runtime.Parser.init({ wasmBinary: readWasm('web-tree-sitter/web-tree-sitter.wasm') });
   return runtime;
 }
 
@@ -38,33 +43,31 @@ function parse(parser: Parser, text: string): Tree | null {
 /** Parses source text, loading each grammar on first use. One instance serves a whole run. */
 export class SyntaxParser {
   #runtime?: ReturnType<typeof loadRuntime>;
-  readonly #parsers = new Map<Grammar, Promise<Parser>>();
+  readonly #loaded = new Map<string, Promise<Loaded>>();
 
   /** Gives undefined when parsing takes too long. The tree is freed afterwards, so `use` must not keep its nodes. */
-  async withTree<Result>(grammar: Grammar, text: string, use: (root: Node) => Result): Promise<Result | undefined> {
-    const parser = await this.#parserFor(grammar);
+  async withTree<Result>(grammar: string, text: string, use: (root: Node) => Result): Promise<Result | undefined> {
+    const loading = this.#loaded.get(grammar) ?? this.#load(grammar);
+    this.#loaded.set(grammar, loading);
+    const { parser, dialect, mend } = await loading;
     const tree = parse(parser, text);
-    const mended = tree?.rootNode.hasError && grammar === 'typescript' ? text.replace(GENERIC_SIGNATURE, ';') : text;
+    const mended = tree?.rootNode.hasError && mend ? mend(text) : text;
     const retry = mended === text ? null : parse(parser, mended);
     try {
       const best = retry && !retry.rootNode.hasError ? retry : tree;
-      return best ? use(best.rootNode) : undefined;
+      return best ? use(dialect.adopt(best)) : undefined;
     } finally {
       tree?.delete();
       retry?.delete();
     }
   }
 
-  #parserFor(grammar: Grammar): Promise<Parser> {
-    const parser = this.#parsers.get(grammar) ?? this.#load(grammar);
-    this.#parsers.set(grammar, parser);
-    return parser;
-  }
-
-  async #load(grammar: Grammar): Promise<Parser> {
+  async #load(name: string): Promise<Loaded> {
+    const type = FILE_TYPES.find(({ grammar }) => grammar.name === name);
+    if (!type) throw new Error(`No language pack has the grammar ${name}`);
     this.#runtime ??= loadRuntime();
     const { Language, Parser } = await this.#runtime;
-    const language = await Language.load(wasmPath(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`));
-    return new Parser().setLanguage(language);
+    const parser = new Parser().setLanguage(await Language.load(readWasm(type.grammar.wasm)));
+    return { ...type.grammar, parser, dialect: new Dialect(type.language.syntax) };
   }
 }

@@ -1,8 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { type Binding, bindingAt } from './bindings.js';
-import { asCall, asMember, type Call } from './calls.js';
-import type { Language } from './languages.js';
-import { closest, contains, isBlock, isFunction } from './nodes.js';
+import { bindingAt } from './bindings.js';
+import { asCall, asMember } from './calls.js';
+import { escapeRegExp } from './matches.js';
+import { closest, contains, is, isFunction, syntaxOf } from './nodes.js';
+import type { Binding, Call } from './syntax.js';
 
 const MAX_OCCURRENCES = 2000;
 const MAX_BINDINGS = 40;
@@ -26,14 +27,13 @@ export class SourceFile {
   readonly #deadline = Date.now() + QUESTIONS_TIMEOUT_MS;
 
   constructor(
-    readonly language: Language,
     readonly text: string,
     readonly root: Node,
   ) {}
 
-  leafAt(index: number): Node {
+  leafAt(index: number, length = 1): Node {
     this.#checkTime();
-    return this.root.descendantForIndex(index, index + 1) ?? this.root;
+    return this.root.descendantForIndex(index, index + length) ?? this.root;
   }
 
   /** The bindings that can give this identifier its value, in source order. */
@@ -63,8 +63,7 @@ export class SourceFile {
   /** The dotted name of what is called, through imports and aliases: `child_process.exec`. */
   qualifiedName(call: Call): string {
     if (call.receiver) return `${this.#dottedName(call.receiver, 0)}.${call.name}`;
-    const callee = call.node.namedChildren.find((child) => child.type === 'identifier');
-    return callee ? this.#dottedName(callee, 0) : call.name;
+    return is(call.nameNode, 'identifier') ? this.#dottedName(call.nameNode, 0) : call.name;
   }
 
   #checkTime(): void {
@@ -77,10 +76,9 @@ export class SourceFile {
     const member = asMember(node);
     if (member) return `${this.#dottedName(member.object, depth + 1)}.${member.name.text}`;
     const call = asCall(node);
-    const [argument] = call?.args ?? [];
-    if (argument && call?.name === 'require') return argument.text.replace(/^.(node:)?|.$/g, '');
-    if (argument && call?.name === 'promisify') return this.#dottedName(argument, depth + 1);
-    if (node.type !== 'identifier') return 'local';
+    const alias = call && syntaxOf(node).aliasOf?.(call);
+    if (alias) return typeof alias === 'string' ? alias : this.#dottedName(alias, depth + 1);
+    if (!is(node, 'identifier')) return 'local';
 
     const binding = this.bindingsOf(node).findLast(({ kind }) => kind !== 'append');
     if (!binding) return node.text;
@@ -95,17 +93,14 @@ export class SourceFile {
     if (known) return known;
     const placed: Placed[] = [];
     let occurrences = 0;
-    for (const { index } of this.text.matchAll(
-      new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`, 'g'),
-    )) {
+    for (const { index } of this.text.matchAll(new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g'))) {
       if (++occurrences > MAX_OCCURRENCES) break;
-      const leaf = this.leafAt(index);
-      const binding = /^identifier$|identifier_pattern$/.test(leaf.type) ? bindingAt(leaf, this.language) : undefined;
+      const leaf = this.leafAt(index, name.length);
+      const binding = is(leaf, 'identifier') ? bindingAt(leaf) : undefined;
       if (!binding) continue;
       const isFileWide = binding.scope?.equals(this.root);
       const scopeStart = isFileWide ? 0 : (binding.scope?.startIndex ?? -1);
-      // A comprehension uses its variable before it names it.
-      const start = /comprehension|generator_expression/.test(binding.scope?.type ?? '') ? scopeStart : index;
+      const start = is(binding.scope, 'comprehension') ? scopeStart : index;
       placed.push({ binding, start, scopeStart, scopeEnd: binding.scope?.endIndex ?? -1 });
     }
     this.#bindings.set(name, placed);
@@ -116,6 +111,6 @@ export class SourceFile {
 /** Whether every path to the use passes through this binding, so that earlier ones no longer matter. */
 function alwaysPrecedes(binding: Binding, use: Node): boolean {
   if (binding.kind === 'append') return false;
-  const branch = closest(binding.name, (node) => isBlock(node) || /^(if_statement|switch_case)$/.test(node.type));
+  const branch = closest(binding.name, (node) => is(node, 'block', 'branch'));
   return branch !== undefined && contains(branch, use);
 }

@@ -4,6 +4,7 @@ import { blocks, type Finding } from '../../core/finding.js';
 import type { Analysis, Gap, Row } from '../../core/ledger.js';
 import { fingerprintOf } from '../../core/text.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { firstLineOf } from '../../languages/script.js';
 import type { AnalyzerInput } from '../input.js';
 import { customRules } from './custom.js';
 import { readFiles } from './passages.js';
@@ -63,7 +64,7 @@ async function scanFiles(
     const { occurrences, isComplete } = await scanFile(reading, rulesFor(reading.path), parser);
     found.push(occurrences);
     if (!isComplete) unfinished.add(reading.path);
-    firstLines.set(reading.path, reading.passages.find(({ offset }) => offset === 0)?.text.split('\n', 1)[0]);
+    firstLines.set(reading.path, firstLineOf(reading.passages));
   }
   return { occurrences: found.flat(), unfinished, firstLines };
 }

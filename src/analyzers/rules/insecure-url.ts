@@ -2,8 +2,8 @@ import type { Node } from 'web-tree-sitter';
 import { isTestOrExample } from '../../core/path-kind.js';
 import { callTaking } from '../../languages/calls.js';
 import { anyOf, textBefore, textFrom } from '../../languages/matches.js';
-import { closest, isString } from '../../languages/nodes.js';
-import { examplesIn, TREE_LANGUAGES, type TreeRule } from './rule.js';
+import { closest, is, isString } from '../../languages/nodes.js';
+import { examplesIn, languageTitles, type TreeRule } from './rule.js';
 
 const PRIVATE_HOST =
   /(127|10|0|169\.254|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d|[\w.-]{1,200}\.(local|localhost|localdomain|internal|svc|test|invalid|lan)\b(?![.-]\w)/;
@@ -18,11 +18,11 @@ const PLAIN_URL = new RegExp(
 const NAMES_SOMETHING =
   /xmlns|namespace|schema|doctype|\bns\b|_ns\b|[a-z]NS\b|\.(dtd|xsd)\b|\/(ns|xml|dtds?)\/|:\/\/[^\s'"]{1,200}#\w/i;
 const COMPARES =
-  /^(starts_?with|HasPrefix|TrimPrefix|includes|contains|equals|indexOf|replace|[gs]et(Feature|Property))/i;
+  /^((str_)?starts?_?with|str(i?pos|_replace)|include\?|g?sub|HasPrefix|TrimPrefix|includes|contains|equals|indexOf|replace|[gs]et(Feature|Property))/i;
 
 /** A docstring, or a Python string with Markdown in it, such as a help text. */
 function isProse({ parent, text }: Node): boolean {
-  return parent?.type === 'expression_statement' || (/^\w?("{3}|'{3})/.test(text) && text.includes('`'));
+  return is(parent, 'statement') || (/^\w?("{3}|'{3})/.test(text) && text.includes('`'));
 }
 
 export const insecureUrl: TreeRule = {
@@ -31,11 +31,11 @@ export const insecureUrl: TreeRule = {
   title: 'A URL to a public host is not encrypted',
   rationale: 'Anyone on the network path can read or alter what is sent and received.',
   advice: 'Use `https://`, or `wss://` for a WebSocket.',
-  languages: TREE_LANGUAGES,
+  languages: languageTitles(),
   appliesTo: (path) => !isTestOrExample(path),
   reach: 0,
-  candidates: { javascript: PLAIN_URL, python: PLAIN_URL, go: PLAIN_URL, java: PLAIN_URL },
-  check(leaf, file, match) {
+  dangerIn: () => ({ candidates: PLAIN_URL }),
+  check({ leaf, file, match }) {
     const literal = closest(leaf, isString);
     if (!literal || isProse(literal) || COMPARES.test(callTaking(literal)?.name ?? '')) return undefined;
     const [before, rest] = [textBefore(file.text, match), textFrom(file.text, match)];

@@ -1,15 +1,6 @@
 import { type ChangedFile, changedLines, type Hunk, type Tree } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
-import { mendFragment } from '../../languages/fragment.js';
-import { grammarFor, languageOf } from '../../languages/languages.js';
-
-/** Consecutive lines of a file after the change. */
-export interface Passage {
-  text: string;
-  /** The number of lines in the file before the passage. */
-  offset: number;
-  isWholeFile: boolean;
-}
+import type { Passage } from '../../languages/script.js';
 
 /** A changed file with its new text: all of it where that can be had, else each hunk's. */
 export interface Reading {
@@ -36,10 +27,4 @@ export async function readFiles(files: readonly ChangedFile[], after: Tree | und
         : [{ text: whole, offset: 0, isWholeFile: true }];
     return { path: file.path, added: new Set(changedLines(file, 'RIGHT')), passages };
   });
-}
-
-/** The text to give to the parser. */
-export function sourceOf(passage: Passage, path: string): string {
-  const grammar = grammarFor(path);
-  return passage.isWholeFile || !grammar ? passage.text : mendFragment(passage.text, languageOf(grammar));
 }

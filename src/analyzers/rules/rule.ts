@@ -1,8 +1,8 @@
-import type { Node } from 'web-tree-sitter';
+import { unique } from '../../core/collections.js';
 import type { Finding, Severity } from '../../core/finding.js';
-import type { Language } from '../../languages/languages.js';
+import { FILE_TYPES, LANGUAGES } from '../../languages/languages.js';
 import type { Located } from '../../languages/matches.js';
-import type { SourceFile } from '../../languages/source-file.js';
+import type { Danger, Language, Site } from '../../languages/pack.js';
 
 /** A change that adds `code` as the file `path`. */
 export interface Example {
@@ -57,15 +57,12 @@ export interface TextRule extends FileRule {
 }
 
 export interface TreeRule extends FileRule {
-  /** The cheap scan. A file is parsed only when one of these global patterns matches near an added line. */
-  candidates: Partial<Record<Language, RegExp | ((text: string) => RegExp)>>;
-  /** Candidates count only in a file that also matches this. */
-  requires?: RegExp;
+  /** What to look for in a language. Undefined where the rule does not read it. */
+  dangerIn(language: Language): Danger | undefined;
   /** How many lines may lie between a candidate and an added line that is part of the same problem. */
   reach: number;
-
-  /** Judges one candidate, given the leaf at which its match starts. */
-  check(leaf: Node, file: SourceFile, match: Located): Hit | undefined;
+  /** Judges a place that the danger's pattern matched. */
+  check(site: Site, danger: Danger): Hit | undefined;
 }
 
 export interface CommentRule extends FileRule {
@@ -76,7 +73,21 @@ export interface CommentRule extends FileRule {
 
 export type ScanningRule = TextRule | TreeRule | CommentRule;
 
-export const TREE_LANGUAGES = ['JavaScript', 'TypeScript', 'Python', 'Go', 'Java'] as const;
+/** The names of the languages that pass the test, or of all. A file that only holds scripts is not one. */
+export function languageTitles(test: (language: Language) => unknown = () => true): string[] {
+  return unique(FILE_TYPES.filter((type) => !type.extract && test(type.language)).map((type) => type.title));
+}
+
+/** The parts of a rule that each language pack supplies under the rule's id. */
+export function fromPacks(id: string): Pick<TreeRule, 'id' | 'languages' | 'examples' | 'dangerIn'> {
+  const dangerIn = (language: Language) => language.dangers[id];
+  const those = (outcome: keyof RuleDoc['examples']) =>
+    LANGUAGES.flatMap(({ examples }) => Object.entries(examples[id]?.[outcome] ?? {})).flatMap(([path, codes]) =>
+      examplesIn(path, ...codes),
+    );
+  const examples = { fires: those('fires'), lowered: those('lowered'), silent: those('silent') };
+  return { id, languages: languageTitles(dangerIn), examples, dangerIn };
+}
 
 /** Shorthand for examples that each add one file. */
 export function examplesIn(path: string, ...codes: string[]): Example[] {

@@ -1,10 +1,13 @@
-import { firstLongLiteral, looksCommentedOut } from '../../languages/comments.js';
-import { grammarFor, type Language, languageOf } from '../../languages/languages.js';
-import { type Located, locate, textBefore } from '../../languages/matches.js';
+import { callNamedBy } from '../../languages/calls.js';
+import { longQuoteLines, looksCommentedOut } from '../../languages/comments.js';
+import { fileTypeOf } from '../../languages/languages.js';
+import { type Located, locate } from '../../languages/matches.js';
 import { isComment } from '../../languages/nodes.js';
+import type { Site } from '../../languages/pack.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { type Code, firstLineOf, scriptOf } from '../../languages/script.js';
 import { OutOfTime, SourceFile } from '../../languages/source-file.js';
-import { type Passage, type Reading, sourceOf } from './passages.js';
+import type { Reading } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
 
 /** A hit, placed on an added line. */
@@ -22,118 +25,116 @@ interface RuleHit {
 /** A place that only the syntax tree can decide. */
 type Question = (file: SourceFile) => RuleHit | undefined;
 
-/** The code of one passage. */
-interface Code {
-  text: string;
-  language: Language;
-  isAdded(line: number): boolean;
-}
+type IsAdded = (line: number) => boolean;
 
 /** Whether the rule can judge such a file. Its first line tells the language of a script that has no extension. */
 export function canRead(rule: ScanningRule, path: string, firstLine?: string): boolean {
   if (rule.appliesTo?.(path) === false) return false;
   if ('find' in rule) return true;
-  const grammar = grammarFor(path, firstLine);
-  return grammar !== undefined && ('marker' in rule || languageOf(grammar) in rule.candidates);
+  const language = fileTypeOf(path, firstLine)?.language;
+  return language !== undefined && ('marker' in rule || rule.dangerIn(language) !== undefined);
 }
 
-/** A hunk may lack the quotes of the docstring that an example stands in. */
-function isSurelyNotCode(before: string, language: Language): boolean {
-  return looksCommentedOut(before, language) || (language === 'python' && /^\s*>>> /.test(before));
+function siteAt(match: Located, file: SourceFile): Site {
+  const leaf = file.leafAt(match.index);
+  const call = callNamedBy(leaf);
+  return {
+    file,
+    match,
+    leaf,
+    call,
+    // Following a name through the file is too dear to do for every site.
+    get callee() {
+      return call ? file.qualifiedName(call) : '';
+    },
+  };
 }
 
-function questionsOf(rule: TreeRule, { text, language, isAdded }: Code): Question[] {
-  const pattern = rule.candidates[language];
-  if (!pattern || rule.requires?.test(text) === false) return [];
+function questionsOf(rule: TreeRule, { text, language }: Code, isAdded: IsAdded): Question[] {
+  const danger = rule.dangerIn(language);
+  if (!danger || danger.requires?.test(text) === false) return [];
   const isInReach = ({ line }: Located) => {
     for (let distance = 0; distance <= rule.reach; distance++) {
       if (isAdded(line + distance) || isAdded(line - distance)) return true;
     }
     return false;
   };
-  return [...locate(text, pattern instanceof RegExp ? pattern : pattern(text))]
-    .filter((match) => isInReach(match) && !isSurelyNotCode(textBefore(text, match), language))
+  const { candidates } = danger;
+  return [...locate(text, typeof candidates === 'function' ? candidates(text) : candidates)]
+    .filter((match) => isInReach(match) && !looksCommentedOut(text, match, language))
     .map((match) => (file) => {
-      const hit = rule.check(file.leafAt(match.index), file, match);
+      const site = siteAt(match, file);
+      const hit = danger.isSafe?.(site) ? undefined : rule.check(site, danger);
       return hit && { rule, hit };
     });
 }
 
-/** Most comments can be told from code without a tree. */
-function commentHits(rules: readonly CommentRule[], { text, language, isAdded }: Code) {
-  const certain: RuleHit[] = [];
+/** Most comments can be told from code without a tree: those above the first literal of several lines. */
+function commentHits(rules: readonly CommentRule[], { text, language }: Code, isAdded: IsAdded) {
+  const hits: RuleHit[] = [];
   const questions: Question[] = [];
   let doubtfulFrom: number | undefined;
   for (const rule of rules) {
     for (const match of locate(text, rule.marker)) {
       const hit = isAdded(match.line) ? rule.judge(text, match) : undefined;
       if (!hit) continue;
-      doubtfulFrom ??= firstLongLiteral(text, language);
-      if (match.line < doubtfulFrom && looksCommentedOut(textBefore(text, match), language))
-        certain.push({ rule, hit });
+      doubtfulFrom ??= text.includes('\\\n') ? 0 : (longQuoteLines(text, language)[0] ?? Infinity);
+      if (match.line < doubtfulFrom && looksCommentedOut(text, match, language)) hits.push({ rule, hit });
       else questions.push((file) => (isComment(file.leafAt(match.index)) ? { rule, hit } : undefined));
     }
   }
-  return { certain, questions };
+  return { hits, questions };
 }
 
-function firstLineOf({ passages: [first] }: Reading): string | undefined {
-  return first?.offset === 0 ? first.text.split('\n', 1)[0] : undefined;
-}
+/** When time runs out, the hits so far still count. */
+async function codeHits(code: Code, rules: readonly ScanningRule[], isAdded: IsAdded, parser: SyntaxParser) {
+  const commentRules = rules.filter((rule) => 'marker' in rule);
+  const { hits, questions: aboutComments } = commentHits(commentRules, code, isAdded);
+  const aboutCode = rules.flatMap((rule) => ('check' in rule ? questionsOf(rule, code, isAdded) : []));
+  const questions = [...aboutCode, ...aboutComments];
+  if (questions.length === 0) return { hits, isComplete: true };
 
-/** Undefined when the text could not be parsed and judged in time. */
-async function codeHits(reading: Reading, passage: Passage, rules: readonly ScanningRule[], parser: SyntaxParser) {
-  const grammar = grammarFor(reading.path, firstLineOf(reading));
-  if (!grammar) return [];
-  const code: Code = {
-    text: sourceOf(passage, reading.path),
-    language: languageOf(grammar),
-    isAdded: (line) => reading.added.has(line + passage.offset),
-  };
-  const comments = commentHits(
-    rules.filter((rule) => 'marker' in rule),
-    code,
-  );
-  const questions = [
-    ...rules.flatMap((rule) => ('check' in rule ? questionsOf(rule, code) : [])),
-    ...comments.questions,
-  ];
-  if (questions.length === 0) return comments.certain;
-
-  return parser.withTree(grammar, code.text, (root) => {
-    const file = new SourceFile(code.language, code.text, root);
+  const isComplete = await parser.withTree(code.grammar, code.text, (root) => {
+    const file = new SourceFile(code.text, root);
     try {
-      return [...questions.flatMap((ask) => ask(file) ?? []), ...comments.certain];
+      for (const ask of questions) {
+        const found = ask(file);
+        if (found) hits.push(found);
+      }
+      return true;
     } catch (error) {
-      if (error instanceof OutOfTime) return undefined;
+      if (error instanceof OutOfTime) return false;
       throw error;
     }
   });
+  return { hits, isComplete: isComplete === true };
 }
 
 /** What the rules find on a file's added lines: at most one occurrence of a rule on a line. */
 export async function scanFile(
-  reading: Reading,
+  { path, added, passages }: Reading,
   rules: readonly ScanningRule[],
   parser: SyntaxParser,
 ): Promise<{ occurrences: Occurrence[]; isComplete: boolean }> {
-  const { path, added } = reading;
   const applicable = rules.filter((rule) => rule.appliesTo?.(path) ?? true);
-  const textRules = applicable.filter((rule) => 'find' in rule);
   const found = new Map<string, Occurrence>();
+  const place = ({ rule, hit: { lines, ...hit } }: RuleHit, lineInFile: (line: number) => number) => {
+    const line = lines.map(lineInFile).find((each) => added.has(each));
+    const key = `${rule.id}:${line}`;
+    const earlier = found.get(key);
+    if (line !== undefined && (!earlier || earlier.doubt)) found.set(key, { rule, path, line, ...hit });
+  };
   let isComplete = true;
 
-  for (const passage of reading.passages) {
-    const fromText = textRules.flatMap((rule) => rule.find(passage.text, path).map((hit) => ({ rule, hit })));
-    const fromCode = await codeHits(reading, passage, applicable, parser);
-    if (!fromCode) isComplete = false;
-    for (const { rule, hit } of [...fromText, ...(fromCode ?? [])]) {
-      const line = hit.lines.map((each) => each + passage.offset).find((each) => added.has(each));
-      const key = `${rule.id}:${line}`;
-      const earlier = found.get(key);
-      if (line === undefined || (earlier && !earlier.doubt)) continue;
-      found.set(key, { rule, path, line, code: hit.code, doubt: hit.doubt, isExposed: hit.isExposed });
+  for (const passage of passages) {
+    for (const rule of applicable.filter((each) => 'find' in each)) {
+      for (const hit of rule.find(passage.text, path)) place({ rule, hit }, (line) => line + passage.offset);
     }
+    const code = scriptOf(path, passage, firstLineOf(passages));
+    if (!code) continue;
+    const judged = await codeHits(code, applicable, (line) => added.has(code.lineInFile(line)), parser);
+    for (const each of judged.hits) place(each, code.lineInFile);
+    isComplete &&= judged.isComplete;
   }
   return { occurrences: [...found.values()].sort((a, b) => a.line - b.line), isComplete };
 }

@@ -1,5 +1,6 @@
 import { anyOf } from '../../languages/matches.js';
-import { isValue, outline, type Part, type Value } from '../../languages/strings.js';
+import { isValue, outline } from '../../languages/strings.js';
+import type { Part, Value } from '../../languages/syntax.js';
 
 /** Stands for a value in the outline of a statement. */
 const HOLE = '§';

@@ -1,5 +1,5 @@
 import { textBefore, textFrom } from '../../languages/matches.js';
-import { type CommentRule, examplesIn, TREE_LANGUAGES } from './rule.js';
+import { type CommentRule, examplesIn, languageTitles } from './rule.js';
 
 /** The marker opens a line of a comment, or has a colon. In small letters it needs both. */
 const MARKER =
@@ -14,7 +14,7 @@ export const unresolvedTodo: CommentRule = {
   title: 'A TODO comment links to no issue',
   rationale: 'Unfinished work that only a comment records tends to be forgotten.',
   advice: "Finish it, or add the issue's number or link to the comment.",
-  languages: TREE_LANGUAGES,
+  languages: languageTitles(),
   marker: MARKER,
   judge(text, match) {
     const code = textFrom(text, match);

@@ -1,29 +1,28 @@
 import type { Node } from 'web-tree-sitter';
-import type { Binding } from '../../languages/bindings.js';
 import { asCall } from '../../languages/calls.js';
-import { anyOf } from '../../languages/matches.js';
-import { closest, isFunction, lineOf, operandsOf } from '../../languages/nodes.js';
+import { isNamed } from '../../languages/known-names.js';
+import { escapeRegExp } from '../../languages/matches.js';
+import { closest, descendantsOf, is, isFunction, lineOf, operandsOf, syntaxOf } from '../../languages/nodes.js';
+import type { Danger, Site } from '../../languages/pack.js';
 import type { SourceFile } from '../../languages/source-file.js';
-import { outline, type Part, type Value } from '../../languages/strings.js';
+import { isValue, outline, partsOf } from '../../languages/strings.js';
+import type { Binding, Part, Value } from '../../languages/syntax.js';
 import type { Hit } from './rule.js';
 
 /** Longer expressions are judged by their start. */
 const MAX_EXPRESSION = 400;
+const MAX_NAME = 80;
 const MAX_HOPS = 3;
 const NUMBER_TYPE = /^(: *)?(number|bigint|boolean|int|float|bool)$/;
 
-const USER_INPUT = anyOf(
-  [
-    /\b(req|request|ctx)\.(query|body|params|args|form|values|json|data|headers|cookies|files|GET|POST|get_json)/,
-    /\.(getParameter|getHeader|(Post)?FormValue|PostForm|URL\.Query|PathValue)\(|\b(r|req)\.(Body|URL)\b/,
-    /\b(c|ctx)\.((Default)?Query|(Query|URL)?Params?|GetHeader)\(|\b(mux\.Vars|chi\.URLParam)\(/,
-    /\bevent\.(queryString|path)Parameters|@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b/,
-    /@(Query|Param|Body)\(|\b(UploadFile|MultipartFile)\b/,
-    /\b(searchParams|location\.(hash|search|href)|(raw_)?input\()/,
-    /\b(user_?[iI]nput|untrusted)/,
-  ],
-  '',
-);
+/** What reaches the dangerous place at a site, and the values in it that the language's cleaners leave unsafe. */
+export function inputsAt(site: Site, danger: Danger, separator = ''): { parts: Part[]; values: Value[] } {
+  const { call, file } = site;
+  const inputs = call && danger.calls?.test(site.callee) ? [call.args[0]] : (danger.inputs?.(site) ?? []);
+  const parts = inputs.flatMap((input) => (input ? [...partsOf(input, file), separator] : []));
+  const values = parts.filter(isValue).filter((value) => !isCleanedBy(danger.cleaners, value));
+  return { parts, values: danger.isRoutine?.(site) ? values.filter((value) => isUserInput(value, file)) : values };
+}
 
 export function originText(value: Value): string {
   return value.origin.text.slice(0, MAX_EXPRESSION);
@@ -41,14 +40,14 @@ export function withoutKey(node: Node): string {
 }
 
 /** Whether `source` matches the value's expression, or that of one of the few variables that it comes through. */
-export function comesFrom(source: RegExp, value: Value, file: SourceFile): boolean {
+export function comesFrom(source: Pick<RegExp, 'test'>, value: Value, file: SourceFile): boolean {
   let nodes = [value.node, value.origin];
   for (let hop = 0; hop <= MAX_HOPS; hop++) {
     if (nodes.some((node) => source.test(withoutKey(node)))) return true;
     const small = nodes
       .map((node) => lookupIn(node) ?? node)
       .filter((node) => node.endIndex - node.startIndex <= MAX_EXPRESSION);
-    const names = small.flatMap((node) => node.descendantsOfType('identifier')).slice(0, 12);
+    const names = small.flatMap((node) => descendantsOf(node, 'identifier')).slice(0, 12);
     nodes = names.flatMap((name) => file.bindingsOf(name).flatMap(sourcesOf)).slice(0, 12);
   }
   return false;
@@ -56,36 +55,37 @@ export function comesFrom(source: RegExp, value: Value, file: SourceFile): boole
 
 /** Only its annotations and its type say where a parameter comes from. */
 function sourcesOf({ name, kind, values }: Binding): Node[] {
-  return kind === 'parameter'
-    ? operandsOf(name.parent ?? undefined).filter(({ type }) =>
-        /^(modifiers|decorator|type|type_identifier)$/.test(type),
-      )
-    : values;
+  return kind === 'parameter' ? operandsOf(name.parent ?? undefined).filter((node) => is(node, 'annotation')) : values;
 }
 
 /** Whether the value visibly comes from a request or a user. */
 export function isUserInput(value: Value, file: SourceFile): boolean {
-  return comesFrom(USER_INPUT, value, file);
+  return comesFrom({ test: (text) => isNamed('input', value.node, text) }, value, file);
 }
 
 /** Whether the value is the result of a function named like `cleaner`, is mapped through one, or is named as if so. */
-export function isCleanedBy(cleaner: RegExp, value: Value): boolean {
+export function isCleanedBy(cleaner: RegExp | undefined, value: Value): boolean {
+  if (!cleaner) return false;
   const call = asCall(value.origin);
-  if (call && cleaner.test(/^(map|join|replace)$/.test(call.name) ? originText(value) : call.name)) return true;
-  return /(^|\.)(safe|escaped|quoted|sanitized)[A-Z_]|_(escaped|quoted)$/.test(
+  if (call && cleaner.test(/^(map|join|replace|implode|array_map)$/.test(call.name) ? originText(value) : call.name))
+    return true;
+  return /(^|[.$@>])(safe|escaped|quoted|sanitized)[A-Z_]|_(escaped|quoted)$/.test(
     value.node.text.slice(0, MAX_EXPRESSION),
   );
 }
 
 /** Whether an earlier condition in the same function tests the value against a pattern or a list. */
 export function isValidated(value: Value, file: SourceFile): boolean {
-  if (value.node.type !== 'identifier') return false;
+  if (value.node.endIndex - value.node.startIndex > MAX_NAME) return false;
   const at = value.node.startIndex;
   const start = Math.max(closest(value.node, isFunction)?.startIndex ?? 0, at - 2000);
-  const name = value.node.text.replaceAll('$', '\\$');
+  const [name, above] = [escapeRegExp(value.node.text), file.text.slice(start, at)];
+  const own = syntaxOf(value.node).validation?.(name);
+  if (own && new RegExp(own).test(above)) return true;
+  if (!is(value.node, 'identifier')) return false;
   const asArgument = `(\\.(test|includes|has|contains|Contains|MatchString|(full)?match(er)?)|[vV]alid\\w{0,30})\\([^\\n]{0,80}\\b${name}\\)`;
   const asSubject = `${name}( not in |\\.(matches|is(digit|alnum|identifier))\\()`;
-  return new RegExp(`\\b(if|assert)\\b[^\\n]{0,120}(${asArgument}|\\b${asSubject})`).test(file.text.slice(start, at));
+  return new RegExp(`\\b(if|assert)\\b[^\\n]{0,120}(${asArgument}|\\b${asSubject})`).test(above);
 }
 
 export const VALIDATED = 'The value is checked earlier in the function, so this may be safe.';
@@ -94,14 +94,12 @@ const CONFIGURED = 'The value is a setting of whoever runs the program, so this 
 
 /** Whether the value is read from the environment or a configuration object. */
 export function isSetting(value: Value): boolean {
-  return /^(process\.env|os\.(environ|[gG]etenv)|System\.get(env|Property))\b|^(\w+\.)?(config|settings)\./.test(
-    originText(value),
-  );
+  return isNamed('setting', value.node, originText(value));
 }
 
 /** Whether an annotation, which nothing enforces when the program runs, says that the value is a number. */
 function isDeclaredNumber({ node }: Value, file: SourceFile): boolean {
-  const bindings = node.type === 'identifier' ? file.bindingsOf(node) : [];
+  const bindings = is(node, 'identifier') ? file.bindingsOf(node) : [];
   return bindings.length > 0 && bindings.every(({ kind, type = '' }) => kind === 'parameter' && NUMBER_TYPE.test(type));
 }
 

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 import { grammarFor } from '../../languages/languages.js';
+import { descendantsOf, syntaxOf } from '../../languages/nodes.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 
 const HASH_COMMENT = /(?:^|\s)#(?![{!]).*/g;
@@ -50,17 +51,16 @@ async function commentRanges(path: string, text: string, parser: SyntaxParser): 
   const grammar = grammarFor(path);
   if (grammar) {
     const rangeOf = (node: Node): [number, number] => [node.startIndex, node.endIndex];
-    return (await parser.withTree(grammar, text, (root) => commentsIn(root).map(rangeOf))) ?? [];
+    return (
+      (await parser.withTree(grammar, text, (root) =>
+        descendantsOf(root, 'comment')
+          .concat(syntaxOf(root).docstringsIn?.(root) ?? [])
+          .map(rangeOf),
+      )) ?? []
+    );
   }
   const matches = patternsFor(path).flatMap((pattern) => [...text.matchAll(pattern)]);
   return matches.map(({ 0: match, index }) => [index + match.search(/\S/), index + match.length]);
-}
-
-function commentsIn(root: Node): Node[] {
-  const docstrings = root
-    .descendantsOfType('expression_statement')
-    .filter((statement) => root.type === 'module' && statement.firstChild?.type === 'string');
-  return [...root.descendantsOfType(['comment', 'line_comment', 'block_comment']), ...docstrings];
 }
 
 function patternsFor(path: string): RegExp[] {

@@ -7,7 +7,7 @@ const SYSTEMS: Readonly<Record<string, ModuleSystem>> = { javascript, python };
 
 export function moduleSystemFor(path: string): ModuleSystem | undefined {
   const grammar = grammarFor(path);
-  return grammar && SYSTEMS[languageOf(grammar)];
+  return SYSTEMS[languageOf(grammar ?? '') ?? ''];
 }
 
 export const moduleSystems = (): ModuleSystem[] => Object.values(SYSTEMS);

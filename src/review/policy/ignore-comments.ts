@@ -1,9 +1,8 @@
 import type { Node } from 'web-tree-sitter';
-import { type Passage, sourceOf } from '../../analyzers/rules/passages.js';
-import { grammarFor } from '../../languages/languages.js';
 import { type Located, locate, textBefore } from '../../languages/matches.js';
-import { ancestorsOf, isBlock, isComment, lineOf, statementOf } from '../../languages/nodes.js';
+import { ancestorsOf, descendantsOf, isBlock, isComment, lineOf, statementOf } from '../../languages/nodes.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { type Passage, scriptOf } from '../../languages/script.js';
 
 export const KEYWORD = 'ai-review-ignore';
 
@@ -33,8 +32,6 @@ function isInPlainComment(before: string, path: string): boolean {
   return start >= 0 && !/["']/.test(unquoted.slice(0, start));
 }
 
-const BODIES = ['statement_block', 'block', 'class_body', 'constructor_body'];
-
 /** The last line of the statement or element that starts on this line, short of any block or function inside it. */
 function statementEnd(root: Node, line: number, text: string): number {
   let outermost = root.descendantForPosition({ row: line - 1, column: Math.max(0, text.search(/\S/)) }) ?? root;
@@ -43,7 +40,7 @@ function statementEnd(root: Node, line: number, text: string): number {
     outermost = ancestor;
   }
   if (lineOf(outermost) !== line || outermost.isError || isBlock(outermost)) return line;
-  const [body] = outermost.descendantsOfType(BODIES);
+  const [body] = descendantsOf(outermost, 'block');
   return (body ? (body.previousSibling ?? body) : outermost).endPosition.row + 1;
 }
 
@@ -65,7 +62,7 @@ function blockEnd(lines: readonly string[], line: number): number {
 function statementStart(root: Node, line: number, text: string): number {
   const start = { row: line - 1, column: Math.max(0, text.search(/\S/)) };
   const statement = statementOf(root.descendantForPosition(start, { ...start, column: start.column + 1 }) ?? root);
-  const isSimple = !statement.isError && !isBlock(statement) && statement.descendantsOfType(BODIES).length === 0;
+  const isSimple = !statement.isError && !isBlock(statement) && descendantsOf(statement, 'block').length === 0;
   return isSimple && statement.endPosition.row + 1 === line ? Math.max(lineOf(statement), line - MAX_LINES) : line;
 }
 
@@ -101,22 +98,24 @@ export async function findIgnoreComments(
   parser: SyntaxParser,
 ): Promise<IgnoreComment[]> {
   if (!passage.text.includes(KEYWORD)) return [];
-  const text = sourceOf(passage, path);
-  const lines = text.split('\n');
-  const read = (root?: Node) =>
-    [...locate(text, IGNORE_COMMENT)].flatMap((match) => {
+  const script = scriptOf(path, passage);
+  const read = (text: string, lineInFile: (line: number) => number, root?: Node) => {
+    const lines = text.split('\n');
+    const comments = [...locate(text, IGNORE_COMMENT)].flatMap((match) => {
       const before = textBefore(text, match);
       const leaf = root?.descendantForIndex(match.index, match.index + 1);
       const isReal = leaf ? isComment(leaf) : isInPlainComment(before, path);
       return isReal ? readComment(match, lines, before, root) : [];
     });
-  const grammar = grammarFor(path);
-  const comments = grammar ? await parser.withTree(grammar, text, read) : read();
-  const { offset } = passage;
-  return (comments ?? []).map((each) => ({
-    ...each,
-    line: each.line + offset,
-    firstLine: each.firstLine + offset,
-    endLine: each.endLine + offset,
-  }));
+    return comments.map((each) => ({
+      ...each,
+      line: lineInFile(each.line),
+      firstLine: lineInFile(each.firstLine),
+      endLine: lineInFile(each.endLine),
+    }));
+  };
+  // A component's markup may hold a comment too.
+  if (!script?.text.includes(KEYWORD)) return read(passage.text, (line) => line + passage.offset);
+  const { grammar, text, lineInFile } = script;
+  return (await parser.withTree(grammar, text, (root) => read(text, lineInFile, root))) ?? [];
 }

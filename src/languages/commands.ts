@@ -1,0 +1,29 @@
+// For packs: which of a program's arguments a shell will read.
+import type { Node } from 'web-tree-sitter';
+import { is, operandsOf, wrappedBy } from './nodes.js';
+import type { SourceFile } from './source-file.js';
+
+const SHELL = /^.(.*\/)?((ba|z|da)?sh|cmd(\.exe)?|powershell|pwsh).$/;
+const RUNS_NEXT = /^.(-l?c|\/[cC]|-Command).$/;
+
+/** The items of a list that is written here, or that a variable starts as. */
+export function itemsOf(argument: Node, file: SourceFile): Node[] | undefined {
+  const bindings = is(argument, 'identifier') ? file.bindingsOf(argument) : undefined;
+  const written = bindings ? bindings[0]?.values[0] : argument;
+  const isWrapped = written && is(written, 'wrapper');
+  const list = isWrapped ? wrappedBy(written) : written;
+  const isWhole = isWrapped || (bindings?.every(({ kind }) => kind === 'assign') ?? true);
+  if (!isWhole || !is(list, 'list')) return undefined;
+  return operandsOf(list).map((item) => (is(item, 'wrapper') && wrappedBy(item)) || item);
+}
+
+/** The program and its arguments, whether they are given as a list or one by one. */
+export function wordsOf(args: readonly Node[], file: SourceFile): Node[] {
+  return args.flatMap((argument) => itemsOf(argument, file) ?? [argument]);
+}
+
+/** The script in `sh -c SCRIPT`. */
+export function scriptAmong(words: readonly Node[]): Node[] {
+  const flag = words.findIndex((word, at) => RUNS_NEXT.test(word.text) && SHELL.test(words[at - 1]?.text ?? ''));
+  return flag > 0 ? words.slice(flag + 1, flag + 2) : [];
+}

@@ -1,0 +1,46 @@
+import type { Examples } from '../pack.js';
+
+export const examples: Examples = {
+  'no-eval': {
+    fires: { 'src/Calc.java': ['class Calc { Object run(String formula) { return engine.eval(formula); } }'] },
+  },
+  'sql-concat': {
+    fires: {
+      'src/Users.java': [
+        'void find(String name) {\n  StringBuilder sql = new StringBuilder("SELECT * FROM users");\n  sql.append(" WHERE name = \'").append(name).append("\'");\n  statement.executeQuery(sql.toString());\n}',
+      ],
+    },
+  },
+  'shell-injection': {
+    fires: { 'src/Files.java': ['void ping(String host) { Runtime.getRuntime().exec("ping " + host); }'] },
+    silent: { 'src/Files.java': ['void ping(String host) { String[] words = {"ping", host}; runtime.exec(words); }'] },
+  },
+  'tls-verification-off': {
+    fires: {
+      'src/Client.java': [
+        'void open() { connection.setHostnameVerifier((host, session) -> true); }',
+        'class Any { public boolean verify(String host, SSLSession session) { return true; } }',
+      ],
+    },
+  },
+  'unsafe-deserialization': {
+    fires: {
+      'src/Session.java': [
+        'Object read(Socket socket) { return new ObjectInputStream(socket.getInputStream()).readObject(); }',
+        'Object read(Socket socket) {\n  ObjectInputStream in = new ObjectInputStream(socket.getInputStream());\n  in.readInt();\n  return decode(in);\n}',
+      ],
+    },
+    silent: {
+      'src/Session.java': [
+        'int count(Socket socket) {\n  ObjectInputStream in = new ObjectInputStream(socket.getInputStream());\n  return in.readInt();\n}',
+      ],
+    },
+  },
+  'empty-catch': {
+    fires: { 'src/Save.java': ['void run() {\n  try { save(); } catch (IOException e) { }\n}'] },
+    silent: { 'src/Save.java': ['void run() {\n  try { close(); } catch (IOException ignored) { }\n}'] },
+  },
+  'debug-output': {
+    fires: { 'src/Cart.java': ['void add(Item item) { System.out.println(item); }'] },
+  },
+};

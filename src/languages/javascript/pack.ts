@@ -1,0 +1,55 @@
+import { balanceBackticks, blank, reopenBlockComment } from '../fragment.js';
+import type { Grammar, Language, Script } from '../pack.js';
+import { dangers } from './dangers.js';
+import { examples } from './examples.js';
+import { syntax } from './syntax.js';
+
+/** The space before `<T>(…)` on a new line. Without a semicolon there, the grammar joins it to the member above. */
+const GENERIC_SIGNATURE = /[ \t](?=<[A-Z])(?<=^[ \t]{1,40})/gm;
+/** A tag may hold a `>` in quotes, as in `generics="T extends Map<string, number>"`. */
+const SCRIPT_OR_COMMENT = /<!--|<script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^>"']){0,500}>/gi;
+
+const js: Grammar = { name: 'javascript', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm' };
+const tsx: Grammar = { name: 'tsx', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm' };
+const ts: Grammar = {
+  name: 'typescript',
+  wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm',
+  mend: (text) => text.replace(GENERIC_SIGNATURE, ';'),
+};
+
+/** A component with all but its scripts blanked. A hunk that shows no tag at the start of a line is inside a script. */
+function scriptsOf(text: string): Script {
+  const firstTag = /^[ \t]*<[a-z!]|<\/?script\b|^<\//im.exec(text);
+  if (!firstTag) return { text };
+  let end =
+    firstTag[0].toLowerCase() === '</script' || text.startsWith('</script', firstTag.index) ? firstTag.index : 0;
+  let kept = text.slice(0, end);
+  for (const { 0: opening, index } of text.matchAll(SCRIPT_OR_COMMENT)) {
+    if (index < end || opening.endsWith('/>')) continue;
+    const start = index + opening.length;
+    const isComment = opening === '<!--';
+    const length = text.slice(start).search(isComment ? /-->/ : /<\/script\b/i);
+    const body = text.slice(start, length < 0 ? undefined : start + length);
+    kept += blank(text.slice(end, start)) + (isComment ? blank(body) : body);
+    end = start + body.length;
+  }
+  return { text: kept };
+}
+
+export const javascript: Language = {
+  name: 'javascript',
+  files: [
+    { title: 'JavaScript', grammar: js, path: /\.([cm]?js|jsx)$/i, interpreter: /^(node(js)?|zx)$/ },
+    { title: 'TypeScript', grammar: ts, path: /\.[cm]?ts$/i, interpreter: /^(deno|bun|tsx|ts-node)$/ },
+    { title: 'TypeScript', grammar: tsx, path: /\.tsx$/i },
+    { title: 'Vue', grammar: ts, path: /\.vue$/i, extract: scriptsOf },
+    { title: 'Svelte', grammar: ts, path: /\.svelte$/i, extract: scriptsOf },
+  ],
+  syntax,
+  lineComment: '//',
+  longQuote: /`/g,
+  endsLineAtReturn: true,
+  mendFragment: (text) => balanceBackticks(reopenBlockComment(text)),
+  dangers,
+  examples,
+};
