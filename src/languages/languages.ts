@@ -2,10 +2,12 @@ import { go } from './go/pack.js';
 import { java } from './java/pack.js';
 import { javascript } from './javascript/pack.js';
 import type { FileType, Language } from './pack.js';
+import { php } from './php/pack.js';
 import { python } from './python/pack.js';
+import { ruby } from './ruby/pack.js';
 
 /** Every language pack. */
-export const LANGUAGES: readonly Language[] = [javascript, python, go, java];
+export const LANGUAGES: readonly Language[] = [javascript, python, go, java, ruby, php];
 
 export const FILE_TYPES = LANGUAGES.flatMap((language) => language.files.map((type) => ({ ...type, language })));
 

@@ -1,0 +1,96 @@
+import type { Node } from 'web-tree-sitter';
+import { itemsOf, scriptAmong } from '../commands.js';
+import { anyOf } from '../matches.js';
+import { closest, field, isCode, operandsOf } from '../nodes.js';
+import type { Dangers, Site } from '../pack.js';
+import { EMPTY_CATCH, HAS_SQL, SQL_IN_STRING } from '../patterns.js';
+
+/** A call of one of PHP's own functions, and not of a method. */
+const calling = (names: string) => new RegExp(`(?<![\\w$]|->|::|function )(${names})\\s*\\((?!\\))`);
+
+const RUNS_SQL =
+  /\b((mysqli?|pg|sqlsrv|sqlite|db|odbc)_(real_|multi_)?(query(_params)?|prepare|exec)|oci_parse|(real_|multi_)?query(Single)?|exec(ute(Query|Statement|Update)?)?|prepare|create(Native)?Query|get_(results|row|var|col)|fetch(All|One|Assoc|Col|Value|Object)\w{0,20}|(and|or)?(where|having)|\w{0,8}raw)\s*\(|(?<=\bDB::)(select(One)?|statement|insert|update|delete|unprepared)\s*\(/;
+/** Doctrine's and Laminas's builders take SQL here. Laravel's `where` takes the name of a column. */
+const TAKES_SQL = /raw$|^(mysqli?|pg)_query$|^(unprepared|statement)$/i;
+
+/** The expressions that `echo`, `print` or `<?=` writes into the page. */
+function outputAt({ leaf }: Site): Node[] {
+  if (leaf.text === '<?=' || leaf.parent?.text === '<?=') {
+    const tag = closest(leaf, ({ type }) => type === 'text_interpolation') ?? leaf.parent ?? leaf;
+    return operandsOf((tag.type === 'program' ? leaf : tag).nextNamedSibling ?? undefined);
+  }
+  const operands = /^(echo_statement|print_intrinsic)$/.test(leaf.parent?.type ?? '')
+    ? operandsOf(leaf.parent ?? undefined)
+    : [];
+  return operands.flatMap((each) => (each.type === 'sequence_expression' ? operandsOf(each) : [each]));
+}
+
+export const dangers: Dangers = {
+  'no-eval': {
+    candidates: anyOf([calling('eval|create_function')], 'gi'),
+    calls: /^eval$/i,
+    inputs: ({ call, callee }) => (callee === 'create_function' ? [call?.args[1]] : []),
+  },
+  'sql-concat': {
+    candidates: anyOf([RUNS_SQL, SQL_IN_STRING], 'gi'),
+    requires: anyOf([HAS_SQL, /<<<|raw\s*\(|_query\s*\(/], 'i'),
+    calls: /raw$/i,
+    // The procedural functions take the connection first.
+    inputs: ({ call }) => [call?.args[/^(mysqli|pg|sqlsrv|odbc|oci)_/.test(call.name) && call.args.length > 1 ? 1 : 0]],
+    cleaners: /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL))$/,
+    isRoutine: ({ call }) => TAKES_SQL.test(call?.name ?? ''),
+  },
+  'shell-injection': {
+    candidates: anyOf([
+      calling('exec|shell_exec|system|passthru|popen|proc_open'),
+      /\bfromShellCommandline\(|`(?=[^`\n]{0,400}\$)/,
+    ]),
+    inputs({ leaf, call, file }) {
+      if (leaf.parent?.type === 'shell_command_expression') return leaf.previousSibling ? [] : [leaf.parent];
+      const [command] = call?.args ?? [];
+      const words = command && itemsOf(command, file);
+      return words ? scriptAmong(words) : [command];
+    },
+  },
+  'tls-verification-off': {
+    candidates: anyOf([
+      /\bCURLOPT_SSL_VERIFY(PEER|HOST)\s*(,|=>|\]\s*=)\s*(false|FALSE|0)\b/,
+      /\b(verify|verify_peer(_name)?|verify_host|sslverify)['"]\s*(=>|\]\s*=)\s*(false|FALSE)\b/,
+      /(?<=->|::)withoutVerifying\(/,
+    ]),
+    isSafe: ({ file, match }) => /^verify\W/.test(match.text) && !/guzzle|http|client/i.test(file.text),
+  },
+  'unsafe-deserialization': {
+    candidates: anyOf([calling('unserialize')]),
+    calls: /^unserialize$/,
+    isSafe: ({ call }) =>
+      /allowed_classes['"]\s*=>(?!\s*true)/.test((call?.args[1] ?? call?.keywords.get('options'))?.text ?? ''),
+    isDeliberate: () => true,
+  },
+  'focused-test': {
+    // Pest's way.
+    candidates: /(?<=\)\s*->)only\(\)/g,
+    isSafe({ call }) {
+      let first = call?.node;
+      while (first?.type === 'member_call_expression') first = field(first, 'object');
+      return !/^(it|test|describe)$/.test(field(first, 'function')?.text ?? '');
+    },
+  },
+  'no-inner-html': {
+    candidates: /\b(echo|print)\b|<\?=/g,
+    requires: /\$_(GET|POST|REQUEST|COOKIE|SERVER)/,
+    inputs: (site) => (isCode(site.leaf) ? outputAt(site) : []),
+    cleaners: /^(html(specialchars|entities)|esc_\w+|strip_tags|wp_kses\w*|e|h)$/,
+    isRoutine: () => true,
+  },
+  'empty-catch': {
+    candidates: EMPTY_CATCH,
+    // A `catch` that names no variable says that the error is of no interest.
+    isSafe: ({ match }) => !match.text.includes('$'),
+  },
+  'debug-output': {
+    candidates: anyOf([calling('var_dump|print_r|dd|dump|debug_zval_dump'), /\bxdebug_break\(/]),
+    // `print_r($value, true)` gives a string.
+    isSafe: ({ call }) => call?.name === 'print_r' && call.args.length + call.keywords.size > 1,
+  },
+};

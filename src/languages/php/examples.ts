@@ -1,0 +1,110 @@
+import type { Examples } from '../pack.js';
+
+const inPhp = (path: string, ...codes: string[]) => ({ [path]: codes.map((code) => `<?php\n${code}`) });
+
+export const examples: Examples = {
+  'no-eval': {
+    fires: inPhp(
+      'src/Calc.php',
+      'eval($_GET["code"]);',
+      'function total($formula) {\n  return eval("return $formula;");\n}',
+    ),
+    lowered: inPhp('src/Calc.php', 'eval("?>" . file_get_contents($path));'),
+    silent: inPhp(
+      'src/Calc.php',
+      '$redis->eval($script);',
+      'eval("return 1;");',
+      '// eval($code) would be unsafe\n# eval($code)\n?>\n<p>eval($code)</p>',
+    ),
+  },
+  'sql-concat': {
+    fires: inPhp(
+      'src/Users.php',
+      '$db->query("SELECT * FROM users WHERE name = \'$name\'");',
+      '$id = $_GET[\'id\'];\n$sql = "SELECT * FROM users WHERE id = " . $id;\nmysqli_query($link, $sql);',
+      'User::whereRaw("name = \'{$user->name}\'");',
+      "DB::table('users')->orderByRaw($request->input('sort'));",
+      "$sql = <<<SQL\n  SELECT *\n  FROM users\n  WHERE name = '$name'\n  SQL;\n$pdo->prepare($sql);",
+      '$builder->andWhere("u.name = \'" . $name . "\'");',
+      '$wpdb->get_row(sprintf("SELECT * FROM {$wpdb->users} WHERE name = \'%s\'", $name));',
+    ),
+    lowered: inPhp(
+      'src/Users.php',
+      '$pdo->query("SELECT count(*) FROM $table");',
+      'if (!is_numeric($id)) exit;\n$pdo->query("DELETE FROM users WHERE id = $id");',
+    ),
+    silent: inPhp(
+      'src/Users.php',
+      "$pdo->prepare('SELECT * FROM users WHERE id = ?')->execute([$_GET['id']]);",
+      '$id = (int) $_GET[\'id\'];\n$db->query("SELECT * FROM users WHERE id = $id LIMIT " . intval($limit));',
+      'function find(int $id) {\n  return $db->query("SELECT * FROM users WHERE id = $id");\n}',
+      '$db->query("SELECT * FROM users WHERE name = " . $db->quote($name));',
+      "$marks = implode(',', array_fill(0, count($ids), '?'));\n$pdo->prepare(\"DELETE FROM users WHERE id IN ($marks)\");",
+      '$db->query("DELETE FROM users WHERE id IN (" . implode(\',\', array_map(\'intval\', $ids)) . ")");',
+      "User::whereRaw('name = ?', [$request->name])->where('age', $request->age);",
+      '$wpdb->get_row($wpdb->prepare("SELECT * FROM {$wpdb->prefix}users WHERE id = %d", $id));',
+      "$by = in_array($_GET['by'], ['name', 'age']) ? $_GET['by'] : 'id';\n$db->query(\"SELECT * FROM users ORDER BY $by\");",
+      "$db->query('SELECT * FROM users WHERE name = $name');",
+    ),
+  },
+  'shell-injection': {
+    fires: inPhp(
+      'src/Files.php',
+      "shell_exec('ping -c 1 ' . $host);",
+      '$listing = `ls $folder`;',
+      "\\system($_GET['command']);",
+      'Process::fromShellCommandline("tar xf {$name}");',
+    ),
+    lowered: inPhp('src/Files.php', 'function run($command) {\n  exec($command);\n}'),
+    silent: inPhp(
+      'src/Files.php',
+      "exec('ls ' . escapeshellarg($folder));",
+      "proc_open(['ls', $folder], $spec, $pipes);",
+      '$pdo->exec("VACUUM $name");',
+      '$hint = "run `ls $folder`";',
+      "exec(PHP_BINARY . ' ' . __DIR__ . '/worker.php');",
+    ),
+  },
+  'tls-verification-off': {
+    fires: inPhp(
+      'src/Client.php',
+      'curl_setopt($curl, CURLOPT_SSL_VERIFYPEER, false);',
+      "$client = new Client(['verify' => false]);",
+      'Http::withoutVerifying()->get($url);',
+    ),
+    lowered: inPhp(
+      'src/Client.php',
+      "if ($options['insecure']) {\n  curl_setopt($curl, CURLOPT_SSL_VERIFYPEER, 0);\n}",
+    ),
+    silent: inPhp(
+      'src/Client.php',
+      'curl_setopt($curl, CURLOPT_SSL_VERIFYHOST, 2);',
+      "Auth::routes(['verify' => false]);",
+    ),
+  },
+  'unsafe-deserialization': {
+    fires: inPhp('src/Session.php', "$cart = unserialize($_COOKIE['cart']);"),
+    lowered: inPhp('src/Session.php', "$cart = unserialize($row['cart']);"),
+    silent: inPhp(
+      'src/Session.php',
+      "unserialize($_COOKIE['cart'], ['allowed_classes' => false]);",
+      '$copy = unserialize(serialize($cart));',
+    ),
+  },
+  'focused-test': {
+    fires: inPhp('tests/CartTest.php', "it('adds tax', function () {})->only();"),
+    silent: inPhp('tests/CartTest.php', 'collect($cart)->only();'),
+  },
+  'no-inner-html': {
+    fires: inPhp('src/view.php', 'echo "<b>" . $_GET[\'name\'] . "</b>";', "?>\n<b><?= $_GET['name'] ?></b>"),
+    silent: inPhp('src/view.php', "echo htmlspecialchars($_GET['name']);"),
+  },
+  'empty-catch': {
+    fires: inPhp('src/Save.php', 'try {\n  save();\n} catch (Exception $error) {}'),
+    silent: inPhp('src/Save.php', 'try {\n  save();\n} catch (NotFound) {}'),
+  },
+  'debug-output': {
+    fires: inPhp('src/Cart.php', 'var_dump($cart);', 'dd($cart);'),
+    silent: inPhp('src/Cart.php', '$log->info(print_r($cart, true));', '$yaml->dump($cart);'),
+  },
+};

@@ -1,0 +1,25 @@
+import { reopenBlockComment } from '../fragment.js';
+import type { Language } from '../pack.js';
+import { dangers } from './dangers.js';
+import { examples } from './examples.js';
+import { syntax } from './syntax.js';
+
+const grammar = { name: 'php', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm' };
+
+/** Without an opening tag, a hunk would be read as a page of text. */
+function mendFragment(text: string): string {
+  const startsInPage = /<\?|\?>/.exec(text)?.[0] === '<?';
+  return startsInPage ? text : `<?php ${reopenBlockComment(text)}`;
+}
+
+export const php: Language = {
+  name: 'php',
+  files: [{ title: 'PHP', grammar, path: /\.(php\d?|phtml)$/i, interpreter: /^php[\d.]*$/ }],
+  syntax,
+  lineComment: '//',
+  longQuote: /<<<|^\s*[A-Z_]+[;,)]*$|"/g,
+  endsLineAtReturn: true,
+  mendFragment,
+  dangers,
+  examples,
+};

@@ -1,0 +1,117 @@
+import type { Node } from 'web-tree-sitter';
+import { itemsOf, scriptAmong, wordsOf } from '../commands.js';
+import { anyOf } from '../matches.js';
+import { field, is, operandsOf } from '../nodes.js';
+import type { Dangers, Site } from '../pack.js';
+import { HAS_SQL, SQL_IN_STRING } from '../patterns.js';
+import { isValue, partsOf } from '../strings.js';
+
+/** A call with an argument, in parentheses or not. */
+const calling = (names: string) => new RegExp(`(?<![\\w:@$]|def |def self\\.)(${names})(\\((?!\\))| +[\\w"'<%@:$])`);
+
+const RUNS_STATEMENT =
+  'execute|exec(_query|_update|_delete|_insert|_params)?|query(_single|_value)?|select_(all|one|values?|rows)|(find|count)_by_sql|prepare|run|fetch';
+const TAKES_CONDITION = 'where|rewhere|not|having|find_by!?|exists\\?|(delete|destroy)_by|update_all|lit';
+const TAKES_FRAGMENT = 'order|reorder|group|select|pluck|joins|from|lock|sum|maximum|minimum|calculate|sql';
+const FRAGMENT = new RegExp(`^(${TAKES_CONDITION}|${TAKES_FRAGMENT}|(find|count)_by_sql|select_\\w+|exec_query)$`);
+const IS_HEREDOC_OR_STRING = /^(<<|"|%)/;
+
+const STARTS_PROGRAM =
+  /^((Kernel|Process|PTY)\.)?(system|exec|spawn)$|^IO\.popen$|^Open3\.(capture(2e?|3)|popen(2e?|3))$/;
+
+const hasText = (node: Node, { file }: Site) => partsOf(node, file).some((part) => !isValue(part) && part.trim());
+
+/** A command in one string goes to the shell. One in several arguments or a list does not. */
+function commandAt(site: Site): (Node | undefined)[] {
+  const { leaf, call, callee, file } = site;
+  if (leaf.parent?.type === 'subshell') return leaf.previousSibling ? [] : [leaf.parent];
+  if (/^(Kernel\.)?open$/.test(callee)) return call?.args[0]?.text.startsWith('"|') ? [call.args[0]] : [];
+  if (!call || !STARTS_PROGRAM.test(callee)) return [];
+  const isOptions = (argument: Node) =>
+    /^(hash|hash_splat_argument|block_argument)$/.test(argument.type) || /^@?\w*env$/i.test(argument.text);
+  const args = call.args.filter((argument) => !isOptions(argument)).slice(0, callee === 'IO.popen' ? 1 : undefined);
+  const [first] = args;
+  if (!first || first.type === 'splat_argument') return [];
+  const startsAsList = is(first, 'identifier') && is(file.bindingsOf(first)[0]?.values[0], 'list');
+  return args.length === 1 && !startsAsList && !itemsOf(first, file) ? [first] : scriptAmong(wordsOf(args, file));
+}
+
+export const dangers: Dangers = {
+  'no-eval': {
+    candidates: anyOf([calling('((instance|class|module)_)?eval')]),
+    calls: /^((Kernel|binding|TOPLEVEL_BINDING)\.)?eval$/,
+    inputs: ({ call }) =>
+      call?.name.endsWith('_eval') && call.args[0]?.type !== 'block_argument' ? [call.args[0]] : [],
+    isDeliberate: ({ call }) => call !== undefined && call.args.length > 2,
+    // Writing methods from a template is how Ruby's libraries define them.
+    isRoutine: ({ call }) =>
+      /^(class|module)_eval$/.test(call?.name ?? '') || (call?.name === 'instance_eval' && call.args.length > 1),
+  },
+  'sql-concat': {
+    candidates: anyOf([calling(`${RUNS_STATEMENT}|${TAKES_CONDITION}|${TAKES_FRAGMENT}`), SQL_IN_STRING], 'gi'),
+    requires: anyOf(
+      [HAS_SQL, /<<[~-]?["']?(SQL|QUERY|EO)|params\[|_sql|\b(where|find_by|exists\?|joins|update_all|lit)\b/],
+      'i',
+    ),
+    calls: new RegExp(`(^|\\.)(${TAKES_CONDITION})$`),
+    inputs(site) {
+      const [first] = site.call?.args ?? [];
+      // `where(["name = ?", name])` binds the rest of its list.
+      const query = first?.type === 'array' ? operandsOf(first)[0] : first;
+      if (!query || query.type === 'hash') return [];
+      // Active Record quotes a hash, and checks a bare name of a column.
+      const isSql = /_sql$|^(sql|lit|select_\w+|exec_query)$/.test(site.call?.name ?? '');
+      return isSql || IS_HEREDOC_OR_STRING.test(query.text) || hasText(query, site) ? [query] : [];
+    },
+    cleaners: /^(to_sql|quoted?_\w+)$/,
+    isRoutine: ({ call }) => FRAGMENT.test(call?.name ?? ''),
+  },
+  'shell-injection': {
+    candidates: anyOf([
+      calling('system|exec|spawn|popen(2e?|3)?|capture(2e?|3)'),
+      /\bopen\("\||`(?=[^`]{0,400}#\{)|%x\W/,
+    ]),
+    inputs: commandAt,
+    cleaners: /^shell(join|_quote)$/,
+  },
+  'tls-verification-off': {
+    candidates: anyOf([
+      /\b(\w+_)?verify_mode["']?\s*(=>?|:)\s*(::)?OpenSSL::SSL::VERIFY_NONE\b/,
+      /\b(verify_ssl|ssl_verify_?peer|verify_peer|verify_hostname)["']?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
+      /\bverify(?<=(\bssl["']?(:|\]? =>?)\s*\{[^{}]{0,200}|\bssl\.|\b(HTTParty|Faraday)\.\w+[( ][^()]{0,200})verify)\s*(=>?|:)\s*false\b/,
+    ]),
+    // On a server the setting is about its clients' certificates.
+    isSafe: ({ leaf, file }) =>
+      /_parameter$/.test(leaf.parent?.type ?? '') || /\bSSLServer\b|\bMiniSSL\b/.test(file.text),
+  },
+  'unsafe-deserialization': {
+    candidates: /(?<=\b(Marshal|YAML|Psych|Oj)\.)((unsafe_|object_)?load(_file)?|restore)\b/g,
+    // `YAML.load` has been safe since Ruby 3.1, but an application may run on an older one.
+    calls: /^(Marshal\.(load|restore)|(YAML|Psych)\.(unsafe_load(_file)?|load)|Oj\.object_load)$/,
+    inputs: ({ call }) =>
+      /^(::)?(Marshal|YAML)$/.test(call?.receiver?.text ?? '') && call?.name !== 'load_file' ? [call?.args[0]] : [],
+    isDeliberate: () => true,
+    isRoutine: ({ call }) => call?.name === 'load' && !call.receiver?.text.endsWith('Marshal'),
+  },
+  'focused-test': {
+    candidates:
+      /(?<=^[ \t]*(RSpec\.)?)(f(it|describe|context|specify|example|scenario) +["'A-Z{]|(it|describe|context|specify|example|scenario)\b.{0,200}, *(:focus\b|focus: *true\b|:focus *=> *true\b))/gm,
+    requires: /\bf(it|describe|context|specify|example|scenario) |focus/,
+    isSafe: ({ call }) => !field(call?.node, 'block'),
+  },
+  'no-inner-html': {
+    candidates: anyOf([/(?<=\.)html_safe\b(?!\?)/, calling('raw')]),
+    inputs: ({ call }) => (call?.name === 'raw' ? (call.receiver ? [] : call.args) : [call?.receiver]),
+    cleaners: /^(h|html_escape|content_tag|tag|link_to)$/,
+    // Helpers join what other helpers have escaped.
+    isRoutine: () => true,
+  },
+  'empty-catch': {
+    // A narrow `rescue` is how Ruby says "this may be absent".
+    candidates: /\brescue( +(::)?(StandardError|Exception))?( *=> *\w+)?[ \t]*[;\n]\s*end\b/g,
+  },
+  'debug-output': {
+    candidates: /(?<=^[ \t]*)(pp?[ (](?![ =<+|]|$)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
+    isSafe: ({ leaf, call }) => /^pp?$/.test(leaf.text) && (!call || field(call.node, 'block') !== undefined),
+  },
+};

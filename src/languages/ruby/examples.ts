@@ -1,0 +1,129 @@
+import type { Examples } from '../pack.js';
+
+export const examples: Examples = {
+  'no-eval': {
+    fires: {
+      'app/calc.rb': [
+        'eval(params[:code])',
+        'def total(formula)\n  eval formula\nend',
+        'user.instance_eval(params[:rule])',
+      ],
+      server: ['#!/usr/bin/env ruby\neval(gets)'],
+    },
+    lowered: { 'lib/config.rb': ['eval(File.read(path), binding, path)'] },
+    silent: {
+      'lib/model.rb': [
+        'class_eval "def #{name}; end"',
+        'instance_eval(&block)',
+        'redis.eval(script, keys: [key])',
+        '# eval(text) would be unsafe\nhint = "never eval(text)"',
+        '%w[a b].each { |name| eval("#{name} = 1") }',
+      ],
+    },
+  },
+  'sql-concat': {
+    fires: {
+      'app/models/user.rb': [
+        'User.where("name = \'#{params[:name]}\'")',
+        'def self.named(name)\n  where "name = \'#{name}\'"\nend',
+        'User.find_by("name = \'" + name + "\'")',
+        'User.order("#{params[:sort]} DESC")',
+        'User.order(Arel.sql(params[:sort]))',
+        'User.find_by_sql(["SELECT * FROM users WHERE name = \'#{name}\' AND age = ?", age])',
+        "connection.execute(<<~SQL.squish)\n  DELETE FROM users\n  WHERE name = '#{name}'\nSQL",
+        'sql = +"SELECT * FROM users WHERE active"\nsql << " AND name = \'#{name}\'" if name\ndb.exec(sql)',
+        'db.execute("SELECT * FROM users WHERE name = \'%s\'" % [name])',
+      ],
+    },
+    lowered: { 'app/models/stats.rb': ['connection.select_value("SELECT count(*) FROM #{table}")'] },
+    silent: {
+      'app/models/user.rb': [
+        'User.where("name = ?", params[:name])',
+        'User.where("name LIKE :name", name: "%#{params[:name]}%")',
+        'User.where(["name = ?", params[:name]])',
+        'User.where(name: params[:name]).order(params[:sort])',
+        'User.where("age > #{params[:age].to_i} AND team_id = #{team.id}")',
+        'User.where("#{Team.table_name}.name = #{connection.quote(name)}")',
+        'def by\n  %w[name age].include?(params[:by]) ? params[:by] : "id"\nend\n\ndef index\n  User.order("#{by} DESC")\nend',
+        'way = if params[:up] then "ASC" else "DESC" end\nUser.order("name #{way}")',
+        'db.exec_params("SELECT * FROM users WHERE name = $1", [name])',
+        'User.where("id IN (#{params[:ids].map(&:to_i).join(",")})")',
+      ],
+    },
+  },
+  'shell-injection': {
+    fires: {
+      'app/files.rb': [
+        'system("ls #{folder}")',
+        'listing = `ls #{folder}`',
+        '%x(tar xf #{name})',
+        'Open3.capture2("convert " + name, stdin_data: image)',
+        'system("sh", "-c", "ls #{folder}")',
+        'IO.popen(params[:command], "r")',
+      ],
+    },
+    lowered: { 'app/hooks.rb': ['def run(command)\n  system(command)\nend'] },
+    silent: {
+      'app/files.rb': [
+        'system("ls", folder)',
+        'system("ls #{Shellwords.escape(folder)} #{other.shellescape}")',
+        'IO.popen(["git", "log", "#{from}..#{to}"])',
+        'system(*words)',
+        'hint = "run `ls #{folder}`"',
+        '`kill #{Process.pid}`',
+        'connection.exec("VACUUM #{name}")',
+      ],
+    },
+  },
+  'tls-verification-off': {
+    fires: {
+      'app/client.rb': [
+        'http.verify_mode = OpenSSL::SSL::VERIFY_NONE',
+        'Faraday.new(url, ssl: { verify: false })',
+        'HTTParty.get(url, verify: false)',
+      ],
+    },
+    lowered: { 'app/client.rb': ['http.verify_mode = OpenSSL::SSL::VERIFY_NONE if options[:insecure]'] },
+    silent: { 'app/client.rb': ['http.verify_mode = OpenSSL::SSL::VERIFY_PEER', 'record.save(verify: false)'] },
+  },
+  'unsafe-deserialization': {
+    fires: {
+      'app/session.rb': ['Marshal.load(Base64.decode64(params[:user]))', 'YAML.unsafe_load(request.body.read)'],
+    },
+    lowered: { 'app/cache.rb': ['Marshal.load(File.binread(path))'] },
+    silent: {
+      'app/session.rb': [
+        'YAML.safe_load(params[:text])',
+        'Marshal.load(Marshal.dump(cart))',
+        'YAML.load(File.read(path))',
+      ],
+    },
+  },
+  'focused-test': {
+    fires: { 'spec/cart_spec.rb': ['fit "adds tax" do\nend', 'describe Cart, :focus do\nend'] },
+    silent: {
+      'spec/cart_spec.rb': [
+        'it "keeps the focus" do\nend',
+        'fit "cover", image',
+        'config.filter_run_when_matching :focus',
+      ],
+    },
+  },
+  'no-inner-html': {
+    fires: { 'app/helpers/title.rb': ['"<b>#{params[:name]}</b>".html_safe'] },
+    silent: { 'app/helpers/title.rb': ['"<b>#{h(params[:name])}</b>".html_safe'] },
+  },
+  'empty-catch': {
+    fires: { 'app/save.rb': ['begin\n  save\nrescue => error\nend'] },
+    silent: {
+      'app/save.rb': [
+        'begin\n  File.delete(path)\nrescue Errno::ENOENT\nend',
+        'begin\n  save\nrescue\n  # The cache is optional.\nend',
+      ],
+    },
+  },
+  'debug-output': {
+    fires: { 'app/cart.rb': ['binding.pry', 'pp cart'] },
+    silent: { 'app/cart.rb': ['p = cart.price', 'logger.debug(cart)'] },
+  },
+};

@@ -1,0 +1,23 @@
+import type { Language } from '../pack.js';
+import { dangers } from './dangers.js';
+import { examples } from './examples.js';
+import { syntax } from './syntax.js';
+
+const grammar = { name: 'ruby', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm' };
+
+export const ruby: Language = {
+  name: 'ruby',
+  files: [
+    {
+      title: 'Ruby',
+      grammar,
+      path: /\.(rb|rake|ru|gemspec|jbuilder)$|(^|\/)(Rakefile|Gemfile)$/,
+      interpreter: /^j?ruby[\d.]*$/,
+    },
+  ],
+  syntax,
+  lineComment: '#',
+  longQuote: /<<[~-]?['"]?[A-Z]|^\s*[A-Z_]+$|"/g,
+  dangers,
+  examples,
+};

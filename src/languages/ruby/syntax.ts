@@ -1,0 +1,154 @@
+import type { Node } from 'web-tree-sitter';
+import { asCall } from '../calls.js';
+import { closest, enclosing, field, is, operandsOf } from '../nodes.js';
+import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
+
+const BRANCHES = /^(if|unless|elsif|else|then|case|when|begin|body_statement|block_body)$/;
+const MAPS = /^(map|collect|flat_map|filter_map)$/;
+const WALKS = /^(each\w*|map|collect|flat_map|filter_map|select|reject|times|upto)$/;
+
+/** The text of a heredoc stands apart from its opening, from the end of that line. */
+function bodyOf(opening: Node): Node | undefined {
+  const tag = opening.text.replace(/^<<[~-]?['"`]?|['"`]$/g, '');
+  const start = { row: opening.endPosition.row + 1, column: 0 };
+  const below = opening.tree.rootNode.descendantForPosition(start, { ...start, column: 1 });
+  let body = below?.type === 'heredoc_body' ? below : below && closest(below, ({ type }) => type === 'heredoc_body');
+  while (body?.type === 'heredoc_body' && body.lastNamedChild?.text.trim() !== tag) body = body.nextNamedSibling;
+  return body?.type === 'heredoc_body' ? body : undefined;
+}
+
+/** The expression whose value a method or a block gives. */
+function resultOf(holder: Node | undefined): Node | undefined {
+  const body = field(holder, 'body');
+  return is(body, 'block') ? statementsOf(body).at(-1) : body;
+}
+
+const statementsOf = (body: Node | undefined) => operandsOf(body).filter(({ type }) => !/^(rescue|ensure)$/.test(type));
+
+/** Everything that an `if` or a `case` can give. */
+function readBranches(node: Node, reader: Reader): Part[] {
+  const branches = /^(if|unless|elsif)$/.test(node.type)
+    ? [field(node, 'consequence'), field(node, 'alternative')]
+    : node.type === 'case'
+      ? operandsOf(node).filter(({ type }) => BRANCHES.test(type))
+      : [node.type === 'when' ? field(node, 'body') : statementsOf(node).at(-1)];
+  return branches.flatMap((branch, index) => [...(index > 0 ? [' '] : []), ...reader.read(branch)]);
+}
+
+function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
+  if (/^(raise|fail)$/.test(name)) return [];
+  if (name === 'new') return /^(String|Array|Pathname)$/.test(receiver?.text ?? '') ? reader.all(args) : undefined;
+  if (name === 'sql' && receiver?.text === 'Arel') return reader.read(args[0]);
+  if (/^(env|env\.to_s)$/.test(name) && receiver?.text === 'Rails') return [CONSTANT];
+  if (!MAPS.test(name)) return undefined;
+  if (/^&:(to_[if]|id)$/.test(args[0]?.text ?? '')) return [CONSTANT];
+  if (/^&:to_s(ym)?$/.test(args[0]?.text ?? '')) return reader.read(receiver);
+  const result = resultOf(field(node, 'block'));
+  return result && reader.read(result);
+}
+
+function bindingAt(name: Node): Binding | undefined {
+  // `sql << a << b`
+  const values: Node[] = [];
+  for (let left = name; field(left.parent, 'operator')?.text === '<<' && left.parent?.firstChild?.equals(left); ) {
+    left = left.parent;
+    values.push(field(left, 'right') ?? left);
+  }
+  if (values.length > 0) return { name, kind: 'append', values };
+
+  const scope = name.parent?.type === 'block_parameters' ? name.parent.parent : undefined;
+  const call = asCall(scope?.parent);
+  if (!scope || !call?.receiver || !WALKS.test(call.name)) return undefined;
+  const isCounter = /^(times|upto)$/.test(call.name) || (call.name.endsWith('index') && !!name.previousNamedSibling);
+  return isCounter
+    ? { name, kind: 'definition', values: [], scope }
+    : { name, kind: 'pick', values: [call.receiver], scope };
+}
+
+export const syntax: Syntax = {
+  kinds: {
+    comment: 'comment',
+    string: 'string bare_string delimited_symbol subshell heredoc_body',
+    text: 'string_content heredoc_content escape_sequence uninterpreted',
+    filler: 'heredoc_body heredoc_end',
+    scalar: 'integer float true false nil simple_symbol character symbol_array range',
+    identifier: 'identifier constant instance_variable',
+    wrapper: 'parenthesized_statements interpolation heredoc_beginning splat_argument in if_modifier unless_modifier',
+    list: 'array string_array',
+    collection: 'hash chained_string',
+    pair: 'pair',
+    element: 'element_reference',
+    member: 'scope_resolution',
+    call: 'call',
+    arguments: 'argument_list',
+    argument: 'pair',
+    binary: 'binary',
+    ternary: 'conditional',
+    branch: 'if unless if_modifier unless_modifier when',
+    block: 'program body_statement block_body then else do begin',
+    function: 'method singleton_method',
+    closure: 'block do_block lambda',
+    class: 'class module',
+    parameter: `method_parameters block_parameters lambda_parameters optional_parameter keyword_parameter
+      splat_parameter hash_splat_parameter block_parameter`,
+    // A bare name may call a method, which then stands for its last expression.
+    declaration: 'method singleton_method',
+    assignment: 'assignment operator_assignment',
+    declaringAssignment: 'assignment',
+    sequence: 'left_assignment_list right_assignment_list',
+    pattern: 'destructured_parameter destructured_left_assignment rest_assignment',
+    loop: 'for',
+  },
+  roles: {
+    call: { function: 'method', object: 'receiver' },
+    scope_resolution: { object: 'scope', property: 'name' },
+    pair: { name: 'key' },
+    heredoc_beginning: { value: bodyOf },
+    method: { value: resultOf },
+    singleton_method: { value: resultOf },
+    class: { name: (node) => field(field(node, 'name'), 'name') ?? field(node, 'name') },
+    module: { name: (node) => field(field(node, 'name'), 'name') ?? field(node, 'name') },
+    if_modifier: { consequence: 'body' },
+    case: { subject: 'value' },
+    when: { subject: 'pattern' },
+    for: { left: 'pattern', right: 'value' },
+  },
+  symbols: { function: 'method singleton_method', class: 'class module' },
+  names: {
+    // Active Record's ids are numbers, and a relation's `to_sql` has its values quoted.
+    harmless:
+      /^(to_[ifd]|Integer|Float|id|ids|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
+    passing:
+      /^(to_s|to_sym|to_a|squish|strip_heredoc|chomp|dup|(down|up)case|presence|compact|uniq|flatten|sort|expand_path|basename|Array)$/,
+    picking: /^(fetch|first|last|keys|values|detect|find|sample)$/,
+    appending: /^(concat|unshift|prepend)$/,
+    containing: /^(include|key|has_key|member)\?$/,
+    printf: /^(Kernel\.)?(format|sprintf)$/,
+    library: /^(File|Kernel)$/,
+    constant: /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name|primary_key))$/,
+    input:
+      /\b(params|cookies)(\[|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
+    setting: /^(ENV\b|Rails\.(application|configuration)\.|(Settings?|RbConfig|Gem)(\.|::))/,
+  },
+  operators: { '<<': 'join', '*': 'repeat', '%': 'format', '|': 'either', '&': 'unknown', '-': 'unknown' },
+  // A block shares the variables of its method.
+  scopeOf(owner) {
+    const method = is(owner, 'function') ? undefined : closest(owner, (node) => is(node, 'function'));
+    return method ?? enclosing(owner, 'closure', 'class');
+  },
+  bindingAt,
+  read(node, call, reader) {
+    if (call) return readCall(call, reader);
+    // `+"text"` is a copy that can be changed.
+    if (node.type === 'unary')
+      return /^[-+]["'<%]/.test(node.text) ? reader.read(node.lastChild ?? undefined) : [CONSTANT];
+    if (node.type === 'operator_assignment' || node.type === 'assignment') return reader.read(field(node, 'right'));
+    return BRANCHES.test(node.type) ? readBranches(node, reader) : undefined;
+  },
+  membership(condition) {
+    const test = asCall(condition);
+    return test?.name === 'in?' ? [test.receiver, test.args[0]] : [];
+  },
+  validation: (name) =>
+    `\\b(if|unless)\\b[^\\n]{0,120}((include|key|match|member|valid\\w{0,30})\\?[( ]${name}(?!\\w)|(?<!\\w)${name}( [=!]~|\\.(in|match)\\?)|/ [=!]~ ${name}(?!\\w))`,
+};
