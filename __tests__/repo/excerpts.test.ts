@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { renderExcerpt } from '../../src/analyzers/model/prompt/code.js';
-import { fakePassword } from '../support/credentials.js';
+import { fakePassword, randomText } from '../support/credentials.js';
 import { commitChange, manyFiles, repeated, surround, surroundingsOf } from './surround.js';
 
 const excerptsOf = async (base, edits) => (await surround(base, edits)).excerpts();
@@ -12,7 +12,7 @@ const PRICE = 'export function priceOf(item) {\n  return item.cents;\n}\n';
 const IN_DOLLARS = PRICE.replace('item.cents', 'item.dollars');
 const calling = (code) => `import { priceOf } from './price';\n${code}\n`;
 
-test('the whole changed file, its callers and what it imports are shown, and nothing else', async () => {
+test('the rest of the changed file, its callers and what it calls are shown, and nothing else', async () => {
   const price = (body) => `import { round } from './round';\n${filler(20)}export const priceOf = (item) => ${body};\n`;
   const files = {
     'price.ts': price('item.cents'),
@@ -22,12 +22,13 @@ test('the whole changed file, its callers and what it imports are shown, and not
     'unrelated.ts': filler(1),
   };
   const excerpts = await excerptsOf(files, { 'price.ts': price('round(item.cents)'), 'added.ts': filler(1) });
-  expect(excerpts.map(({ path, why }) => `${path}: ${why}`)).toEqual([
-    'cart.ts: uses priceOf',
-    'price.ts: changed file',
-    'round.ts: defines round, which price.ts uses',
+  const outside = excerpts.filter(({ path }) => path !== 'price.ts');
+  expect(outside.map(({ path, why }) => `${path}: ${why}`).sort()).toEqual([
+    'cart.ts: mentions priceOf',
+    'round.ts: declares round',
   ]);
-  expect(`${excerpts[1].text}\n`).toBe(price('round(item.cents)'));
+  expect(textIn(excerpts, 'price.ts')).toContain('filler0(');
+  expect(textIn(excerpts, 'price.ts')).not.toContain('priceOf');
 });
 
 describe('ranking', () => {
@@ -39,16 +40,16 @@ describe('ranking', () => {
       { 'price.ts': optional, ...bystanders, 'z.ts': calling('show(priceOf(item));') },
       { 'price.ts': optional.replace('rate?', 'rate: number') },
     );
-    expect(excerpts[0]).toMatchObject({ path: 'z.ts', why: 'A call no longer fits the signature of priceOf' });
+    expect(excerpts[0]).toMatchObject({ path: 'z.ts', why: 'named by the rule broken-call' });
   });
 
-  test('a caller that computes with the value comes before others, and tests come last', async () => {
+  test('a caller that computes with the value comes before others, and tests are left out', async () => {
     const computing = calling('show(priceOf(item) / 100);');
     const excerpts = await excerptsOf(
       { 'price.ts': PRICE, ...bystanders, 'a.test.ts': computing, 'z.ts': computing },
       { 'price.ts': IN_DOLLARS },
     );
-    expect(excerpts.map(({ path }) => path)).toEqual(['z.ts', 'a0.ts', 'a1.ts', 'price.ts']);
+    expect(excerpts.map(({ path }) => path)).toEqual(['z.ts', 'a0.ts', 'a1.ts']);
   });
 });
 
@@ -82,6 +83,43 @@ test.each([
     'mail.py',
   ],
   [
+    'the body of a newly called Ruby method',
+    {
+      'lib/tap.rb': 'class Tap\n  def shard_path(name)\n    root/name[0]/name; end\n',
+      'job.rb': 'def run\n  path\nend\n',
+    },
+    { 'job.rb': 'def run\n  tap.shard_path(name)\nend\n' },
+    'lib/tap.rb',
+  ],
+  [
+    'the last reader of a C field that is no longer written',
+    {
+      'a.c': 'void push(struct s *s)\n{\n    s->nest_depth++;\n}\n',
+      'b.c': 'int done(struct s *s)\n{\n    return !s->nest_depth; }\n',
+    },
+    { 'a.c': 'void push(struct s *s)\n{\n    s->stack_size++;\n}\n' },
+    'b.c',
+  ],
+  [
+    'the method that a new one overrides',
+    {
+      'base.py': 'class Base:\n    def close(self):\n        self.flush()\n',
+      'db.py': 'from base import Base\nclass Db(Base):\n    size = 1\n',
+    },
+    { 'db.py': 'from base import Base\nclass Db(Base):\n    size = 1\n    def close(self):\n        pass\n' },
+    'base.py',
+  ],
+  [
+    'what a thin Lua wrapper calls',
+    {
+      'a.lua': 'local function show(s)\n    print(s)\nend\n',
+      'b.lua': 'function add_row(s)\n    return put_row(s)\nend\n',
+      'c.lua': 'function put_row(s)\n    rows[#rows + 1] = s end\n',
+    },
+    { 'a.lua': 'local function show(s)\n    add_row(s)\nend\n' },
+    'c.lua',
+  ],
+  [
     'a Go caller',
     {
       'tax/tax.go': 'package tax\n\nfunc Rate() int {\n\treturn 20\n}\n',
@@ -102,7 +140,7 @@ test('large files give their relevant parts, under their real line numbers', asy
   const head = { ...files, 'price.ts': files['price.ts'].replace(PRICE, IN_DOLLARS) };
   const excerpts = await excerptsOf(files, head);
   expect(textIn(excerpts, 'cart.ts')).toContain('export function total(item) {\n  return priceOf(item) / 100;\n}');
-  expect(textIn(excerpts, 'price.ts')).toContain(IN_DOLLARS.trimEnd());
+  expect(textIn(excerpts, 'price.ts')).toContain('after1(');
   for (const { path, startLine, text } of excerpts) {
     expect(text).not.toContain('filler0(');
     const fromThere = head[path].split('\n').slice(startLine - 1);
@@ -119,7 +157,7 @@ test('every budget holds', async () => {
   });
   const { change } = await commitChange({ 'library.ts': library(1), ...callers }, { 'library.ts': library(2) });
   const within = async (context) => (await surroundingsOf(change, { settings: { context } })).excerpts();
-  const callersIn = (excerpts) => excerpts.filter(({ why }) => why.startsWith('uses '));
+  const callersIn = (excerpts) => excerpts.filter(({ why }) => why.startsWith('mentions '));
 
   expect(callersIn(await within({}))).toHaveLength(9);
   expect(callersIn(await within({ maxSymbols: 4, maxCallers: 1 }))).toHaveLength(4);
@@ -128,11 +166,10 @@ test('every budget holds', async () => {
   const small = await within({ maxBytes: 2000 });
   expect(Buffer.byteLength(small.map(renderExcerpt).join('\n'))).toBeLessThanOrEqual(2000);
   expect(callersIn(small).length).toBeGreaterThan(0);
-  expect(textIn(small, 'library.ts')).toContain('return 2');
 
-  const narrow = await within({ maxFileBytes: 150 });
+  const narrow = await within({ maxFileBytes: 400 });
   expect(callersIn(narrow)).toHaveLength(9);
-  for (const { path } of narrow) expect(textIn(narrow, path).length).toBeLessThanOrEqual(150);
+  for (const { path } of narrow) expect(textIn(narrow, path).length).toBeLessThanOrEqual(400);
 });
 
 test('private and built files are not shown, even when they change, and secrets are masked', async () => {
@@ -140,10 +177,47 @@ test('private and built files are not shown, even when they change, and secrets 
     'price.ts': PRICE,
     '.env': 'PRICE_MODE=cents\n',
     'dist/cart.js': calling('priceOf(item);').replace('./', '../'),
-    'pod.yml': `- name: PRICE_MODE\n- name: DB_PASSWORD\n  value: ${fakePassword()}\n`,
+    'pod.yml': `- name: DB_PASSWORD\n  value: ${fakePassword()}\n- name: PRICE_MODE\n`,
   };
-  const edits = { 'price.ts': IN_DOLLARS, '.env': 'PRICE_MODE=dollars\n', 'pod.yml': `${files['pod.yml']}- name: B\n` };
+  const edits = { 'price.ts': IN_DOLLARS, '.env': 'PRICE_MODE=dollars\n' };
   const excerpts = await excerptsOf(files, edits);
-  expect(excerpts.map(({ path }) => path).sort()).toEqual(['pod.yml', 'price.ts']);
+  expect(excerpts.map(({ path }) => path).sort()).toEqual(['pod.yml']);
   expect(textIn(excerpts, 'pod.yml')).toContain('value: [REDACTED]');
+});
+
+test('a common name is not followed into files that have nothing to do with the change', async () => {
+  const strangers = manyFiles(12, (index) => [
+    `pkg${index}/work.go`,
+    `package pkg${index}\n\nfunc (w *Work) Close() {\n\tw.file.Close()\n}\n`,
+  ]);
+  const store = (body) => `package store\n\nfunc (s *Store) Close() {\n\t${body}\n}\n`;
+  const user = 'package main\n\nimport "shop/store"\n\nfunc stop(s *store.Store) {\n\ts.Close()\n}\n';
+  const excerpts = await excerptsOf(
+    { ...strangers, 'store/store.go': store('s.done = true'), 'main.go': user },
+    { 'store/store.go': store('s.done = false') },
+  );
+  expect(excerpts.map(({ path, why }) => `${path}: ${why}`)).toEqual(['main.go: mentions Close']);
+});
+
+test('a label claims no removal, and lines that the prompt already has are left out', async () => {
+  const body = repeated(40, (index) => `    step(${index})`);
+  const files = {
+    'a.py': `def run(job):\n    job.retry_limit = 1\n${body}`,
+    'b.py': 'def wait(job):\n    return job.retry_limit\n',
+  };
+  const { excerptsFor } = await surround(files, { 'a.py': `def run(job):\n    pass\n${body}` });
+  const excerpts = await excerptsFor(['a.py'], (path, line) => path === 'a.py' && line <= 30);
+  expect(excerpts.map(({ path, startLine, why }) => `${path}:${startLine} ${why}`)).toEqual([
+    'b.py:1 mentions retry_limit',
+    'a.py:31 mentions step; starts in run',
+  ]);
+});
+
+test('a secret that leads to an excerpt is not in its label', async () => {
+  const secret = randomText(32, 1);
+  const excerpts = await excerptsOf(
+    { 'a.py': `check("${secret}")\n`, 'b.py': `API_KEY = "${secret}"\n` },
+    { 'a.py': 'check(None)\n' },
+  );
+  expect(excerpts).toMatchObject([{ path: 'b.py', why: 'more of this file', text: 'API_KEY = "[REDACTED]"' }]);
 });

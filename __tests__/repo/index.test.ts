@@ -173,7 +173,12 @@ describe('deep mode falls back to context', () => {
     mode: { asked: 'deep', used: 'context', reason: expect.stringContaining('over 20,000 files or 200 MB') },
     tools: [],
     breakage: [{ rule: 'broken-import' }],
-    notes: [expect.stringContaining('Not every file was searched')],
+    rows: expect.arrayContaining([
+      expect.objectContaining({
+        check: 'broken-import',
+        gap: expect.objectContaining({ advice: expect.stringContaining('Not every file was searched') }),
+      }),
+    ]),
   };
 
   test('with too many files', async () => {
@@ -206,5 +211,42 @@ describe('deep mode falls back to context', () => {
     const surroundings = await surroundingsOf(change, { mode: 'deep', cacheDir: join(repository.dir, 'README.md') });
     expect(surroundings.notes).toEqual([expect.stringContaining('AI_REVIEW_CACHE_DIR')]);
     expect(await callerOf(surroundings)('read_file', { path: 'README.md' })).toBe('1: # Shop');
+  });
+});
+
+describe('the ledger', () => {
+  const resultsOf = ({ rows }) => rows.map(({ path, check, result }) => `${path} ${check} ${result}`);
+  const base = { ...SHOP, 'src/app.ts': "import { total } from './cart';\n", 'job.lua': 'x = 1\n' };
+  const edits = { 'src/cart.ts': SHOP['src/cart.ts'].replace('total', 'sum'), 'job.lua': 'x = 2\n' };
+
+  test('has a row for each file and rule', async () => {
+    const { change } = await commitChange(base, edits);
+    expect(resultsOf(await surroundingsOf(change, { settings: { rules: { 'broken-call': 'off' } } }))).toEqual([
+      'job.lua broken-import not-applicable',
+      'job.lua broken-call off',
+      'job.lua orphaned-key not-applicable',
+      'src/cart.ts broken-import ran',
+      'src/cart.ts broken-call off',
+      'src/cart.ts orphaned-key ran',
+    ]);
+  });
+
+  test('says what was missed when the files do not arrive within the time limit', async () => {
+    const { change } = await commitChange(base, edits);
+    const after = { list: change.after.list, read: () => new Promise(() => {}) };
+    const opened = await surroundingsOf({ ...change, after }, { settings: { context: { maxSeconds: 1 } } });
+    expect(resultsOf(opened)).toContain('src/cart.ts broken-import missed');
+    expect(opened.rows.at(-1).gap.advice).toContain('context.maxSeconds');
+    expect(await opened.excerpts()).toEqual([]);
+    expect(opened.context.notes).toEqual([expect.stringContaining('time limit')]);
+  });
+
+  test('does not call a file checked that is too large to read', async () => {
+    const padding = '// padding\n'.repeat(100_000);
+    const { change } = await commitChange(
+      { ...base, 'src/cart.ts': SHOP['src/cart.ts'] + padding },
+      { 'src/cart.ts': edits['src/cart.ts'] + padding },
+    );
+    expect(resultsOf(await surroundingsOf(change))).toContain('src/cart.ts broken-import missed');
   });
 });

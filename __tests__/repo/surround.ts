@@ -26,7 +26,9 @@ export async function surroundingsOf(change, { mode = 'context', settings = {}, 
   const surroundings = await context.forModel(options.embed);
   return {
     ...surroundings,
+    rows: context.breakage.rows,
     notes: context.notes,
+    context,
     excerpts: () => surroundings.excerptsFor(files.map(({ path }) => path)),
   };
 }
@@ -36,8 +38,8 @@ export async function surround(base: Files, edits: Files, options = {}) {
 }
 
 /** Each finding as `severity rule path:line → broken places`. */
-export async function breakage(base: Files, edits: Files, settings = {}) {
-  const found = (await surround(base, edits, { settings })).breakage;
+export async function breakage(base: Files, edits: Files) {
+  const found = (await surround(base, edits)).breakage;
   return found.map(({ severity, rule, path, line, evidence = [] }) => {
     const places = evidence.map((place) => `${place.path}:${place.line}`);
     return `${severity} ${rule} ${path}:${line} → ${places.sort().join(' ')}`;
@@ -66,8 +68,8 @@ export function countingParser() {
 
 /** Calls deep mode's tools by name. An error result starts with `error: `. */
 export function callerOf({ tools }) {
-  return async (name: string, input: unknown) => {
-    const { text, isError } = await tools.find((tool) => tool.name === name).run(input);
+  return async (name: string, input: unknown, room?: number) => {
+    const { text, isError } = await tools.find((tool) => tool.name === name).run(input, room);
     return isError ? `error: ${text}` : text;
   };
 }

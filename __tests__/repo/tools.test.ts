@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { openLocalChange } from '../../src/change/local.js';
 import { fakePassword, fakePrivateKey, fakeTokens } from '../support/credentials.js';
 import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
-import { callerOf, manyFiles, repeated, surroundingsOf } from './surround.js';
+import { callerOf, manyFiles, repeated, surroundingsOf, toolsOver } from './surround.js';
 
 const KEY = fakePrivateKey();
 const FILES = {
@@ -95,6 +95,12 @@ describe('read_file', () => {
     expect(await call('read_file', { path: 'src/long.js', start: next })).toMatch(`${next}: handle(${next},`);
   });
 
+  test('a stated range comes whole when the round has room for it', async () => {
+    const range = { path: 'src/long.js', start: 1, end: 500 };
+    expect((await call('read_file', range, 24_000)).split('\n').at(-1)).toMatch(/^500: /);
+    expect(await call('read_file', range, 6000)).toMatch(/Ask again with start \d+\.\)$/);
+  });
+
   test('nothing but the readable files of the head commit can be had', async () => {
     const paths = `.env ./.env src/../.env tls/server.key dist/main.js node_modules/a/index.js data/blob.dat src/gone.js
       untracked.js outside.js settings.txt linked/server.key .git/config ../outside.js ..\\outside.js ~/a HEAD~1:src/gone.js`;
@@ -120,6 +126,29 @@ describe('search_symbols', () => {
     ['SCALE', 'src/Ledger.java:2-2 field Ledger.SCALE'],
   ])('%s', async (query, first) => {
     expect((await call('search_symbols', { query })).split(': ', 1)).toEqual([first]);
+  });
+
+  test.each([
+    ['Cart.total', ['src/cart.ts:2-4 method Cart.total']],
+    ['Store.Flush', ['src/store.go:7-9 method Flush']],
+    [
+      'Cart::post',
+      [
+        'No post is declared in Cart itself. It may be inherited. These have either name:',
+        'src/cart.ts:1-5 class Cart',
+        'src/Ledger.java:3-4 method Ledger.post',
+      ],
+    ],
+  ])('%s gives nothing unrelated', async (query, expected) => {
+    const rows = (await call('search_symbols', { query })).split('\n').filter((row) => !/^\d/.test(row));
+    expect(rows.map((row) => row.split(': ')[0])).toEqual(expected);
+  });
+
+  test('an exact match comes with its code, also in a language without a grammar', async () => {
+    const search = await toolsOver({ 'a.lua': 'local function add_row(s)\n  rows.last = s\nend\nadd_row(1)\n' });
+    expect(await search('search_symbols', { query: 'add_row' })).toBe(
+      'a.lua:1-3 function add_row: local function add_row(s)\n2:   rows.last = s\n3: end',
+    );
   });
 
   test('minified code comes last, even with the exact name', async () => {

@@ -121,17 +121,22 @@ export const configSchema = z.strictObject({
       .describe("When a fork's code goes to the model. `on-command` waits for `/ai-review review SHA`."),
   }),
   context: section('How much related code goes with the diff in `context` and `deep` modes.', {
-    maxBytes: positive.default(40_000).describe('The most bytes of related code in a call.'),
+    maxBytes: positive
+      .default(40_000)
+      .describe('The most bytes of related code in a call. About a third is usual; a higher limit brings more.'),
     maxFiles: positive.default(25).describe('The most files that it comes from.'),
     maxSymbols: positive.default(3).describe('The most changed symbols of a file whose callers are shown.'),
     maxCallers: positive.default(3).describe('The most callers shown for a symbol.'),
     maxFileBytes: positive.default(12_000).describe('The most bytes from one file.'),
+    maxSeconds: positive.default(60).describe('The most seconds spent on finding breakage and related code.'),
   }),
   deep: section('Bounds on tool use in `deep` mode. At a bound, the model answers with what it has.', {
     maxSteps: positive.default(6).describe('The most rounds of tool calls, four calls a round.'),
     maxTokens: positive.default(60_000).describe('The most tokens spent on those rounds.'),
     maxSeconds: positive.default(120).describe('The most seconds spent on them.'),
-    maxToolOutputBytes: positive.default(6000).describe('The most bytes that one tool call returns.'),
+    maxToolOutputBytes: positive
+      .default(6000)
+      .describe("The most bytes from a tool call. A stated range of lines may use what the round's other calls leave."),
   }),
   index: section('The index of symbols and imports behind `context` and `deep` modes.', {
     policy: z

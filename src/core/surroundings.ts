@@ -13,11 +13,14 @@ export interface ModeUsed {
 /** Code from the head commit that is shown to the model beside the diff. Not yet redacted. */
 export interface Excerpt {
   path: string;
-  /** Why it was chosen, such as "calls parseDate". */
+  /** What its lines do, such as "mentions parseDate". */
   why: string;
   startLine: number;
   text: string;
 }
+
+/** Whether the prompt has a line of the head already. */
+export type IsShown = (path: string, line: number) => boolean;
 
 /** A read-only tool of deep mode. */
 export interface Tool {
@@ -25,8 +28,10 @@ export interface Tool {
   description: string;
   /** JSON Schema of the arguments: every key required, an optional one nullable. */
   parameters: Record<string, unknown>;
+  /** Its text may fill `room`, the bytes that the round's other calls leave, and so exceed the cap of one call. */
+  usesRoom?: boolean;
   /** Never rejects for a bad argument. The text is not yet capped, redacted or fenced. */
-  run(input: unknown): Promise<{ text: string; isError: boolean }>;
+  run(input: unknown, room?: number): Promise<{ text: string; isError: boolean }>;
 }
 
 /** Turns texts into vectors, in order. It redacts them and counts them in the budget; it rejects when it cannot. */
@@ -38,7 +43,9 @@ export interface Surroundings {
   /** Places that the change breaks, found without a model. */
   breakage: Finding[];
   /** The code around these changed files, most likely to break first, within the `context` budget. */
-  excerptsFor(paths: readonly string[]): Promise<Excerpt[]>;
+  excerptsFor(paths: readonly string[], isShown?: IsShown): Promise<Excerpt[]>;
   /** Empty unless `mode.used` is deep. */
   tools: Tool[];
+  /** The same tools in any mode, at the price of an index. Empty where there can be none. */
+  openTools?(): Promise<Tool[]>;
 }

@@ -37,7 +37,7 @@ export async function explore(
     const reply = await callModel(session, model, request, retries);
     if (!request.mayCallTools || reply.fault || reply.toolCalls.length === 0) return { request, reply, retries };
 
-    const results = await Promise.all(reply.toolCalls.map((call, index) => answerCall(session, tools, call, index)));
+    const results = await answerCalls(session, tools, reply.toolCalls);
     request = { ...request, turns: [...request.turns, { role: 'tools', replay: reply.replay, results }] };
     tokens += reply.used.input + reply.used.output;
     // The next round sends everything again, so it is counted before it is allowed.
@@ -50,12 +50,26 @@ export async function explore(
   }
 }
 
-/** Every call gets a result, or the provider refuses the next request. */
+/** Every call gets a result, or the provider refuses the next request. A round's calls share its bytes. */
+async function answerCalls(session: ModelSession, tools: readonly Tool[], calls: readonly ToolCall[]) {
+  const cap = session.config.deep.maxToolOutputBytes;
+  const results: ToolResult[] = [];
+  let left = CALLS_PER_ROUND * cap;
+  for (const [index, call] of calls.entries()) {
+    const later = Math.min(calls.length, CALLS_PER_ROUND) - index - 1;
+    const result = await answerCall(session, tools, call, index, Math.max(cap, left - later * cap));
+    results.push(result);
+    left -= Buffer.byteLength(result.text);
+  }
+  return results;
+}
+
 async function answerCall(
   session: ModelSession,
   tools: readonly Tool[],
   call: ToolCall,
   index: number,
+  room: number,
 ): Promise<ToolResult> {
   const refuse = (why: string) => ({ id: call.id, text: `Error: ${why}`, isError: true });
   if (index >= CALLS_PER_ROUND) return refuse(`at most ${CALLS_PER_ROUND} calls run in a round.`);
@@ -66,8 +80,10 @@ async function answerCall(
   if (call.input === undefined) return refuse('the arguments are not valid JSON.');
 
   session.progress(`The model calls ${tool.name}`);
-  const output = await tool.run(call.input).catch((error: unknown) => ({ text: messageOf(error), isError: true }));
-  const cap = session.config.deep.maxToolOutputBytes;
+  const output = await tool
+    .run(call.input, room)
+    .catch((error: unknown) => ({ text: messageOf(error), isError: true }));
+  const cap = tool.usesRoom ? room : session.config.deep.maxToolOutputBytes;
   // Two characters more than can be shown, so that a cut is noticed and its ellipsis falls outside.
   const whole = await session.clip(output.text, cap + 2);
   const shown = firstBytes(whole, cap);

@@ -27,13 +27,13 @@ export const isGone = (file: ChangedFile): boolean => file.status === 'deleted' 
 
 export async function openView(
   change: Pick<Change, 'files' | 'head'> & { before: Tree; after: Tree },
-  options: Omit<RepositoryOptions, 'head' | 'commit'>,
+  { config, parser, cacheDir }: Omit<RepositoryOptions, 'head' | 'commit'>,
 ): Promise<View> {
-  const isReadable = readableMatcher(options.config);
+  const isReadable = readableMatcher(config);
   const head = await Revision.open(change.after, isReadable);
-  const repository = new Repository({ ...options, head, commit: change.head });
-  const after = new Program(head, options.parser);
-  const before = new Program(await Revision.open(change.before, isReadable, head), options.parser, after);
+  const repository = new Repository({ config, parser, cacheDir, head, commit: change.head });
+  const after = new Program(head, parser);
+  const before = new Program(await Revision.open(change.before, isReadable, head), parser, after);
   let importers: Promise<Importers> | undefined;
   let survivors: PathMatcher | undefined;
   return {

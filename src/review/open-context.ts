@@ -1,10 +1,11 @@
-import { findBreaks } from '../analyzers/breakage/find.js';
-import { toFindings } from '../analyzers/breakage/findings.js';
+import { analyzeBreakage } from '../analyzers/breakage/analyze.js';
+import { ruleSettings } from '../config/rule-settings.js';
 import type { Config } from '../config/schema.js';
 import type { Change, ChangedFile, Tree } from '../core/change.js';
 import type { Analysis } from '../core/ledger.js';
-import type { Embedder, ModeUsed, Surroundings } from '../core/surroundings.js';
+import type { Embedder, ModeUsed, Surroundings, Tool } from '../core/surroundings.js';
 import type { SyntaxParser } from '../languages/parser.js';
+import { Allowance } from '../repo/deadline.js';
 import { gatherExcerpts } from '../repo/excerpts/gather.js';
 import { TOO_BIG } from '../repo/index/revision.js';
 import { openTools } from '../repo/tools/open.js';
@@ -29,32 +30,61 @@ export interface Context {
   readonly notes: string[];
 }
 
-export async function openRepositoryContext(
-  options: ContextOptions & { change: { before: Tree; after: Tree } },
-): Promise<Context> {
-  const { change, reviewed, config, parser, cacheDir } = options;
+type RepositoryContextOptions = ContextOptions & { change: { before: Tree; after: Tree } };
+
+/** The search for breakage leaves the rest of the time for choosing excerpts. */
+const BREAKAGE_SHARE = 0.75;
+const EXCERPTS_CUT_SHORT =
+  'The search for related code reached its time limit, so the model saw less of it. Raise context.maxSeconds.';
+
+export async function openRepositoryContext(options: RepositoryContextOptions): Promise<Context> {
+  const { change, reviewed, config } = options;
   const asked = config.review.mode;
-  const view = await openView(change, { config, parser, cacheDir });
-  const breakage = toFindings(await findBreaks(view, reviewed), config);
-  const checks = ['broken-import', 'broken-call', 'orphaned-key'];
-  const rows = change.files.flatMap(({ path }) => checks.map((check) => ({ path, check, result: 'ran' as const })));
-  let deep: Awaited<ReturnType<typeof openTools>> | undefined;
+  const settingOf = ruleSettings(config);
+  const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
+  const allowance = new Allowance(config.context.maxSeconds * 1000);
+  const view = await openView(change, options);
+  const breakage = await allowance.spend(BREAKAGE_SHARE, (deadline) =>
+    analyzeBreakage({ view, reviewed, deadline, isOff }),
+  );
+  const findings = breakage.findings.filter(({ rule, path }) => !isOff(rule, path));
+  const notes = new Set<string>();
+
+  const excerptsFor: Surroundings['excerptsFor'] = async (paths, isShown) => {
+    const { excerpts, isComplete } = await allowance.spend(1, (deadline) =>
+      gatherExcerpts(paths, { view, breakage: findings, budget: config.context, deadline, isShown }),
+    );
+    if (!isComplete) notes.add(EXCERPTS_CUT_SHORT);
+    if (view.repository.head.isOutOfBounds) notes.add(`Not every file was searched for related code: ${TOO_BIG}.`);
+    return excerpts;
+  };
+  let opening: ReturnType<typeof openTools> | undefined;
   return {
     mode: { asked, used: asked, reason: null },
-    breakage: { findings: breakage, rows, notes: [] },
+    breakage,
     async forModel(embed) {
-      if (asked === 'deep') deep ??= await openTools(view.repository, config, embed);
+      const open = () => {
+        opening ??= openTools(view.repository, config, embed);
+        return opening;
+      };
+      const deep = asked === 'deep' ? await open() : undefined;
+      for (const note of deep?.notes ?? []) notes.add(note);
       return {
         mode: { asked, used: deep?.obstacle ? 'context' : asked, reason: deep?.obstacle ?? null },
-        breakage,
-        excerptsFor: (paths) => gatherExcerpts(paths, { view, breakage, budget: config.context, parser }),
+        breakage: findings,
+        excerptsFor,
         tools: deep?.tools ?? [],
+        openTools: async () => (await open()).tools,
       };
     },
-    // Gathering excerpts may be what reaches the bounds.
     get notes() {
-      const partly = view.repository.head.isOutOfBounds ? [`Not every file was searched for uses: ${TOO_BIG}.`] : [];
-      return [...(deep?.notes ?? []), ...partly];
+      return [...notes];
     },
   };
+}
+
+/** For diff mode, which reads the repository only when a second check wants to look something up. */
+export async function openToolsAlone(options: RepositoryContextOptions, embed?: Embedder): Promise<Tool[]> {
+  const { repository } = await openView(options.change, options);
+  return (await openTools(repository, options.config, embed)).tools;
 }

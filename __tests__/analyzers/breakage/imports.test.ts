@@ -2,7 +2,10 @@ import { describe, expect, test } from '@jest/globals';
 import { brokenCall } from '../../../src/analyzers/rules/broken-call.js';
 import { brokenImport } from '../../../src/analyzers/rules/broken-import.js';
 import { orphanedKey } from '../../../src/analyzers/rules/orphaned-key.js';
-import { breakage, surround } from '../../repo/surround.js';
+import { reviewChange } from '../../../src/index.js';
+import { breakage, commitChange, surround } from '../../repo/surround.js';
+import { makeConfig } from '../../support/builders.js';
+import { cleanEnv } from '../../support/repository.js';
 
 const total = 'export function total(items) {}\n';
 const sum = 'export function sum(items) {}\n';
@@ -54,14 +57,16 @@ test('two symbols on one line are two findings', async () => {
 
 test('rules and overrides set the severity, but a guess never blocks', async () => {
   const [base, edit] = [{ 'src/cart.ts': total, 'src/a.ts': from('./cart') }, { 'src/cart.ts': sum }];
+  const severities = async (files, settings) => {
+    const { change, repository } = await commitChange(files, edit);
+    const config = { config: makeConfig({ review: { mode: 'context' }, ...settings }), path: '.ai-review.yml' };
+    const { report } = await reviewChange(change, { cwd: repository.dir, access: { env: cleanEnv }, config });
+    return report.findings.map(({ severity }) => severity);
+  };
   const raised = { rules: { 'broken-import': 'critical' } };
-  expect(await breakage(base, edit, raised)).toEqual([expect.stringMatching(/^critical/)]);
-  expect(await breakage({ ...base, 'src/a.ts': from('~/cart') }, edit, raised)).toEqual([
-    expect.stringMatching(/^minor/),
-  ]);
-  expect(await breakage(base, edit, { overrides: [{ paths: ['src/'], rules: { 'broken-import': 'off' } }] })).toEqual(
-    [],
-  );
+  expect(await severities(base, raised)).toEqual(['critical']);
+  expect(await severities({ ...base, 'src/a.ts': from('~/cart') }, raised)).toEqual(['minor']);
+  expect(await severities(base, { overrides: [{ paths: ['src/'], rules: { 'broken-import': 'off' } }] })).toEqual([]);
 });
 
 test('every way of importing a renamed export is found, and no other use of its name', async () => {

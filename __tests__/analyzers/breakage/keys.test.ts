@@ -59,7 +59,7 @@ test.each([
   ['cart/add', 'cart.js', "dispatch({ type: 'cart/add' });", 1, 'a.js', "switch (type) { case 'cart/add': }"],
 ])('%s in %s is missed by its user', async (key, path, text, line, user, code) => {
   expect(await renaming(key, path, text, { [user]: `${code}\n` })).toEqual([
-    `minor orphaned-key ${path}:${line} → ${user}:1`,
+    `info orphaned-key ${path}:${line} → ${user}:1`,
   ]);
 });
 
@@ -130,4 +130,13 @@ test('a setting that is also imported is reported once', async () => {
     'a.py': 'import settings\nsettings.POOL_SIZE\n',
   });
   expect(found).toEqual(['major broken-import settings.py:1 → a.py:2']);
+});
+
+test.each([
+  ['types/config.d.ts', 'export interface Config {\n  retryLimit: number;\n}\n'],
+  ['types/index.d.ts', 'export declare const config: {\n  retryLimit: number;\n};\n'],
+  ['src/config.ts', 'export type Config = {\n  retryLimit: number;\n};\n'],
+  ['app/config.pyi', 'class Settings:\n    retryLimit: int\n'],
+])('a key that %s only described is no orphan', async (path, text) => {
+  expect(await breakage({ [path]: text, 'a.js': 'run(config.retryLimit);\n' }, { [path]: null })).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { foldersAbove } from '../../core/folders.js';
 import { mentions } from '../../core/tokens.js';
 import { type Binding, type Module, WHOLE } from '../../languages/modules/module.js';
+import type { Deadline } from '../../repo/deadline.js';
 import { isPython } from '../../repo/index/paths.js';
 import type { View } from '../../repo/view.js';
 import type { Touch } from './touched.js';
@@ -19,7 +20,8 @@ const MAX_ROUNDS = 12;
  * The modules that may use what changed. It walks the import graph outwards through re-exports, and parses only
  * importers that mention a changed name.
  */
-export async function findConsumers(view: View, touches: readonly Touch[]): Promise<string[]> {
+export async function findConsumers(view: View, all: readonly Touch[], deadline: Deadline): Promise<string[]> {
+  const touches = all.filter(({ isWhole, names }) => isWhole || names.size > 0);
   if (touches.length === 0) return [];
   const importers = await view.importers();
   const consumers = new Set(touches.map(({ path }) => path).filter((path) => view.after.revision.blobs.has(path)));
@@ -37,6 +39,7 @@ export async function findConsumers(view: View, touches: readonly Touch[]): Prom
     const texts = await view.after.revision.read(pairs.map(({ importer }) => importer));
     offers = [];
     for (const { offer, importer } of pairs) {
+      deadline.check();
       const text = texts.get(importer) ?? '';
       const module = mayUse(text, offer) ? await view.after.module(importer) : undefined;
       if (!module) continue;

@@ -1,7 +1,5 @@
-import { ruleSettings } from '../../config/rule-settings.js';
-import type { Config } from '../../config/schema.js';
 import { groupBy } from '../../core/collections.js';
-import { blocks, type Finding } from '../../core/finding.js';
+import type { Finding } from '../../core/finding.js';
 import { isTest } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { count } from '../../core/text.js';
@@ -14,17 +12,14 @@ const RULES = { 'broken-import': brokenImport, 'broken-call': brokenCall, 'orpha
 const MAX_EVIDENCE = 20;
 const MAX_NAMED = 5;
 
-/** One finding for each symbol, key or file, at the severity that the config gives its rule. */
-export function toFindings(breaks: readonly Break[], config: Config): Finding[] {
-  const settingFor = ruleSettings(config);
+/** One finding for each symbol, key or file. */
+export function toFindings(breaks: readonly Break[]): Finding[] {
   const groups = groupBy(breaks, ({ file, title }) => `${file.path}\0${title}`);
   return [...groups.values()].flatMap((group): Finding[] => {
     const places = mostTellingFirst(group);
     const [first] = places;
     if (!first) return [];
     const { rule, file, anchor, title, advice, isCertain } = first;
-    const setting = settingFor(rule, file.path) ?? RULES[rule].severity;
-    if (setting === 'off') return [];
 
     const named = places
       .slice(0, MAX_NAMED)
@@ -35,7 +30,7 @@ export function toFindings(breaks: readonly Break[], config: Config): Finding[] 
       {
         rule,
         source: 'rule',
-        severity: isCertain || !blocks(setting) ? setting : 'minor',
+        severity: isCertain ? RULES[rule].severity : 'minor',
         path: file.path,
         ...anchor,
         endLine: anchor.line,

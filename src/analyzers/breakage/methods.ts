@@ -1,10 +1,21 @@
 import { unique } from '../../core/collections.js';
 import { isDistinctive, lineBefore, mentionsOf } from '../../core/tokens.js';
+import type { Deadline } from '../../repo/deadline.js';
 import { isModule } from '../../repo/index/paths.js';
 import type { View } from '../../repo/view.js';
 import type { ChangedMethod } from './touched.js';
 
 const MAX_CALLING_FILES = 200;
+const BUILT_IN_METHODS = new Set([
+  ...[Object, Array, String, Map, Set, Promise, Date, RegExp, Function].flatMap(({ prototype }) =>
+    Object.getOwnPropertyNames(prototype),
+  ),
+  ...'append close copy count decode emit encode extend format index insert items on read remove send strip update write'.split(
+    ' ',
+  ),
+]);
+
+export const isBuiltInMethod = (name: string): boolean => BUILT_IN_METHODS.has(name);
 
 /**
  * Instances are handed around, so a method is also called by files that import nothing which changed. This finds
@@ -13,13 +24,18 @@ const MAX_CALLING_FILES = 200;
 export async function searchMethods(
   view: View,
   methods: readonly ChangedMethod[],
+  deadline: Deadline,
 ): Promise<{ unambiguous: ChangedMethod[]; callers: string[] }> {
   const named = methods.filter(({ name }) => name !== 'constructor' && !name.startsWith('__'));
-  const mentioning = await view.repository.search(unique(named.map(({ name }) => name)));
+  const mentioning = await view.repository.search(unique(named.map(({ name }) => name)), {
+    accepts: isModule,
+    deadline,
+  });
   const unambiguous: ChangedMethod[] = [];
   const callers: string[] = [];
   for (const method of named) {
-    const files = [...(mentioning.get(method.name) ?? [])].filter(([path]) => isModule(path));
+    deadline.check();
+    const files = [...(mentioning.get(method.name) ?? [])];
     const sites = files.flatMap(([path, text]) =>
       [...mentionsOf(method.name, text)].map((site) => ({ path, ...site })),
     );

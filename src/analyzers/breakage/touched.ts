@@ -1,5 +1,6 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
 import type { Binding, Callable, Module } from '../../languages/modules/module.js';
+import type { Deadline } from '../../repo/deadline.js';
 import { isModule } from '../../repo/index/paths.js';
 import { isGone, type View } from '../../repo/view.js';
 
@@ -11,6 +12,16 @@ export interface Touch {
   /** The file or one of its star exports is gone, so any importer may break. */
   isWhole: boolean;
   methods: ChangedMethod[];
+  removedMembers: RemovedMember[];
+}
+
+/** A Python method or property that its class no longer declares. */
+export interface RemovedMember {
+  file: ChangedFile;
+  owner: string;
+  name: string;
+  line: number;
+  isProperty: boolean;
 }
 
 export interface ChangedMethod {
@@ -22,20 +33,33 @@ export interface ChangedMethod {
 }
 
 /** Compares each file with its earlier self. Nothing else in the repository is read. */
-export async function findTouches(view: View, files: readonly ChangedFile[]): Promise<Touch[]> {
-  const edited = files.filter((file) => file.status !== 'added' && file.hunks.length > 0 && isModule(file.path));
+export async function findTouches(
+  view: View,
+  files: readonly ChangedFile[],
+  deadline: Deadline,
+): Promise<{ touches: Touch[]; unparsed: ChangedFile[] }> {
+  const { isReadable } = view.after.revision;
+  const edited = files
+    .filter(({ status, hunks }) => (status === 'modified' || status === 'renamed') && hunks.length > 0)
+    .filter((file) => [file.path, pathBefore(file)].every((path) => isModule(path) && isReadable(path)));
   await view.after.revision.read(edited.map(({ path }) => path));
-  await view.before.revision.read(edited.filter(({ status }) => status !== 'deleted').map(pathBefore));
+  await view.before.revision.read(edited.map(pathBefore));
 
   const touches = files
     .filter(isGone)
-    .map((file): Touch => ({ path: pathBefore(file), names: new Set(), isWhole: true, methods: [] }));
+    .map(
+      (file): Touch => ({ path: pathBefore(file), names: new Set(), isWhole: true, methods: [], removedMembers: [] }),
+    );
+  const unparsed: ChangedFile[] = [];
   for (const file of edited) {
+    deadline.check();
     const after = await view.after.module(file.path);
     const before = after && (await view.before.module(pathBefore(file)));
     if (before && after) touches.push(compare(file, before, after));
+    else unparsed.push(file);
   }
-  return touches.filter(({ names, isWhole }) => isWhole || names.size > 0);
+  const isFelt = (touch: Touch) => touch.isWhole || touch.names.size > 0 || touch.removedMembers.length > 0;
+  return { touches: touches.filter(isFelt), unparsed };
 }
 
 function compare(file: ChangedFile, before: Module, after: Module): Touch {
@@ -53,10 +77,7 @@ function compare(file: ChangedFile, before: Module, after: Module): Touch {
       if (old.kind !== 'definition' || !current) continue;
       if (shapeOf(old) !== shapeOf(current)) names.add(owner);
       for (const [name, member] of old.members ?? []) {
-        const [was, is] = [
-          callableOf(member),
-          callableOf(current.kind === 'definition' ? current.members?.get(name) : undefined),
-        ];
+        const [was, is] = [callableOf(member), callableOf(membersOf(current)?.get(name))];
         if (was && is && differ(was, is)) methods.push({ file, owner, name, before: was, after: is });
       }
       const gainsConstructor = current.kind === 'definition' && constructorShape(old) !== constructorShape(current);
@@ -64,8 +85,25 @@ function compare(file: ChangedFile, before: Module, after: Module): Touch {
     }
   }
   for (const { owner } of methods) names.add(owner);
-  const isWhole = before.stars.some((old) => !after.stars.some(({ specifier }) => specifier === old.specifier));
-  return { path: file.path, names, isWhole, methods };
+  const starred = new Set(after.stars.map(({ specifier }) => specifier));
+  const isWhole = before.stars.some(({ specifier }) => !starred.has(specifier));
+  const removedMembers = after.attributes && !after.hasSyntaxError ? membersRemoved(file, before, after) : [];
+  return { path: file.path, names, isWhole, methods, removedMembers };
+}
+
+function membersRemoved(file: ChangedFile, before: Module, after: Module): RemovedMember[] {
+  return [...before.locals].flatMap(([owner, old]) => {
+    const kept = membersOf(after.locals.get(owner));
+    return [...((kept && membersOf(old)) ?? [])].flatMap(([name, member]) => {
+      if (kept?.has(name) || name.startsWith('__') || member.kind !== 'definition') return [];
+      const { line, callable, isProperty = false } = member;
+      return callable || isProperty ? [{ file, owner, name, line, isProperty }] : [];
+    });
+  });
+}
+
+function membersOf(binding: Binding | undefined): Map<string, Binding> | undefined {
+  return binding?.kind === 'definition' ? binding.members : undefined;
 }
 
 export function differ(a: Callable, b: Callable): boolean {
@@ -77,7 +115,7 @@ function callableOf(binding: Binding | undefined): Callable | undefined {
 }
 
 function constructorShape(binding: Binding): string {
-  const members = binding.kind === 'definition' ? binding.members : undefined;
+  const members = membersOf(binding);
   return shapeOf(members?.get('constructor') ?? members?.get('__init__'));
 }
 

@@ -1,12 +1,15 @@
 import { type ChangedFile, changedLines } from '../../core/change.js';
 import { isDistinctive, mentions } from '../../core/tokens.js';
-import type { Module, Reference, Use } from '../../languages/modules/module.js';
+import { INSTANCE, type Module, type Reference, type Use } from '../../languages/modules/module.js';
+import type { Deadline } from '../../repo/deadline.js';
 import { isPython } from '../../repo/index/paths.js';
 import { type Found, type Target, Trace } from '../../repo/modules/trace.js';
 import type { View } from '../../repo/view.js';
 import type { Break } from './break.js';
 import { type CallSite, judgeCall } from './calls.js';
 import { blameMissing, strandedImport } from './imports.js';
+import { isBuiltInMethod } from './methods.js';
+import { mayBeIntercepted } from './mixins.js';
 import type { ChangedMethod } from './touched.js';
 
 interface Traced {
@@ -33,9 +36,10 @@ export class UseChecker {
     this.#addedLines = this.#file ? changedLines(this.#file, 'RIGHT') : [];
   }
 
-  async check(): Promise<Break[]> {
+  async check(deadline: Deadline): Promise<Break[]> {
     const breaks: Break[] = [];
     for (const use of this.#module.uses) {
+      deadline.check();
       const found = use.guard === 'expected' ? undefined : await this.#checkUse(use);
       if (found) breaks.push({ ...found, isCertain: found.isCertain && use.guard === undefined });
     }
@@ -66,6 +70,10 @@ export class UseChecker {
     const missing = now.target.kind === 'missing' ? now.target.name : undefined;
     // A missing file is reported where it is loaded, not at each use of its exports.
     if (missing === undefined && (reference.names.length > 0 || use.call)) return undefined;
+    // What is done with a missing thing, or with its result, is no further use of it.
+    const isOfValue =
+      reference.names.includes(INSTANCE) || (use.member && reference.names.slice(0, -1).includes(missing ?? ''));
+    if (isOfValue) return undefined;
     const before = await this.#followBefore(reference);
     if (before.target.kind === 'missing' || before.trace.hops.length === 0) return undefined;
 
@@ -87,16 +95,20 @@ export class UseChecker {
     if (!site || !callee || !file || !after) return undefined;
     const { trace, target } = await this.#followBefore(reference);
     const before = callableThrough(await trace.callee(target));
-    return before && judgeCall(site, { file, label: callee.label, before, after }, now.trace.isCertain);
+    const found = before && judgeCall(site, { file, label: callee.label, before, after }, now.trace.isCertain);
+    const { superOf, member } = use;
+    return found && superOf && member && (await mayBeIntercepted(this.#view, superOf, member, callee))
+      ? undefined
+      : found;
   }
 
   /** `thing.method()` where nothing says what `thing` is. It counts where the name can hardly mean anything else. */
   async #checkUntypedCall(use: Use): Promise<Break | undefined> {
     const site = this.#siteOf(use);
     const method = this.#methods.find(({ name }) => name === use.member);
-    if (!site || !method) return undefined;
+    if (!site || !method || use.superOf) return undefined;
     const { file, owner, name, before, after } = method;
-    if (isPython(file.path) !== isPython(this.#path) || BUILT_IN_METHODS.has(name)) return undefined;
+    if (isPython(file.path) !== isPython(this.#path) || isBuiltInMethod(name)) return undefined;
     const text = (await this.#view.after.revision.text(this.#path)) ?? '';
     if (!isDistinctive(name) && !mentions(text, owner)) return undefined;
     return judgeCall(site, { file, label: `${owner}.${name}`, before, after }, false);
@@ -107,15 +119,6 @@ export class UseChecker {
     return call && { path: this.#path, line, call, isEdited };
   }
 }
-
-const BUILT_IN_METHODS = new Set([
-  ...[Object, Array, String, Map, Set, Promise, Date, RegExp, Function].flatMap(({ prototype }) =>
-    Object.getOwnPropertyNames(prototype),
-  ),
-  ...'append close copy count decode emit encode extend format index insert items on read remove send strip update write'.split(
-    ' ',
-  ),
-]);
 
 /** `Class.method(instance)` in Python passes one more argument than the signature lists, so it is not judged. */
 function callableThrough(callee: Found | undefined) {

@@ -70,7 +70,7 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
     known,
     (path) => teamTextFor(path, config, brief.policy, brief.guidance),
   );
-  const openTools = async () => brief.surroundings.tools;
+  const { openTools } = brief.surroundings;
   const verified = config.review.verify
     ? await verifyBlockers(session, gated.findings, { ...brief, files, openTools })
     : { findings: gated.findings, dropped: [], demoted: [], notes: [] };

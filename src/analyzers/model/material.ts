@@ -8,7 +8,7 @@ import { halve, type Piece, pathsOf } from './pieces.js';
 import { afford, type Batch, ENVELOPE_BYTES } from './plan.js';
 import { renderDiff, renderExcerpt } from './prompt/code.js';
 import { type ReviewTask, reviewTask } from './prompt/review.js';
-import { withoutShown } from './widen/excerpts.js';
+import { shownIn, withoutShown } from './widen/excerpts.js';
 import { WIDENING_BYTES, widen, worthWidening } from './widen/widen.js';
 
 const TOO_SMALL = "the model's context is too small";
@@ -35,7 +35,9 @@ export async function gatherMaterial(session: ModelSession, brief: Brief, batch:
   const widened =
     wide && afford(session, batch, sizeOf(renderDiff(wide)) - sizeOf(renderDiff(pieces))) ? wide : undefined;
 
-  const found = await brief.surroundings.excerptsFor(pathsOf(pieces));
+  const shown = shownIn(widened ?? pieces);
+  const isShown = (path: string, line: number) => shown.get(path)?.has(line) ?? false;
+  const found = await brief.surroundings.excerptsFor(pathsOf(pieces), isShown);
   const redacted = await Promise.all(
     found.map(async (excerpt) => ({ ...excerpt, text: elideText(await session.redact(excerpt.text, excerpt.path)) })),
   );

@@ -6,9 +6,9 @@ const sum = 'export function sum(items) {}\n';
 export const brokenImport: RuleDoc = {
   id: 'broken-import',
   severity: 'major',
-  title: 'An export or file is gone but is still imported',
+  title: 'An export, file or Python method is gone but is still used',
   rationale:
-    'Another file imports a name or a file that the change removes or renames, so it no longer loads or compiles. The rule runs in context and deep modes. It is minor where the import can only be guessed, or may never run.',
+    'Another file imports a name or a file that the change removes or renames, so it no longer loads or compiles, or Python code still reads a method or property that its class has lost. The rule runs in context and deep modes. It is minor where the import can only be guessed, or may never run.',
   advice: 'Update each use, or keep the old name as an alias.',
   languages: ['JavaScript', 'TypeScript', 'Python'],
   examples: {

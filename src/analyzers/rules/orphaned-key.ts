@@ -2,10 +2,10 @@ import type { RuleDoc } from './rule.js';
 
 export const orphanedKey: RuleDoc = {
   id: 'orphaned-key',
-  severity: 'minor',
+  severity: 'info',
   title: 'A key, variable or event is gone but is still used',
   rationale:
-    'The change removes the last definition of a config key or an environment variable, or the last emitter of an event, while other code still reads it or listens for it. Nothing fails loudly: the reader gets no value and the listener never runs. The rule runs in context and deep modes.',
+    'The change removes the last definition of a config key or an environment variable, or the last emitter of an event, while other code still reads it or listens for it. Nothing fails loudly: the reader gets no value and the listener never runs. The rule runs in context and deep modes. It is only a hint, because such a name is often supplied from outside the repository.',
   advice: 'Update each use, or keep the old name until they are.',
   languages: ['JavaScript', 'TypeScript', 'Python', 'Go', 'Java', 'config files'],
   examples: {

@@ -45,6 +45,7 @@ export interface Definition {
   /** Undefined stands for a base that cannot be named. */
   bases?: (Reference | undefined)[];
   isType?: boolean;
+  isProperty?: boolean;
 }
 
 export interface Alias extends Reference {
@@ -72,6 +73,8 @@ export interface Use {
   member?: string;
   call?: Arguments;
   guard?: Guard;
+  /** For a call through Python's `super()`, the class that makes it. */
+  superOf?: string;
 }
 
 /** What one file defines, exports and uses. */
@@ -87,6 +90,8 @@ export interface Module {
   isCommonJs?: boolean;
   hasSyntaxError: boolean;
   uses: Use[];
+  /** Every attribute that is read, in a language where reading a missing one is an error. */
+  attributes?: Use[];
 }
 
 export const opaque = (line: number): Definition => ({ kind: 'definition', line });
@@ -112,6 +117,7 @@ export function bind(names: Map<string, Binding>, name: string, binding: Binding
 }
 
 function merged(earlier: Binding, later: Binding): Binding {
+  if (earlier.kind === 'definition' && earlier.isProperty) return earlier;
   if (earlier.kind === 'definition' && earlier.isType) return later;
   if (later.kind === 'definition' && later.isType) return earlier;
   if (earlier.kind === 'alias' && later.kind === 'alias') {

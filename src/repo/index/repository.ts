@@ -1,7 +1,9 @@
 import type { Config } from '../../config/schema.js';
+import type { PathMatcher } from '../../core/globs.js';
 import { identifiersIn, mentions } from '../../core/tokens.js';
 import { type CodeSymbol, outlineOf } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import type { Deadline } from '../deadline.js';
 import { moduleSystemFor } from '../modules/systems.js';
 import { buildEntry, type Entry, entryKey } from './entry.js';
 import { isModule } from './paths.js';
@@ -19,6 +21,11 @@ export interface RepositoryOptions {
   config: Config;
   parser: SyntaxParser;
   cacheDir: string;
+}
+
+interface SearchOptions {
+  accepts?: PathMatcher;
+  deadline?: Deadline;
 }
 
 /** The head commit and its index. Questions are answered from stored entries where there are some, else from the text. */
@@ -85,7 +92,10 @@ export class Repository {
   }
 
   /** For each token, the text of the files in which it stands whole, by path. All are read in one batch. */
-  async search(tokens: readonly string[]): Promise<Map<string, Map<string, string>>> {
+  async search(
+    tokens: readonly string[],
+    { accepts = () => true, deadline }: SearchOptions = {},
+  ): Promise<Map<string, Map<string, string>>> {
     if (tokens.length === 0) return new Map();
     const entries = await this.entries();
     const queries = tokens.map((token) => {
@@ -96,7 +106,9 @@ export class Repository {
       const words = entries.get(path)?.words;
       return words ? queries.filter(({ hashes }) => hashes.every((hash) => mayHold(words, hash))) : queries;
     };
-    for (const [path, text] of await this.head.read(this.head.searched.filter((path) => possibleIn(path).length > 0))) {
+    const paths = this.head.searched.filter((path) => accepts(path) && possibleIn(path).length > 0);
+    for (const [path, text] of await this.head.read(paths)) {
+      deadline?.check();
       const possible = possibleIn(path);
       const identifiers = possible.length > FEW_TOKENS ? new Set(identifiersIn(text)) : undefined;
       for (const { token, parts, files } of possible) {

@@ -1,7 +1,7 @@
 import { linesOf } from '../../core/tokens.js';
 import { redact } from '../../secrets/redact.js';
 
-const MAX_LINE_LENGTH = 400;
+export const MAX_LINE_LENGTH = 400;
 /** A secret's name may stand a line or two above its value. */
 const MARGIN_LINES = 2;
 /** Far enough for any secret that starts in the part of a line that is shown. */

@@ -4,6 +4,7 @@ import type { SyntaxParser } from '../../languages/parser.js';
 import { isModule } from '../index/paths.js';
 import type { Revision } from '../index/revision.js';
 import { Resolver } from './resolver.js';
+import { indexStars, type Stars } from './stars.js';
 import { moduleSystemFor } from './systems.js';
 
 /** The modules of one revision, each parsed when it is first asked for. */
@@ -11,6 +12,7 @@ export class Program {
   readonly revision: Revision;
   readonly #parser: SyntaxParser;
   readonly #modules: Map<string, Promise<Module | undefined>>;
+  readonly #stars = new Map<string, Promise<Stars>>();
   #resolver?: Promise<Resolver>;
 
   /** A file that `sibling` has too is parsed once for both. */
@@ -33,6 +35,13 @@ export class Program {
     const module = this.#modules.get(key) ?? this.#parse(path);
     this.#modules.set(key, module);
     return module;
+  }
+
+  stars(path: string, module: Module): Promise<Stars> {
+    const stars =
+      this.#stars.get(path) ?? this.resolver().then((resolver) => indexStars(path, module, resolver, this.revision));
+    this.#stars.set(path, stars);
+    return stars;
   }
 
   async #parse(path: string): Promise<Module | undefined> {

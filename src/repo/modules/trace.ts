@@ -41,9 +41,6 @@ const MISSING: Target = { kind: 'missing' };
 const UNKNOWN: Target = { kind: 'unknown' };
 const UNTYPED: Target = { kind: 'untyped' };
 const MAX_STEPS = 5000;
-/** Without any of these, a file cannot offer a name that it does not mention. */
-const MAY_FORWARD =
-  /export\s+(?:type\s+)?[*=]|\bexports\b|import\s+\*\s*(?:$|#)|globals\(|locals\(|vars\(|exec\(|sys\.modules/m;
 
 /** Follows one reference through imports and re-exports to what it means, and records the way. */
 export class Trace {
@@ -110,14 +107,9 @@ export class Trace {
 
   async #throughStars(path: string, module: Module, name: string): Promise<Target> {
     if (module.stars.length === 0) return MISSING;
-    const resolver = await this.#program.resolver();
-    const stars = module.stars.map((star) => ({ ...star, source: resolver.resolve(path, star.specifier) }));
-    const texts = await this.#program.revision.read(stars.flatMap(({ source }) => source?.path ?? []));
-    let outcome: Target = { kind: 'missing', name };
-    for (const { source, line } of stars) {
-      const text = source && texts.get(source.path);
-      if (text === undefined) outcome = UNKNOWN;
-      if (!source || text === undefined || !(mentions(text, name) || MAY_FORWARD.test(text))) continue;
+    const stars = await this.#program.stars(path, module);
+    let outcome: Target = stars.isOpen ? UNKNOWN : { kind: 'missing', name };
+    for (const { source, line } of stars.offering(name)) {
       const offered = (await this.#program.module(source.path))?.starNames;
       if (offered && !offered.has(name)) continue;
 
@@ -181,17 +173,22 @@ export class Trace {
         ? { ...member, isInstance: owner.isInstance }
         : member;
     }
+    const inherited: Target[] = [];
     for (const base of bases) {
-      const inherited = await this.#once(`${owner.path}\0${label}`, async () => {
+      const found = await this.#once(`${owner.path}\0${label}`, async () => {
         const parent = base && (await this.follow(owner.path, base));
         const whole = parent?.kind === 'module' ? await this.exported(parent.path, WHOLE) : parent;
         return whole?.kind === 'definition' ? this.#member({ ...whole, isInstance: owner.isInstance }, name) : UNKNOWN;
       });
-      // With several bases, Python's order of look-up is not simply left to right.
-      this.isCertain &&= bases.length === 1;
-      if (inherited.kind !== 'untyped') return inherited.kind === 'missing' ? UNKNOWN : inherited;
+      if (found.kind !== 'untyped') inherited.push(found);
     }
-    return UNTYPED;
+    const [first = UNTYPED] = inherited;
+    if (first.kind !== 'definition') return first.kind === 'missing' ? UNKNOWN : first;
+    // With several bases, Python's order of look-up is not simply left to right: a later one may come before an ancestor.
+    this.isCertain &&= bases.length === 1;
+    const isOwnedByBase = bases.some((base) => first.label === `${base?.names.at(-1)}.${name}`);
+    const hasRival = inherited.some((other) => other.kind === 'definition' && other.definition !== first.definition);
+    return hasRival && !isOwnedByBase ? UNKNOWN : first;
   }
 
   /** A look-up that leads back to itself finds nothing. */

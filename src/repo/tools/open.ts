@@ -43,7 +43,7 @@ export async function openTools(
   const maxBytes = config.deep.maxToolOutputBytes;
   const tools = [
     readFileTool(head, maxBytes),
-    searchSymbolsTool(head, entries, maxBytes),
+    searchSymbolsTool(repository, entries, maxBytes),
     findCallersTool(repository, maxBytes),
     semanticSearchTool(head, entries, maxBytes, failure ? undefined : embedder),
   ];

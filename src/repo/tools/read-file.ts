@@ -15,20 +15,25 @@ export function readFileTool(head: Revision, maxBytes: number): Tool {
     start: optionalCount.describe('The first line, counted from 1. Null for the top.'),
     end: optionalCount.describe('The last line. Null for the end.'),
   };
-  const description = 'Reads a file as it is after the change, with line numbers. A long file comes in parts.';
-  return defineTool('read_file', description, shape, async ({ path, start, end }) => {
+  const description =
+    'Reads a file as it is after the change, with line numbers. Give start and end to get those lines whole; else a long file comes in parts.';
+  const tool = defineTool('read_file', description, shape, async ({ path, start, end }, room) => {
     const { length, show } = await openForShowing(path, await textOf(head, path));
     const first = start || 1;
     const last = Math.min(end || Infinity, length);
     if (length === 0) return 'The file is empty.';
     if (first > length) throw new ToolError(`The file has only ${count(length, 'line')}.`);
     if (first > last) throw new ToolError('end is before start.');
-    const lines = await show(first, Math.min(last, first + Math.ceil(maxBytes / LEAST_BYTES_A_LINE)));
-    const shown = fitting(numbered(lines, first), maxBytes);
+    const most = end ? Math.max(room, maxBytes) : maxBytes;
+    const lines = numbered(await show(first, Math.min(last, first + Math.ceil(most / LEAST_BYTES_A_LINE))), first);
+    // A range that must be cut anyway is more likely a guess than a need, so it gets no more than any other call.
+    const isWhole = fitting(lines, most).length === last - first + 1;
+    const shown = isWhole ? lines : fitting(lines, maxBytes);
     const next = first + shown.length;
     const rest = next <= last ? [`(Cut at line ${next - 1} of ${length}. Ask again with start ${next}.)`] : [];
     return [...shown, ...rest].join('\n');
   });
+  return { ...tool, usesRoom: true };
 }
 
 async function textOf(head: Revision, written: string): Promise<string> {

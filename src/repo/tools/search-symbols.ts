@@ -1,69 +1,145 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
-import { isTest } from '../../core/path-kind.js';
+import { isProse, isTest } from '../../core/path-kind.js';
 import type { Tool } from '../../core/surroundings.js';
-import { identifiersIn, wordsOf } from '../../core/tokens.js';
+import { identifiersIn, linesOf, mentions, mentionsOf, wordsOf } from '../../core/tokens.js';
+import { grammarFor } from '../../languages/languages.js';
 import type { CodeSymbol } from '../../languages/outline.js';
 import type { Entry } from '../index/entry.js';
-import type { Revision } from '../index/revision.js';
+import type { Repository } from '../index/repository.js';
 import { shownLines } from '../index/shown.js';
-import { defineTool, fitting, query } from './tool.js';
+import { Layout } from '../layout/layout.js';
+import { defineTool, fitting, numbered, query } from './tool.js';
 
 const MAX_RESULTS = 20;
+/** With so few exact matches, each comes with its code, which saves the round that would read it. */
+const WITH_CODE = 2;
+const LINES_OF_CODE = { function: 120, type: 25 };
 /** A line that declares this many symbols is minified. */
 const MINIFIED_SYMBOLS_PER_LINE = 10;
 /** Above any score, so that minified code comes last: its lines tell the model nothing and are slow to redact. */
 const MINIFIED_PENALTY = 20;
+const MAX_UNPARSED_FILES = 200;
+
+interface Match {
+  path: string;
+  symbol: CodeSymbol;
+  penalty: number;
+  /** In lower case and without underscores, as is `parent`. */
+  name: string;
+  parent: string;
+}
 
 const flattened = (name: string) => name.toLowerCase().replaceAll('_', '');
 
-export function searchSymbolsTool(head: Revision, entries: ReadonlyMap<string, Entry>, maxBytes: number): Tool {
-  const table = [...entries].flatMap(([path, { symbols }]) => {
-    const testPenalty = Number(isTest(path));
-    return [...groupBy(symbols, ({ line }) => line).values()].flatMap((onLine) =>
-      onLine.map((symbol) => ({
-        path,
-        symbol,
-        penalty: onLine.length >= MINIFIED_SYMBOLS_PER_LINE ? MINIFIED_PENALTY : testPenalty,
-        name: flattened(symbol.name),
-        parent: flattened(symbol.parent ?? ''),
-      })),
-    );
-  });
+function matchesIn(path: string, symbols: readonly CodeSymbol[]): Match[] {
+  const testPenalty = Number(isTest(path));
+  return [...groupBy(symbols, ({ line }) => line).values()].flatMap((onLine) =>
+    onLine.map((symbol) => ({
+      path,
+      symbol,
+      penalty: onLine.length >= MINIFIED_SYMBOLS_PER_LINE ? MINIFIED_PENALTY : testPenalty,
+      name: flattened(symbol.name),
+      parent: flattened(symbol.parent ?? ''),
+    })),
+  );
+}
+
+export function searchSymbolsTool(repository: Repository, entries: ReadonlyMap<string, Entry>, maxBytes: number): Tool {
+  const table = [...entries].flatMap(([path, { symbols }]) => matchesIn(path, symbols));
   const description =
-    'Finds where functions, classes, methods, types and constants are defined, in JavaScript, TypeScript, Python, Go and Java.';
+    'Finds where functions, classes, methods, types and constants are defined. One or two exact matches come with their code.';
   const shape = { query: query.describe('A name or a part of one, such as "parseDate" or "Cart.total".') };
 
   return defineTool('search_symbols', description, shape, async (input) => {
-    const identifiers = identifiersIn(input.query);
-    const written = identifiers.at(-1) ?? input.query;
-    const [wanted, owner] = [flattened(written), flattened(identifiers.at(-2) ?? '')];
-    const words = identifiers.flatMap(wordsOf);
-    const scoreOf = ({ symbol, name, parent }: (typeof table)[number]) => {
-      if (name === wanted) return 8 + (symbol.name === written ? 2 : 0) + (owner && parent === owner ? 4 : 0);
-      if (words.length > 1 && words.every((word) => name.includes(word) || parent.includes(word))) return 6;
-      return wanted && name.includes(wanted) ? 2 + (2 * wanted.length) / name.length : 0;
-    };
-    const matches = [];
-    for (const row of table) {
-      const score = scoreOf(row);
-      if (score > 0) matches.push({ row, score: score - row.penalty });
+    const written = identifiersIn(input.query).at(-1) ?? input.query;
+    const owner = /(\w+)\)?(?:\.|::|#|->)#?\w+(?:\(\))?$/.exec(input.query)?.[1];
+    const named = [
+      ...table.filter(({ name }) => name === flattened(written)),
+      ...(await withoutGrammar(repository, written)),
+    ];
+    const owned = owner ? await membersOf(owner, named, repository) : [];
+    if (owner && owned.length === 0) {
+      const types = table.filter(({ name }) => name === flattened(owner));
+      const remark = `No ${written} is declared in ${owner} itself. It may be inherited. These have either name:`;
+      const similar = [...ranked(types, owner), ...ranked(named, written)];
+      if (similar.length > 0) return `${remark}\n${await listed(similar, [], repository, maxBytes)}`;
     }
-    if (matches.length === 0) return 'No symbol has such a name. find_callers searches all text.';
-
-    const results = [];
-    for (const { row } of matches.sort((a, b) => b.score - a.score).slice(0, MAX_RESULTS)) {
-      const { path, symbol } = row;
-      const [declaration = ''] = await shownLines(path, await head.text(path), symbol.line, symbol.line);
-      results.push(`${path}:${symbol.line}-${symbol.endLine} ${labelOf(symbol)}: ${declaration.trim()}`);
-    }
-    const shown = fitting(results, maxBytes);
-    return [
-      ...shown,
-      ...(shown.length < matches.length ? [`(${shown.length} of ${matches.length} matches.)`] : []),
-    ].join('\n');
+    const exact = ranked(owner ? owned : named, written);
+    const telling = exact.filter(({ penalty }) => penalty < MINIFIED_PENALTY);
+    const partial = owned.length > 0 ? [] : partialMatches(table, input.query, flattened(written));
+    const all = [...telling, ...partial, ...exact.slice(telling.length)];
+    if (all.length === 0) return 'No symbol has such a name. find_callers searches all text.';
+    return listed(all, telling.length <= WITH_CODE ? telling : [], repository, maxBytes);
   });
 }
 
-function labelOf({ kind, name, parent }: CodeSymbol): string {
-  return `${kind} ${parent ? `${parent}.` : ''}${name}`;
+function ranked(matches: readonly Match[], written: string): Match[] {
+  const cost = ({ penalty, symbol }: Match) => penalty + (symbol.name === written ? 0 : 2);
+  return matches.toSorted((a, b) => cost(a) - cost(b));
+}
+
+function partialMatches(table: readonly Match[], asked: string, wanted: string): Match[] {
+  const words = identifiersIn(asked).flatMap(wordsOf);
+  const scored = table.flatMap((match) => {
+    const { name, parent, penalty } = match;
+    if (name === wanted) return [];
+    const hasAllWords = words.length > 1 && words.every((word) => name.includes(word) || parent.includes(word));
+    const score = hasAllWords ? 6 : wanted && name.includes(wanted) ? 2 + (2 * wanted.length) / name.length : 0;
+    return score > 0 ? [{ match, score: score - penalty }] : [];
+  });
+  return scored.sort((a, b) => b.score - a.score).map(({ match }) => match);
+}
+
+/** The owner may be a class, a module or a package, or be named in the declaration, as a Go receiver is. */
+async function membersOf(owner: string, named: readonly Match[], { head }: Repository): Promise<Match[]> {
+  const inClass = named.filter(({ parent }) => parent === flattened(owner));
+  if (inClass.length > 0) return inClass;
+  const loose = named.filter(({ parent }) => parent === '');
+  const texts = await head.read(loose.map(({ path }) => path));
+  return loose.filter(({ path, symbol }) => {
+    const { name, dir } = posix.parse(path);
+    const declaration = linesOf(texts.get(path) ?? '')[symbol.line - 1] ?? '';
+    return [name, posix.basename(dir)].includes(owner) || mentions(declaration.split(symbol.name, 1).join(''), owner);
+  });
+}
+
+/** The index has no symbols for these files, so only a whole name is found in them. */
+async function withoutGrammar(repository: Repository, name: string): Promise<Match[]> {
+  const accepts = (path: string) => !grammarFor(path) && !isProse(path);
+  const holders = [...((await repository.search([name], { accepts })).get(name) ?? [])];
+  return holders.slice(0, MAX_UNPARSED_FILES).flatMap(([path, text]) => {
+    const layout = new Layout(path, text);
+    const lines = new Set(Array.from(mentionsOf(name, text), ({ line }) => line));
+    const symbols = [...lines].flatMap((line): CodeSymbol[] => {
+      const declaration = layout.declarationOn(line);
+      if (declaration?.name !== name) return [];
+      const kind = declaration.kind === 'value' ? 'variable' : declaration.kind;
+      return [{ ...declaration, kind, parent: layout.around(line).at(-2)?.name }];
+    });
+    return matchesIn(path, symbols);
+  });
+}
+
+async function listed(all: readonly Match[], withCode: readonly Match[], { head }: Repository, maxBytes: number) {
+  const results: string[] = [];
+  for (const match of all.slice(0, MAX_RESULTS)) {
+    const { path, symbol } = match;
+    const { kind, name, parent, line, endLine } = symbol;
+    const most = !withCode.includes(match)
+      ? 0
+      : LINES_OF_CODE[kind === 'class' || kind === 'type' ? 'type' : 'function'];
+    const [declaration = '', ...code] = await shownLines(
+      path,
+      await head.text(path),
+      line,
+      Math.min(endLine, line + most),
+    );
+    const heading = `${path}:${line}-${endLine} ${kind} ${parent ? `${parent}.` : ''}${name}: ${declaration.trim()}`;
+    results.push(
+      fitting([heading, ...numbered(code, line + 1)], maxBytes / Math.max(1, withCode.length) - 200).join('\n'),
+    );
+  }
+  const shown = fitting(results, maxBytes);
+  return [...shown, ...(shown.length < all.length ? [`(${shown.length} of ${all.length} matches.)`] : [])].join('\n');
 }

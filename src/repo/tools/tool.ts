@@ -15,7 +15,7 @@ export function defineTool<Shape extends Record<string, z.ZodType>>(
   name: string,
   description: string,
   shape: Shape,
-  answer: (input: z.output<z.ZodObject<Shape>>) => Promise<string>,
+  answer: (input: z.output<z.ZodObject<Shape>>, room: number) => Promise<string>,
 ): Tool {
   const schema = z.object(shape);
   const properties = Object.entries(shape).map(([key, type]) => [
@@ -32,14 +32,14 @@ export function defineTool<Shape extends Record<string, z.ZodType>>(
       required: Object.keys(shape),
       additionalProperties: false,
     },
-    async run(input) {
+    async run(input, room = 0) {
       const parsed = schema.safeParse(input);
       if (!parsed.success) {
         const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`);
         return { text: `Bad arguments. ${problems.join('; ')}`, isError: true };
       }
       try {
-        return { text: await answer(parsed.data), isError: false };
+        return { text: await answer(parsed.data, room), isError: false };
       } catch (error) {
         if (error instanceof ToolError) return { text: error.message, isError: true };
         throw error;

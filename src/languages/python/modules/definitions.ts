@@ -6,6 +6,8 @@ import { referenceTo } from './references.js';
 /** Decorators that leave the way of calling alone. */
 const TRANSPARENT =
   /^(staticmethod|classmethod|abstractmethod|overload|override|final|cache|lru_cache|(async)?contextmanager|deprecated|dataclass|total_ordering)$/;
+/** Bases that give a class no member which its users call. */
+const ADDS_NOTHING = /^(?:object|(?:abc\.)?ABC|(?:\w+\.)?Generic\[.*)$/s;
 const ACCESSOR = /property$|^(setter|getter|deleter)$/;
 
 /** The last name of each decorator: `lru_cache` for `@functools.lru_cache(8)`. */
@@ -25,7 +27,7 @@ export function parameterName(parameter: Node): Node | undefined {
 
 export function functionDefinition(node: Node, decorators: string[], isInClass: boolean): Definition {
   const line = lineOf(node);
-  if (decorators.some((name) => ACCESSOR.test(name))) return { kind: 'definition', line };
+  if (decorators.some((name) => ACCESSOR.test(name))) return { kind: 'definition', line, isProperty: true };
   const list = field(node, 'parameters') ?? node;
   const signature = signatureOf(list);
   const isBound = isInClass && !decorators.includes('staticmethod');
@@ -67,7 +69,7 @@ function signatureOf(list: Node): Signature {
 /** `members` are the names of the class's body. */
 export function classDefinition(node: Node, decorators: string[], members: Map<string, Binding>): Definition {
   const parents = operandsOf(field(node, 'superclasses'));
-  const named = parents.filter(({ type, text }) => type !== 'keyword_argument' && text !== 'object');
+  const named = parents.filter(({ type, text }) => type !== 'keyword_argument' && !ADDS_NOTHING.test(text));
   const bases = named.map((base) => referenceTo(base.type === 'subscript' ? field(base, 'value') : base));
   const line = lineOf(node);
   const initialiser = members.get('__init__');

@@ -34,7 +34,12 @@ export function readPython(root: Node, text: string): Module {
     starNames: declaredStarNames(root, text),
     isOpen: names.has('__getattr__') || ADDS_NAMES.test(text),
     hasSyntaxError: root.hasError,
-    uses: [...imports, ...values, ...(scopes.stars.length > 0 ? undeclaredNames(root, text, scopes) : [])],
+    attributes: values.filter(({ call }) => !call),
+    uses: [
+      ...imports,
+      ...values.filter(({ call, reference }) => call || reference?.specifier !== undefined),
+      ...(scopes.stars.length > 0 ? undeclaredNames(root, text, scopes) : []),
+    ],
   };
 }
 

@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Arguments, INSTANCE, type Reference, type Use } from '../../modules/module.js';
 import type { Scopes } from '../../modules/scopes.js';
 import { MAX_STEPS, useOf } from '../../modules/uses.js';
-import { field, operandsOf } from '../../nodes.js';
+import { closest, field, operandsOf } from '../../nodes.js';
 
 const WRAPPER = /^(parenthesized_expression|type|generic_type)$/;
 const NARROWED = /(?<=\bisinstance\()\w+/g;
@@ -44,18 +44,27 @@ function argumentsOf(call: Node): Arguments {
   };
 }
 
-/** Every call, and every attribute that is reached from an import. */
+/** Every call and every attribute. */
 export function usesIn(root: Node, text: string, scopes: Scopes): { node: Node; use: Use }[] {
   const narrowed = new Set(text.match(NARROWED));
   return root.descendantsOfType(['call', 'attribute']).flatMap((node) => {
     const isCall = node.type === 'call';
     const subject = isCall ? field(node, 'function') : node;
     const reference = referenceTo(subject);
+    const [first, second] = reference?.names ?? [];
     // `super()` only finds the base class; it runs no constructor.
-    if (isCall && reference?.names.join() === 'super') return [];
-    if (!isCall && scopes.expand(reference, node.startIndex)?.specifier === undefined) return [];
-    const isNarrowed = isCall && narrowed.size > 0 && narrowed.has(field(subject, 'object')?.text ?? '');
+    if (isCall && first === 'super' && !second) return [];
+    const isNarrowed = reference?.names.length === 2 && narrowed.has(first ?? '');
     const call = isCall ? argumentsOf(node) : undefined;
-    return [{ node, use: useOf({ node, reference, member: field(subject, 'attribute'), call, isNarrowed }, scopes) }];
+    const use = useOf({ node, reference, member: field(subject, 'attribute'), call, isNarrowed }, scopes);
+    return [{ node, use: first === 'super' ? throughSuper(use, node, subject) : use }];
   });
+}
+
+/** `super(Other, self)` starts from another class than the one around it, so nothing is known of what it finds. */
+function throughSuper(use: Use, node: Node, subject: Node | undefined): Use {
+  const around = closest(node, ({ type }) => type === 'class_definition');
+  const superOf = field(around, 'name')?.text;
+  const [start] = operandsOf(field(field(subject, 'object'), 'arguments'));
+  return { ...use, superOf, reference: start && start.text !== superOf ? undefined : use.reference };
 }

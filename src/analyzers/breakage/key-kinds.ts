@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDistinctive, lineBefore } from '../../core/tokens.js';
-import { isEnvFile } from '../index/paths.js';
-import { enclosingLines, isQuoted, type KeySite, parentOf } from './sites.js';
+import { isEnvFile } from '../../repo/index/paths.js';
+import { enclosingLines, isQuoted, type KeySite, parentOf } from './key-sites.js';
 
 /** A kind of name that one place provides and others rely on, with no import between them. */
 export interface KeyKind {
@@ -99,7 +99,9 @@ const CONFIG_WORD = /config|settings|defaults|\bconf\b|\bcfg\b/i;
 const OPTIONS_WORD = /options|\bopts\b|flags|params|props|\benv\b/i;
 const KEY_START = /(?:^|[{,]|\b(?:readonly|self\.|this\.))\s*['"]?$/;
 const KEY_END = /^['"]?\??\s?(?::|=(?![=>]))/;
-const HOLDS_KEYS = /^\s*class |(?:[=:(,] ?|^|\b(?:default|return|interface \w+[^{]*) )\{\s*$|\bdict\(\s*$|def __init__/;
+const HOLDS_KEYS = /^\s*class |(?:[=:(,] ?|^|\b(?:default|return) )\{\s*$|\bdict\(\s*$|def __init__/;
+/** A type lists keys and gives none of them a value. */
+const DESCRIBES_TYPE = /^\s*(?:export )?(?:declare|interface|type) |^\s*class \w+\(.*\b(?:TypedDict|Protocol)\b/;
 const ACCESS = /(?:\.|\[\s*['"`]|\(\s*(?:[\w.]+, ?)?['"`]|['"`][\w.]+\.)$/;
 
 function definesConfigKey(site: KeySite): boolean {
@@ -107,6 +109,7 @@ function definesConfigKey(site: KeySite): boolean {
   if (!site.isCode) return DATA_FILE.test(site.path) && !NOT_OWN_CONFIG.test(site.path) && !isEnvFile(site.path);
   if (/schema/i.test(site.path)) return false;
   const enclosing = enclosingLines(site);
+  if (enclosing.some((line) => DESCRIBES_TYPE.test(line))) return false;
   const [parent] = enclosing;
   if (parent !== undefined && !HOLDS_KEYS.test(parent)) return false;
   return CONFIG_WORD.test(site.path) || enclosing.some((line) => CONFIG_WORD.test(line) && HOLDS_KEYS.test(line));

@@ -1,0 +1,178 @@
+import type { ChangedFile, DiffLine } from '../../core/change.js';
+import { groupBy, unique } from '../../core/collections.js';
+import { identifiersIn, isDistinctive, mentionsOf, wordsOf } from '../../core/tokens.js';
+import type { Declaration, Layout } from '../layout/layout.js';
+import { isImport, type NameUse, namesOn, type Role } from './names.js';
+
+/** A name that leads from a change to other code, and how much it is worth to see that code. */
+export interface Clue extends NameUse {
+  /** The file that it was found in. */
+  path: string;
+  /** The worth of a place that declares the name, and of one that uses it. */
+  declared: number;
+  used: number;
+  /** Set when the file declares it and the change edits that declaration. */
+  edit?: {
+    /** The class or type that it is a member of. */
+    owner?: string;
+    /** Its numbers or units change. No compiler checks what its users make of that. */
+    isRescaled: boolean;
+  };
+}
+
+/** A changed file on both sides of the change. A side that it lacks, or that cannot be read, is empty. */
+export interface Sides {
+  file: ChangedFile;
+  before: Layout;
+  after: Layout;
+}
+
+/** Of a call, the callee's body matters; of a field or a key, who else writes or reads it. */
+const WORTH: Readonly<Record<Role, { declared: number; used: number }>> = {
+  call: { declared: 1, used: 0.15 },
+  write: { declared: 0.3, used: 1 },
+  read: { declared: 0.5, used: 0.5 },
+  key: { declared: 0.2, used: 0.5 },
+  string: { declared: 0.3, used: 0.7 },
+  bare: { declared: 0.6, used: 0.25 },
+};
+/** A name that only one side of the diff has counts in full. */
+const ON_BOTH_SIDES = 0.55;
+const BESIDE_A_CHANGE = 0.25;
+const MOVED = 0.6;
+/** In a hunk that changes more lines than this, each says less about what is at stake. */
+const FOCUSED_HUNK = 12;
+const LINES_BESIDE = 3;
+const SMALL_EDIT_LINES = 8;
+const MAX_LINES = 3000;
+const CONSTRUCTOR = /^(?:constructor|__init__|__new__|__call__|initialize|__construct)$/;
+const UNIT =
+  /^(?:ms|millis|(?:milli|micro|nano)?seconds|secs?|minutes|hours|days|cents|dollars|bytes|[kmg]b|percent|degrees|radians|meters|km)$/;
+
+interface Edit extends Pick<DiffLine, 'kind' | 'text'> {
+  layout: Layout;
+  line: number;
+  weight: number;
+}
+
+export function cluesIn(sides: Sides, maxSymbols: number): Clue[] {
+  const lines = sides.file.hunks.flatMap((hunk) => {
+    const size = hunk.lines.filter(({ kind }) => kind !== 'context').length;
+    const weight = Math.min(1, (FOCUSED_HUNK / size) ** 0.3);
+    return hunk.lines.slice(0, MAX_LINES).flatMap(({ kind, text, oldLine, newLine }, index): Edit[] => {
+      const [layout, line = 0] = kind === 'del' ? [sides.before, oldLine] : [sides.after, newLine];
+      const nearby = hunk.lines.slice(Math.max(0, index - LINES_BESIDE), index + LINES_BESIDE + 1);
+      const isWanted =
+        nearby.some((each) => each.kind !== 'context') &&
+        (layout.isCode(line) || layout.text === '') &&
+        !isImport(text);
+      return isWanted ? [{ kind, text, layout, line, weight }] : [];
+    });
+  });
+  const examined = lines.slice(0, MAX_LINES);
+  const edits = examined.filter(({ kind }) => kind !== 'context');
+  const edited = editedDeclarations(sides, edits, maxSymbols);
+  const names = new Set(edited.map(({ name }) => name));
+  return [...edited, ...namesUsed(sides, examined).filter(({ name }) => !names.has(name))];
+}
+
+/** The declaration by which other code reaches a line. A constructor is called by the name of its class. */
+export function reachedThrough(layout: Layout, line: number): { symbol?: Declaration; owner?: string } {
+  const holder = layout.ownerOf(line);
+  const type = layout.around(line).findLast((each) => each.kind === 'type' && each.line < (holder?.line ?? 0));
+  return holder && CONSTRUCTOR.test(holder.name) ? { symbol: type } : { symbol: holder, owner: type?.name };
+}
+
+function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols: number): Clue[] {
+  const placed = edits.flatMap((edit) => {
+    const { symbol, owner } = reachedThrough(edit.layout, edit.line);
+    return symbol ? [{ ...edit, symbol, owner }] : [];
+  });
+  const clues = [...groupBy(placed, ({ symbol, owner }) => `${owner}.${symbol.name}`).values()].flatMap((group) => {
+    const [{ symbol, owner } = {}] = group;
+    if (!symbol) return [];
+    const headings = group.filter((edit) => edit.line === edit.symbol.line).map(({ kind }) => kind);
+    const isNew = headings.includes('add') && !headings.includes('del');
+    const changesResult =
+      headings.includes('del') || group.some(({ text }) => /\b(return|raise|throw|yield)\b/.test(text));
+    const isRescaled = rescales(group);
+    const used = isRescaled
+      ? 2.5
+      : changesResult || (symbol.kind === 'value' && !isNew)
+        ? 1.3
+        : symbol.kind === 'type'
+          ? 0.4
+          : 0.8;
+    // Another declaration of a method's name is the one that it overrides, or one that overrides it.
+    const declared = symbol.kind === 'function' ? (isNew ? 1.2 : 0.6) : 0.2;
+    const role: Role = symbol.kind === 'function' ? 'call' : 'bare';
+    return [{ name: symbol.name, role, path: file.path, declared, used, edit: { owner, isRescaled }, isNew }];
+  });
+  const existing = clues.filter(({ isNew }) => !isNew).sort((a, b) => b.used - a.used);
+  return [
+    ...existing.map((clue, rank) => (rank < maxSymbols ? clue : { ...clue, used: 0 })),
+    ...clues.filter(({ isNew }) => isNew),
+  ];
+}
+
+function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue[] {
+  const [removed, added] = (['del', 'add'] as const).map(
+    (side) => new Set(lines.flatMap(({ kind, text }) => (kind === side ? text.trim() : []))),
+  );
+  const uses = lines.flatMap(({ kind, text, layout, line, weight }) => {
+    // A new field is likely to need what its neighbours have, so their names count though they are only declared.
+    const declaration = layout.declarationOn(line);
+    if (kind === 'context' && declaration && declaration.kind !== 'value') return [];
+    const declared = kind === 'context' ? undefined : declaration?.name;
+    const isMoved = removed?.has(text.trim()) && added?.has(text.trim());
+    return namesOn(text)
+      .filter(({ name }) => name !== declared)
+      .map((use) => ({ ...use, kind, weight: weight * (isMoved && use.role !== 'write' ? MOVED : 1) }));
+  });
+  return [...groupBy(uses, ({ name }) => name)].flatMap(([name, all]) => {
+    const changed = all.filter(({ kind }) => kind !== 'context');
+    const sides = unique(changed.map(({ kind }) => kind)).length;
+    const mayBeLocal = ({ role, receiver }: NameUse) =>
+      receiver === undefined && (role === 'bare' || role === 'write' || (role === 'key' && !isDistinctive(name)));
+    const counted = sides > 0 ? changed : all;
+    const isShared =
+      !counted.some(mayBeLocal) || /^\p{Lu}/u.test(name) || isFileWide(name, after) || isFileWide(name, before);
+    const telling = counted.filter((use) => isShared || !mayBeLocal(use));
+    const worthOf = (use: (typeof all)[number], wanted: 'declared' | 'used') =>
+      ([BESIDE_A_CHANGE, 1, ON_BOTH_SIDES][sides] ?? 0) * use.weight * WORTH[use.role][wanted];
+    const [first] = telling.toSorted((a, b) => worthOf(b, 'used') - worthOf(a, 'used'));
+    if (!first) return [];
+    const declared = telling.reduce((most, use) => Math.max(most, worthOf(use, 'declared')), 0);
+    const { role, receiver } = first;
+    return [{ name, role, receiver, path: file.path, declared, used: worthOf(first, 'used') }];
+  });
+}
+
+/** Whether a file imports or declares a name outside its functions, so that it is no local variable. */
+function isFileWide(name: string, layout: Layout): boolean {
+  for (const { line } of mentionsOf(name, layout.text)) {
+    if (!layout.isCode(line)) continue;
+    if (layout.declarationOn(line)?.name === name) return true;
+    const text = layout.lines[line - 1] ?? '';
+    if (isImport(text) || (/^\s*[\w ]+[,:]/.test(text) && !layout.ownerOf(line))) return true;
+  }
+  return false;
+}
+
+function rescales(edits: readonly Edit[]): boolean {
+  if (edits.length > SMALL_EDIT_LINES) return false;
+  const [removed, added] = (['del', 'add'] as const).map((side) =>
+    edits.flatMap(({ kind, text }) => (kind === side ? [text.replace(/"[^"]*"|'[^']*'/g, '')] : [])).join('\n'),
+  );
+  return Boolean(removed && added && quantitiesIn(removed) !== quantitiesIn(added));
+}
+
+function quantitiesIn(code: string): string {
+  const numbers = (code.match(/(?<![\w.])\d[\d_.e]*/g) ?? []).filter((number) => number !== '0' && number !== '1');
+  const units = identifiersIn(code)
+    .flatMap(wordsOf)
+    .filter((word) => UNIT.test(word));
+  return unique([...numbers, ...units])
+    .sort()
+    .join();
+}
