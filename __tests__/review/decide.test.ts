@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { checkResultOf } from '../../src/core/check-result.js';
-import { decide, reasonsForPeople } from '../../src/review/decide.js';
+import { Ledger, MODEL_CHECK } from '../../src/core/ledger.js';
+import { decide } from '../../src/review/decide.js';
+import { reasonsForPeople } from '../../src/review/for-people.js';
 import { outdatedPaths } from '../../src/review/model/plan.js';
 import { makeConfig, makeFile } from '../support/builders.js';
 
@@ -17,35 +19,36 @@ const touching = (...paths) => ({ files: paths.map((path) => makeFile(path, ['+x
 const pullRequest = (fields) => ({ pullRequest: { author: 'author', ...fields } });
 const dismissedBy = (by) => ({ records: [record({ status: 'dismissed', dismissal: { by, note: 'fine' } })] });
 
-function rule({
+const GAPS = { partial: 'limit', failed: 'failed' };
+
+async function rule({
   config: given = {},
   files = touching('src/a.js').files,
-  unseen = [],
-  reviewed = files,
-  addsIgnoreComment,
+  coverage,
+  assessments = [assessment()],
   ...facts
 }) {
+  const { unseen = [], reviewed = files, addsIgnoreComment } = facts;
   const config = makeConfig({ autoApprove: { enabled: true }, ...given });
   const settings = { config, path: 'ci/review.yml' };
-  const forPeople = reasonsForPeople({
-    settings,
-    selection: { files, reviewed, unseen },
-    scanned: { addsIgnoreComment },
-  });
+  const forPeople = await reasonsForPeople({ settings }, { files, reviewed, unseen }, { addsIgnoreComment });
+  const ledger = new Ledger(
+    coverage ? [{ path: 'a', check: MODEL_CHECK, result: 'missed', gap: { cause: GAPS[coverage] } }] : [],
+  );
   return decide({
     config,
     files,
     forPeople,
+    ledger,
     records: [],
-    coverage: 'complete',
-    assessments: [assessment()],
+    model: { assessments },
     ...pullRequest({}),
     ...facts,
   });
 }
 
-test.each(['critical', 'major'])('an open %s finding requests changes, whatever the model says', (severity) => {
-  expect(rule({ records: [record({ severity })], coverage: 'failed' })).toMatchObject({
+test.each(['critical', 'major'])('an open %s finding requests changes, whatever the model says', async (severity) => {
+  expect(await rule({ records: [record({ severity })], coverage: 'failed' })).toMatchObject({
     decision: 'REQUEST_CHANGES',
     lane: 'block',
   });
@@ -58,12 +61,12 @@ test.each([
   ['minor findings', { records: [record({ severity: 'minor' })] }],
   ['a fixed blocker', { records: [record({ status: 'fixed' })] }],
   ["a colleague's dismissal", dismissedBy('maintainer')],
-])('approves with %s', (_, facts) => {
-  expect(rule(facts)).toMatchObject({ decision: 'APPROVE', withheld: [] });
+])('approves with %s', async (_, facts) => {
+  expect(await rule(facts)).toMatchObject({ decision: 'APPROVE', withheld: [] });
 });
 
-test('without auto-approval it comments and gives no reason', () => {
-  expect(rule({ config: { autoApprove: {} } })).toMatchObject({ decision: 'COMMENT', withheld: [] });
+test('without auto-approval it comments and gives no reason', async () => {
+  expect(await rule({ config: { autoApprove: {} } })).toMatchObject({ decision: 'COMMENT', withheld: [] });
 });
 
 test.each([
@@ -91,8 +94,8 @@ test.each([
   ['Every file was skipped', { reviewed: [] }],
   ['override', { history: { override: { by: 'maintainer' } } }],
   ['same login', { history: { otherBlockStands: true } }],
-])('withholds approval: %s', (reason, facts) => {
-  expect(rule(facts)).toMatchObject({ decision: 'COMMENT', withheld: [expect.stringContaining(reason)] });
+])('withholds approval: %s', async (reason, facts) => {
+  expect(await rule(facts)).toMatchObject({ decision: 'COMMENT', withheld: [expect.stringContaining(reason)] });
 });
 
 test('a file is read again only for an objection that was made of an earlier change', () => {
@@ -115,8 +118,8 @@ test.each([
   ['review', 'a finding', { records: [record({ severity: 'info' })] }],
   ['review', 'partial coverage', { coverage: 'partial' }],
   ['review', 'an objecting model', { assessments: [assessment({ recommendation: 'request_changes' })] }],
-])('the lane is %s for %s', (lane, _, facts) => {
-  expect(rule({ ...touching('docs/a.txt', 'README.md'), ...facts }).lane).toBe(lane);
+])('the lane is %s for %s', async (lane, _, facts) => {
+  expect((await rule({ ...touching('docs/a.txt', 'README.md'), ...facts })).lane).toBe(lane);
 });
 
 test.each([

@@ -94,6 +94,10 @@ export function pathBefore(file: Pick<ChangedFile, 'path' | 'oldPath'>): string 
   return file.oldPath ?? file.path;
 }
 
+export function pathsOnBothSides({ path, oldPath }: ChangedFile): string[] {
+  return oldPath ? [oldPath, path] : [path];
+}
+
 const OPPOSITE_KIND = { add: 'del', del: 'add', context: 'context' } as const;
 const OPPOSITE_STATUS = { added: 'deleted', deleted: 'added', modified: 'modified', renamed: 'renamed' } as const;
 

@@ -1,22 +1,26 @@
-import type { AnalyzerInput } from '../analyzers/input.js';
 import { ANALYZERS } from '../analyzers/registry.js';
-import type { ruleSettings } from '../config/rule-settings.js';
+import { ruleSettings } from '../config/rule-settings.js';
 import type { Analysis } from '../core/ledger.js';
+import { openContext } from './context.js';
+import type { Context } from './open-context.js';
+import type { ReviewScope } from './scope.js';
 import type { Run } from './setup.js';
 
-/** Everything that the change alone, and the results of other tools, show without a model. */
+/** Everything that is found without a model: in the change, in other tools' results and in the code around it. */
 export async function analyze(
-  input: Omit<AnalyzerInput, 'isOff'>,
-  settingOf: ReturnType<typeof ruleSettings>,
-  { imports, knownSecrets }: Pick<Run, 'imports' | 'knownSecrets'>,
-): Promise<Analysis[]> {
+  { settings, parser, cacheDir, imports, knownSecrets }: Omit<Run, 'change' | 'session'>,
+  { change, reviewed }: Pick<ReviewScope, 'change' | 'reviewed'>,
+): Promise<{ analyses: Analysis[]; context: Context }> {
   const analyses: Analysis[] = [];
   if (imports?.logs.length) {
     const { importSarif } = await import('../analyzers/sarif/import.js');
-    const request = { files: input.reviewed, root: imports.root, tree: input.change.after, knownSecrets };
-    analyses.push(await importSarif(imports.logs, request));
+    analyses.push(
+      await importSarif(imports.logs, { files: reviewed, root: imports.root, tree: change.after, knownSecrets }),
+    );
   }
+  const settingOf = ruleSettings(settings.config);
   const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
-  for (const analyzer of ANALYZERS) analyses.push(await analyzer({ ...input, isOff }));
-  return analyses;
+  for (const analyzer of ANALYZERS) analyses.push(await analyzer({ change, reviewed, settings, parser, isOff }));
+  const context = await openContext({ change, reviewed, config: settings.config, parser, cacheDir });
+  return { analyses: [...analyses, context.breakage], context };
 }

@@ -1,13 +1,12 @@
-import type { Selection } from '../change/select/select.js';
-import type { LoadedConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
 import { RECOMMENDATIONS, type Recommendation } from '../core/answer.js';
-import type { ChangedFile } from '../core/change.js';
+import { type ChangedFile, pathsOnBothSides } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
 import { blocks, SECRET_IN_HISTORY } from '../core/finding.js';
 import { globMatcher } from '../core/globs.js';
-import { codeSpan } from '../core/plain-text.js';
-import type { Coverage, Report } from '../core/report.js';
+import type { Ledger } from '../core/ledger.js';
+import type { Report } from '../core/report.js';
+import { coverageOf } from './coverage.js';
 import type { History } from './history.js';
 import { type Assessment, type FindingRecord, isBlocking } from './state.js';
 
@@ -27,19 +26,21 @@ interface Circumstances {
 export interface Facts extends Circumstances {
   config: Config;
   files: readonly ChangedFile[];
-  coverage: Coverage;
+  ledger: Ledger;
   /** The model's assessments of the present patches, from this run and earlier ones. */
-  assessments: readonly Assessment[];
+  model: { assessments: readonly Assessment[] };
   /** What `reasonsForPeople` gave. */
   forPeople: readonly string[];
 }
 
-export function decide(facts: Facts): Pick<Report, 'decision' | 'lane' | 'withheld'> {
-  const { config, assessments, coverage, forPeople } = facts;
-  if (facts.records.some(isBlocking)) return { decision: 'REQUEST_CHANGES', lane: 'block', withheld: [] };
+export function decide(facts: Facts): Pick<Report, 'decision' | 'lane' | 'coverage' | 'withheld'> {
+  const { config, forPeople } = facts;
+  const { assessments } = facts.model;
+  const coverage = coverageOf(facts.ledger);
+  if (facts.records.some(isBlocking)) return { decision: 'REQUEST_CHANGES', lane: 'block', coverage, withheld: [] };
 
-  const lane = isRoutine(facts) && forPeople.length === 0 ? 'auto' : 'review';
-  if (!config.autoApprove.enabled) return { decision: 'COMMENT', lane, withheld: [] };
+  const lane = coverage === 'complete' && isRoutine(facts) && forPeople.length === 0 ? 'auto' : 'review';
+  if (!config.autoApprove.enabled) return { decision: 'COMMENT', lane, coverage, withheld: [] };
 
   const withheld = reasons(
     ...objections(assessments, config),
@@ -48,7 +49,7 @@ export function decide(facts: Facts): Pick<Report, 'decision' | 'lane' | 'withhe
     ...circumstances(facts),
     ...forPeople,
   );
-  return { decision: withheld.length === 0 ? 'APPROVE' : 'COMMENT', lane, withheld };
+  return { decision: withheld.length === 0 ? 'APPROVE' : 'COMMENT', lane, coverage, withheld };
 }
 
 /** The least favourable of the assessments. One without a recommendation is not an approval. */
@@ -95,56 +96,11 @@ export function circumstances({ records, pullRequest, history }: Circumstances):
   );
 }
 
-/** What the change touches or hides that only a person may approve, as Markdown. */
-export function reasonsForPeople({
-  settings,
-  selection,
-  scanned,
-  masked = [],
-}: {
-  settings: Pick<LoadedConfig, 'config' | 'path'>;
-  selection: Pick<Selection, 'files' | 'reviewed' | 'unseen'>;
-  scanned: { addsIgnoreComment: boolean };
-  /** The files in which the mask for secrets hid what may be code from the model. */
-  masked?: readonly string[];
-}): string[] {
-  return reasons(
-    ...sensitiveFiles(settings, selection.files),
-    scanned.addsIgnoreComment && 'The change adds an `ai-review-ignore` comment',
-    ...selection.unseen,
-    masked[0] && `The model did not see all the code of ${codeSpan(masked[0])}, since part of it is masked as a secret`,
-    selection.reviewed.length === 0 && 'Every file was skipped',
-  );
-}
-
-function pathsOf(files: readonly ChangedFile[]): string[] {
-  return files.flatMap((file) => (file.oldPath ? [file.oldPath, file.path] : [file.path]));
-}
-
-function sensitiveFiles(
-  { config, path: configPath }: Pick<LoadedConfig, 'config' | 'path'>,
-  files: readonly ChangedFile[],
-): string[] {
-  const kinds: [string, string[]][] = [
-    ['a workflow', ['/.github/workflows/', '/.github/actions/']],
-    ['the review config', [`/${configPath}`, '/.ai-review.yml', '/.ai-review.yaml']],
-    ['a policy file', config.policyFiles],
-    ['git attributes', ['.gitattributes']],
-    ['a protected path', config.lanes.protected],
-  ];
-  const paths = pathsOf(files);
-  return kinds.flatMap(([kind, globs]) => {
-    const touched = paths.find(globMatcher(globs));
-    return touched ? [`The change touches ${kind}: ${codeSpan(touched)}`] : [];
-  });
-}
-
-function isRoutine({ config: { lanes }, files, records, coverage, assessments }: Facts): boolean {
+function isRoutine({ config: { lanes }, files, records, model: { assessments } }: Facts): boolean {
   return (
-    coverage === 'complete' &&
     records.every((record) => record.status === 'fixed') &&
     files.reduce((lines, file) => lines + file.added + file.removed, 0) <= lanes.maxAutoLines &&
-    pathsOf(files).every(globMatcher(lanes.auto)) &&
+    files.flatMap(pathsOnBothSides).every(globMatcher(lanes.auto)) &&
     !assessments.some((assessment) => assessment.doubted || assessment.recommendation === 'request_changes')
   );
 }

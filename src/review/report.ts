@@ -1,12 +1,13 @@
 import type { Selection } from '../change/select/select.js';
 import type { Change, ChangedFile } from '../core/change.js';
 import { groupBy, unique } from '../core/collections.js';
-import { compareSeverity, isSecret, type Silenced } from '../core/finding.js';
+import { compareSeverity, isSecret } from '../core/finding.js';
 import { type Ledger, MODEL_CHECK } from '../core/ledger.js';
 import { type Report, type ReportedFile, type ReportedFinding, STATUSES, type Usage } from '../core/report.js';
 import { worstOf } from './decide.js';
 import type { FindingText, History, TeamMemory } from './history.js';
 import type { ModelReview } from './model/types.js';
+import type { Judged } from './policy/ignore.js';
 import { type FindingRecord, isBlocking, type State } from './state.js';
 import type { Tracked } from './track/track.js';
 
@@ -20,14 +21,15 @@ interface Results {
   tracked: Tracked;
   model: ModelReview;
   state: State;
-  silenced: readonly { use: Silenced }[];
+  scanned: Pick<Judged, 'silenced'>;
   notes: string[];
 }
 
 export function buildReport(
   outcome: Pick<Report, 'decision' | 'lane' | 'withheld' | 'coverage'>,
-  { change, selection, ledger, tracked, model, state, silenced, notes }: Results,
-  { history, memory }: { history: History; memory?: TeamMemory },
+  { change, selection, ledger, tracked, model, state, scanned, notes }: Results,
+  history: Pick<History, 'texts' | 'override'>,
+  memory?: TeamMemory,
 ): Report {
   const files = reportFiles(selection, ledger);
   const findings = tracked.records.map((record) => {
@@ -49,7 +51,7 @@ export function buildReport(
     dropped: model.dropped,
     demoted: model.demoted,
     ...model.remarks,
-    silenced: [...silenced.map(({ use }) => use), ...(state.silenced ?? [])],
+    silenced: [...scanned.silenced.map(({ use }) => use), ...(state.silenced ?? [])],
     muted: [...groupBy(tracked.muted, ({ rule }) => rule)].map(([rule, muted]) => ({ rule, count: muted.length })),
     files,
     checks: ledger.checks(),

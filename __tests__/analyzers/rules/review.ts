@@ -1,15 +1,14 @@
-import { ruleSettings } from '../../../src/config/rule-settings.js';
 import { Ledger } from '../../../src/core/ledger.js';
 import { SyntaxParser } from '../../../src/languages/parser.js';
 import { analyze } from '../../../src/review/analyze.js';
-import { applyPolicy } from '../../../src/review/policy/policy.js';
+import { applyPolicy, policyFor } from '../../../src/review/policy/policy.js';
 import { addedFile, makeChange, makeConfig } from '../../support/builders.js';
 
 export const parser = new SyntaxParser();
 
-export function analysesOf(change, config = makeConfig(), reviewed = change.files) {
+export async function analysesOf(change, config = makeConfig(), reviewed = change.files) {
   const settings = { config, path: '.ai-review.yml' };
-  return analyze({ change, reviewed, settings, parser }, ruleSettings(config), { knownSecrets: [] });
+  return (await analyze({ settings, parser, knownSecrets: [] }, { change, reviewed })).analyses;
 }
 
 /** What the analyzers find, after the policy step. */
@@ -17,13 +16,7 @@ export async function rulesOn(change, settings = {}, skipped = []) {
   const reviewed = change.files.filter((file) => !skipped.includes(file));
   const config = makeConfig(settings);
   const analyses = await analysesOf(change, config, reviewed);
-  const { kept } = await applyPolicy(analyses, {
-    change,
-    reviewed,
-    settingOf: ruleSettings(config),
-    parser,
-    trustsAuthor: true,
-  });
+  const { kept } = await applyPolicy(analyses, policyFor(config, { change, reviewed }, parser));
   const ledger = new Ledger(analyses.flatMap(({ rows }) => rows));
   return { findings: kept, ledger, checks: ledger.checks() };
 }

@@ -170,7 +170,7 @@ describe('approval', () => {
       answer([], { recommendation: prompt.includes('sum(items)') ? 'comment' : 'approve' });
     push({ 'src/run.js': SAFE });
     const second = await run();
-    expect(second.calls).toHaveLength(2);
+    expect(second.calls).toMatchObject([{ prompt: expect.stringMatching(/sum\(items\).*JSON\.parse/s) }]);
     expect(second.report.withheld).toEqual(['Model recommendation: `comment`']);
     expect((await run()).calls).toEqual([]);
 

@@ -43,10 +43,9 @@ function run(records, lines, findings, { files: given, missed = {}, resolved = [
   const history = historyOf({ findings: records });
   return track(earlierFindings([history], diff, {}), {
     diff,
-    findings,
+    judged: [{ kept: findings, silenced: [] }],
     history,
     ledger: new Ledger(rows),
-    silenced: [],
     model: { resolved: new Map(resolved), evidence: new Map(evidence) },
     memory: isMuted && { isMuted },
   }).records;

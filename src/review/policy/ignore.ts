@@ -38,7 +38,8 @@ function covers(comment: Comment, finding: Finding): boolean {
   );
 }
 
-export interface Ignoring {
+/** Findings after the policy step. */
+export interface Judged {
   kept: Finding[];
   silenced: { finding: Finding; use: Silenced }[];
   addsIgnoreComment: boolean;
@@ -52,9 +53,9 @@ export async function applyIgnoreComments(
   findings: readonly Finding[],
   change: Change,
   { trustsAuthor, parser }: { trustsAuthor: boolean; parser: SyntaxParser },
-): Promise<Ignoring> {
+): Promise<Judged> {
   const comments = await readComments(findings, change, parser);
-  const ignoring: Ignoring = {
+  const judged: Judged = {
     kept: [],
     silenced: [],
     addsIgnoreComment: [...comments.values()].flat().some((comment) => comment.isNew),
@@ -64,11 +65,11 @@ export async function applyIgnoreComments(
     const mayBeSilenced = trustsAuthor || !blocks(severity);
     const comment = mayBeSilenced && comments.get(path)?.find((each) => covers(each, finding));
     if (!comment) {
-      ignoring.kept.push(finding);
+      judged.kept.push(finding);
       continue;
     }
     const reason = truncate(await redact(comment.reason), MAX_REASON);
-    ignoring.silenced.push({ finding, use: { path, line, rule, reason, isNew: comment.isNew } });
+    judged.silenced.push({ finding, use: { path, line, rule, reason, isNew: comment.isNew } });
   }
-  return ignoring;
+  return judged;
 }

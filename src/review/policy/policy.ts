@@ -1,10 +1,12 @@
-import type { RuleSetting, ruleSettings } from '../../config/rule-settings.js';
+import { type RuleSetting, ruleSettings } from '../../config/rule-settings.js';
+import type { Config } from '../../config/schema.js';
 import type { Change, ChangedFile } from '../../core/change.js';
+import type { PullRequest } from '../../core/conversation.js';
 import { blocks, type Finding, isRubric, isSecret, type Severity } from '../../core/finding.js';
 import type { Analysis } from '../../core/ledger.js';
 import { isChore, isUnshipped } from '../../core/path-kind.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { applyIgnoreComments, type Ignoring } from './ignore.js';
+import { applyIgnoreComments, type Judged } from './ignore.js';
 import { findMovedFindings } from './moved.js';
 
 const MOVED = 'This change only moves or reformats the code, so it does not block.';
@@ -20,11 +22,21 @@ export interface Policy {
   parser: SyntaxParser;
 }
 
+export function policyFor(
+  config: Config,
+  { change, reviewed }: Pick<Policy, 'change' | 'reviewed'>,
+  parser: SyntaxParser,
+  pullRequest?: Pick<PullRequest, 'isFork'>,
+): Policy {
+  const trustsAuthor = !pullRequest || (!pullRequest.isFork && config.dismissBy === 'write');
+  return { change, reviewed, settingOf: ruleSettings(config), trustsAuthor, parser };
+}
+
 /** Settles how much each finding counts, whoever found it: the config's severities, test code, moves, ignore comments. */
 export async function applyPolicy(
   analyses: readonly Pick<Analysis, 'findings' | 'removed'>[],
   { change, reviewed, settingOf, trustsAuthor, parser }: Policy,
-): Promise<Ignoring> {
+): Promise<Judged> {
   const found = analyses.flatMap(({ findings }) => findings);
   const removed = analyses.flatMap((analysis) => analysis.removed ?? []);
   // Moves are judged by where the code stands, so that a setting for one folder does not hide or invent one.

@@ -3,6 +3,7 @@ import type { Ledger } from '../../core/ledger.js';
 import { digest } from '../../core/text.js';
 import type { History, TeamMemory } from '../history.js';
 import type { ModelReview } from '../model/types.js';
+import type { Judged } from '../policy/ignore.js';
 import type { FindingRecord } from '../state.js';
 import { closed, locateUnreported, whyClosed } from './close.js';
 import type { ChangeMap } from './code-map.js';
@@ -15,8 +16,7 @@ import { type Occurrence, occurrenceOf, placedAt } from './record.js';
 export interface Observation {
   diff: ChangeMap;
   ledger: Ledger;
-  findings: readonly Finding[];
-  silenced: readonly { finding: Finding }[];
+  judged: readonly Pick<Judged, 'kept' | 'silenced'>[];
   model: Pick<ModelReview, 'resolved' | 'evidence'>;
   history: Pick<History, 'dismissals' | 'resolvedThreads'>;
   dismissers: Dismissers;
@@ -32,9 +32,11 @@ export interface Tracked {
 
 /** Carries the earlier findings through one run: each is reported again, carried along, or closed with a reason. */
 export function track(records: readonly FindingRecord[], observation: Observation): Tracked {
-  const { diff, ledger, model, history } = observation;
-  const silenced = new Set(observation.silenced.map(({ finding }) => finding));
-  const occurrences = [...observation.findings, ...silenced].map((each) => occurrenceOf(each, diff, model.evidence));
+  const { diff, ledger, judged, model, history } = observation;
+  const silenced = new Set(judged.flatMap((each) => each.silenced).map(({ finding }) => finding));
+  const occurrences = [...judged.flatMap(({ kept }) => kept), ...silenced].map((each) =>
+    occurrenceOf(each, diff, model.evidence),
+  );
   const earlier: Earlier[] = records.map((record) => ({ record, homePath: diff.homeOf(record)?.file.path }));
   // A model's finding is matched by its place. The others are searched for only when they were not reported again.
   locateUnreported(
@@ -61,9 +63,7 @@ export function track(records: readonly FindingRecord[], observation: Observatio
     const { finding } = occurrence;
     const old = matches.get(occurrence);
     if (silenced.has(finding)) {
-      const record = old && { ...occurrence.record, id: old.record.id };
-      if (old && record)
-        tracked.records.push(old.record.status === 'dismissed' ? old.record : closed(record, { reason: 'silenced' }));
+      if (old) tracked.records.push(asSilenced(old.record, occurrence.record));
     } else if (!old && observation.memory?.isMuted(finding)) {
       tracked.muted.push(finding);
     } else {
@@ -113,6 +113,12 @@ function seenAgain({ record: old, location }: Earlier, now: FindingRecord, obser
   return { ...now, id, status, openedIn, dismissal, closedBecause, resolvedBeforeRelapse };
 }
 
+function asSilenced(old: FindingRecord, now: FindingRecord): FindingRecord {
+  return old.status === 'dismissed'
+    ? old
+    : closed({ ...now, id: old.id, openedIn: old.openedIn }, { reason: 'silenced' });
+}
+
 function hasRelapsed({ status, closedBecause }: FindingRecord): boolean {
   return status === 'open' && closedBecause !== undefined;
 }
@@ -135,12 +141,11 @@ function carry(old: Earlier, observation: Observation): FindingRecord {
   };
   if (record.status === 'dismissed') return follow(record);
   if (record.status === 'fixed') {
-    const citedCodeIsBack =
-      record.fixedBy?.length === 0 &&
-      record.closedBecause === 'not-reported' &&
-      model.evidence.size > 0 &&
-      !evidenceChanged(record, model.evidence);
-    return location && citedCodeIsBack ? follow(reopened(record, observation)) : location ? follow(record) : record;
+    const restedOnCitedCode = record.closedBecause === 'not-reported' && record.fixedBy?.length === 0;
+    if (!location) return record;
+    return follow(
+      restedOnCitedCode && !evidenceChanged(record, model.evidence) ? reopened(record, observation) : record,
+    );
   }
   const closing = whyClosed(old, observation);
   if (closing) return closed(follow(record), closing);
