@@ -1,11 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
 import { configSchema } from '../../src/config/schema.js';
 import type { ChangedFile, DiffLine } from '../../src/core/change.js';
 import type { Finding } from '../../src/core/finding.js';
-import { decodeText } from '../../src/core/text.js';
+import { decodeText, digest } from '../../src/core/text.js';
 import { reviewChange } from '../../src/index.js';
-import { fetchPackage, type Package } from '../packages.js';
+import { FILE_TYPES, fileTypeOf } from '../../src/languages/languages.js';
+import { CACHE, fetchPackage, type Package } from '../packages.js';
 
 export interface Review {
   name: string;
@@ -26,12 +28,27 @@ function asAdded(folder: string, path: string): ChangedFile {
   return { ...file, kind: 'text', hunks: lines.length > 0 ? [{ heading: '', lines }] : [], added: lines.length };
 }
 
-/** Reviews a change that adds the whole package, with default settings. */
-export async function reviewPackage(pkg: Package): Promise<Review> {
-  const folder = fetchPackage(pkg);
+export const reviewPackage = (pkg: Package): Promise<Review> => reviewFolder(pkg.name, fetchPackage(pkg));
+
+/** The source is a folder, or a URL that may end in `#COMMIT`. */
+export function reviewRepository(source: string, language?: string): Promise<Review> {
+  if (existsSync(source)) return reviewFolder(basename(resolve(source)), source, language);
+  const [url = '', revision = 'HEAD'] = source.split('#');
+  const folder = join(CACHE, 'repositories', digest(source));
+  const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...args], { stdio: 'inherit' });
+  if (!existsSync(folder)) execFileSync('git', ['clone', '--quiet', '--filter=blob:none', '--', url, folder]);
+  git('checkout', '--quiet', '--detach', revision);
+  return reviewFolder(basename(url, '.git'), folder, language);
+}
+
+/** Reviews a change that adds the whole folder. With a language it adds only that one's files, and skips secrets. */
+async function reviewFolder(name: string, folder: string, language?: string): Promise<Review> {
+  const pack = FILE_TYPES.find(({ title }) => title.toLowerCase() === language?.toLowerCase())?.language;
+  if (language && !pack) throw new Error(`No language pack reads ${language}.`);
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .filter((path) => !path.startsWith('.git/') && (!pack || fileTypeOf(path)?.language === pack));
   const change = {
     title: '',
     description: '',
@@ -42,10 +59,10 @@ export async function reviewPackage(pkg: Package): Promise<Review> {
     linguistAttributes: async () => new Map(),
     close: async () => {},
   };
-  const config = { config: configSchema.parse({}), path: '.ai-review.yml' };
+  const config = { config: configSchema.parse(pack ? { rules: { secret: 'off' } } : {}), path: '.ai-review.yml' };
   const { report } = await reviewChange(change, { cwd: folder, access: { env: {} }, config });
   const { findings } = report;
   const reviewed = report.files.filter(({ status }) => status !== 'skipped');
   const lines = reviewed.reduce((total, file) => total + file.added, 0);
-  return { name: pkg.name, folder, paths: new Set(reviewed.map((file) => file.path)), lines, findings };
+  return { name, folder, paths: new Set(reviewed.map((file) => file.path)), lines, findings };
 }

@@ -1,14 +1,21 @@
-// How often the rules are right on whole packages. `--unlabelled` shows the findings that still need a verdict.
+// How often the rules are right on whole packages or repositories.
+// Usage: [--language NAME] [--unlabelled] [--tuning-only] [REPOSITORY...], each a URL or a folder.
+// `--unlabelled` shows the findings that still need a verdict.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { groupBy } from '../../src/core/collections.js';
 import { blocks, type Finding } from '../../src/core/finding.js';
 import { count, digest } from '../../src/core/text.js';
-import type { Package } from '../packages.js';
 import { CORPUS, HELD_OUT } from './corpus.js';
-import { type Review, reviewPackage } from './review.js';
+import { type Review, reviewPackage, reviewRepository } from './review.js';
 
 const SAMPLE_SIZE = 25;
+
+const { values: options, positionals: repositories } = parseArgs({
+  options: { language: { type: 'string' }, unlabelled: { type: 'boolean' }, 'tuning-only': { type: 'boolean' } },
+  allowPositionals: true,
+});
 
 interface Case {
   /** `package path:line rule`, as in labels.tsv. */
@@ -42,9 +49,9 @@ function show({ key, finding, folder }: Case): void {
   console.log(`\n${key} (${finding.severity})\n${excerpt.map((line) => `  ${line.trim().slice(0, 150)}`).join('\n')}`);
 }
 
-async function measure(title: string, packages: Package[]): Promise<void> {
+async function measure<Source>(title: string, sources: Source[], review: (source: Source) => Promise<Review>) {
   const reviews: Review[] = [];
-  for (const pkg of packages) reviews.push(await reviewPackage(pkg));
+  for (const source of sources) reviews.push(await review(source));
   const lines = reviews.reduce((total, review) => total + review.lines, 0);
   const labels = readLabels();
   const labelled = (cases: Case[], verdict?: string) => cases.filter(({ key }) => labels.get(key) === verdict);
@@ -56,7 +63,7 @@ async function measure(title: string, packages: Package[]): Promise<void> {
     const all = groups.get(label) ?? [];
     return { label, all, read: label.endsWith('yes') ? all : sampleOf(all) };
   });
-  console.log(`\n${title}: ${count(packages.length, 'package')}, ${count(lines, 'reviewed line')}\n`);
+  console.log(`\n${title}: ${sources.length}, with ${count(lines, 'reviewed line')}\n`);
   console.log('| Rule | Blocks | Findings | Read | True | Deliberate | False |\n|---|---|--:|--:|--:|--:|--:|');
   for (const { label, all, read } of rows) {
     const verdicts = ['true', 'deliberate', 'false'].map((verdict) => labelled(read, verdict).length);
@@ -72,9 +79,13 @@ async function measure(title: string, packages: Package[]): Promise<void> {
   const unlabelled = rows.flatMap(({ read }) => labelled(read));
   if (unlabelled.length === 0) return;
   console.log(`${count(unlabelled.length, 'finding')} without a verdict in labels.tsv; --unlabelled shows them.`);
-  if (process.argv.includes('--unlabelled')) unlabelled.forEach(show);
-  process.exitCode = 1;
+  if (options.unlabelled) unlabelled.forEach(show);
+  if (labelled(blockers).length > 0) process.exitCode = 1;
 }
 
-await measure('Packages used in tuning', CORPUS);
-if (!process.argv.includes('--tuning-only')) await measure('Packages held out', HELD_OUT);
+if (repositories.length > 0) {
+  await measure('Repositories', repositories, (source) => reviewRepository(source, options.language));
+} else {
+  await measure('Packages used in tuning', CORPUS, reviewPackage);
+  if (!options['tuning-only']) await measure('Packages held out', HELD_OUT, reviewPackage);
+}

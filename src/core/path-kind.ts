@@ -33,8 +33,9 @@ const DATA = /\.(json|ya?ml|xml|html?|txt|dat)$/;
 const EXAMPLE = folder(
   '_?examples|(?<!(com|org|net)/)example|samples|demos|(?<!^(apps|services)/)docs?|dev-docs|docs_src|benchmarks?',
 );
-const TOOLING = /(^|\/)(scripts?|bin|cmd|cli|tools|commands)\/|(^|\/)(cli|manage|__main__)\.\w+$/i;
-const BUILD_FILE = /^(setup|noxfile)\.py$|(^|\/)(gulp|grunt)file\.\w+$/i;
+const TOOLING = /(^|\/)(scripts?|bin|cmd|cli|tools|commands)\/|(^|\/)(cli|manage|__main__)\.\w+$|\.rake$/i;
+const BUILD_FILE =
+  /^(setup|noxfile)\.py$|(^|\/)((gulp|grunt)file\.\w+|Rakefile|Gemfile|extconf\.rb|build\.rs)$|\.(gemspec|gradle\.kts)$/i;
 
 /** The part of a path whose names say what a file is for. */
 function telling(path: string): string {
@@ -59,7 +60,7 @@ export const isTestOrExample = (path: string): boolean => isTest(path) || outsid
 export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_FILE.test(path);
 
 /** Chores that a developer starts, with a developer's input. */
-export const isChore = (path: string): boolean => /^(scripts?|hack)\//.test(path);
+export const isChore = (path: string): boolean => /^(scripts?|hack)\/|\.rake$/.test(path);
 
 /** Code that only the project's own developers run. */
 export const isUnshipped = (path: string): boolean => isTestOrExample(path) || BUILD_FILE.test(path);

@@ -2,18 +2,24 @@ import { posix } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import { UserError } from '../../core/errors.js';
 import { codeBlock } from '../../core/plain-text.js';
-import { RULES } from './registry.js';
-import type { Example, RuleDoc } from './rule.js';
+import { RULES, SCANNING_RULES } from './registry.js';
+import { type Example, languageTitles, type RuleDoc } from './rule.js';
 import { secret } from './secret.js';
 
 const EXAMPLES_ON_PAGE = 2;
 
 const PAGE_INTRODUCTION = `# Rules
 
-<!-- Generated from src/rules. Edit the rule, not this page. -->
+<!-- Generated from src/analyzers/rules and src/languages. Edit the rule, not this page. -->
 
 Rules need no model and no key, and look only at the lines that a change adds. Critical and major findings block.
 \`ai-review rules\` lists them, and \`ai-review rules ID\` shows one with all its examples.`;
+
+const PAGE_LANGUAGES = `## Rules by language
+
+The rules in this table read a file's syntax. They also read the scripts in Vue and Svelte components, the code cells
+of Python notebooks, and a file without a known extension whose \`#!\` line names an interpreter. A file in any other
+language gets the rules that apply to any text, and the report lists only those as its checks.`;
 
 const PAGE_GUIDE = `## When a rule is less severe
 
@@ -123,8 +129,19 @@ function pageSection(rule: RuleDoc): string {
   return [`## ${rule.id}`, ...prose, `<details><summary>Examples</summary>`, ...examples, '</details>'].join('\n\n');
 }
 
+/** A row for each rule that reads syntax, and a column for each language. */
+function languageTable(): string {
+  const titles = languageTitles();
+  const rows = SCANNING_RULES.filter((rule) => !('find' in rule)).map(({ id, languages }) => [
+    `\`${id}\``,
+    ...titles.map((title) => (languages.includes(title) ? '✓' : '')),
+  ]);
+  const lines = [['Rule', ...titles], ['---', ...titles.map(() => ':-:')], ...rows];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
 export function renderRulesPage(): string {
   const rows = RULES.map(({ id, severity, title }) => `| [\`${id}\`](#${id}) | ${severity} | ${title} |`);
   const table = ['| Rule | Severity | Finding |', '|---|---|---|', ...rows].join('\n');
-  return `${[PAGE_INTRODUCTION, table, PAGE_GUIDE, ...RULES.map(pageSection)].join('\n\n')}\n`;
+  return `${[PAGE_INTRODUCTION, table, PAGE_LANGUAGES, languageTable(), PAGE_GUIDE, ...RULES.map(pageSection)].join('\n\n')}\n`;
 }
