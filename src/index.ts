@@ -3,7 +3,7 @@ import { type LocalChange, type LocalOptions, openLocalChange } from './change/l
 import { openWorkingTree } from './change/working-tree.js';
 import type { ConfigRequest, LoadedConfig } from './config/load.js';
 import type { Config } from './config/schema.js';
-import type { Job } from './pull-request/job.js';
+import type { PullRequestOptions } from './pull-request/request.js';
 import { type Review, runReview } from './review/review.js';
 import { type Imports, loadSettings, type ModelAccess, openSession, type Run, setUpRun } from './review/setup.js';
 
@@ -45,8 +45,8 @@ export async function previewChange(change: LocalChange, request: LocalRequest):
 }
 
 /** Reviews a pull request and, outside log-only mode, brings it up to date. */
-export async function reviewPullRequest(job: Job) {
-  return (await import('./pull-request/run.js')).reviewPullRequest(job);
+export async function reviewPullRequest(options: PullRequestOptions) {
+  return (await import('./pull-request/review-pull-request.js')).reviewPullRequest(options);
 }
 
 async function setUpLocalRun(change: LocalChange, request: LocalRequest, options = {}): Promise<Run> {

@@ -24,6 +24,8 @@ export interface PullRequest {
   /** The head is in another repository, or in one that was deleted. */
   isFork: boolean;
   headSha: string;
+  /** The head before the push that this event announces. */
+  previousHeadSha?: string;
   baseRef: string;
   /** A snapshot of the base branch: neither its current tip nor the merge base. */
   baseSha: string;

@@ -4,6 +4,7 @@ export type HostErrorKind =
   | 'forbidden'
   | 'verdict-refused'
   | 'bad-anchor'
+  | 'diff-too-large'
   | 'pending-review'
   | 'not-found'
   | 'unauthorized'

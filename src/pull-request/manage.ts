@@ -5,15 +5,17 @@ import type { FixTaskIssue } from '../hosts/fix-task.js';
 import { hasWriteAccess } from '../hosts/issues.js';
 import { reportRecord } from '../review/report.js';
 import { applyDismissals } from '../review/track/dismiss.js';
-import { redact } from '../secrets/redact.js';
-import { openFixTask } from './fix-task.js';
-import { listenTo, type Snapshot, type Target } from './listen.js';
+import type { Redact } from '../secrets/redact.js';
+import { openFixTask } from './commands/fix-task.js';
+import { withRedaction } from './publish/redacted-host.js';
+import type { PullRequestTarget } from './request.js';
+import { type Snapshot, takeSnapshot } from './snapshot.js';
 
 /** The findings as the last run left them, with the dismissals given since. */
-export async function listFindings(target: Target): Promise<ReportedFinding[]> {
-  const snapshot = await listenTo(target)();
-  const { recalled } = snapshot;
-  if (recalled.summaries.length === 0 && recalled.state.findings.length === 0) {
+export async function listFindings(target: PullRequestTarget): Promise<ReportedFinding[]> {
+  const snapshot = await takeSnapshot(target);
+  const { own } = snapshot;
+  if (own.summaries.length === 0 && own.state.findings.length === 0) {
     throw new UserError(
       `ai-review has posted nothing on #${target.number}. To review it from here: ai-review review-pr ${target.number}`,
     );
@@ -21,22 +23,23 @@ export async function listFindings(target: Target): Promise<ReportedFinding[]> {
   return findingsOf(snapshot);
 }
 
-function findingsOf({ history, conversation }: Snapshot): ReportedFinding[] {
+function findingsOf({ history, pullRequest }: Snapshot): ReportedFinding[] {
   const { state, dismissals, texts } = history;
-  const policy = { dismissBy: state.dismissBy ?? 'write', author: conversation.pullRequest.author };
+  const policy = { dismissBy: state.dismissBy ?? 'write', author: pullRequest.author };
   const records = applyDismissals(state.findings, dismissals, policy);
   return records.map((record) => reportRecord(record, texts.get(record.id)));
 }
 
 /** Posts the command as the person whose token this is, so that every run reads it like one that they typed. */
 export async function giveCommand(
-  target: Target,
+  target: PullRequestTarget,
   verb: 'dismiss' | 'accept',
   id: string,
   note: string,
+  redact: Redact,
 ): Promise<string> {
-  const snapshot = await listenAsWriter(target);
-  const { pullRequest, viewer } = snapshot.conversation;
+  const snapshot = await snapshotAsWriter(target);
+  const { pullRequest, viewer } = snapshot;
   // A fork's own runs store nothing, so an id from their annotations is not known here.
   const finding = pullRequest.isFork && isFindingId(id) ? lookUp(snapshot, id) : requireFinding(snapshot, id);
   if (verb === 'dismiss') {
@@ -50,25 +53,35 @@ export async function giveCommand(
       );
     }
   }
-  await target.host.createComment(
+  await withRedaction(target.host, target.number, redact).createComment(
     target.number,
-    `/ai-review ${verb} ${id} ${await redact(note, target.knownSecrets)}`.trim(),
+    `/ai-review ${verb} ${id} ${note}`.trim(),
   );
   return `${verb === 'dismiss' ? 'Dismissed' : 'Accepted'} ${id}. The commands workflow, or else the next review, updates the pull request.`;
 }
 
-export async function requestFix(target: Target, id: string, assignee?: string): Promise<FixTaskIssue> {
-  const snapshot = await listenAsWriter(target);
-  const { pullRequest, viewer } = snapshot.conversation;
+export async function requestFix(
+  target: PullRequestTarget,
+  id: string,
+  assignee: string | undefined,
+  redact: Redact,
+): Promise<FixTaskIssue> {
+  const snapshot = await snapshotAsWriter(target);
+  const { pullRequest, viewer } = snapshot;
   const blobUrl = target.host.blobUrl(snapshot.history.state.head ?? pullRequest.headSha);
-  return openFixTask(target, { finding: requireFinding(snapshot, id), blobUrl, viewer, assignee });
+  return openFixTask(withRedaction(target.host, target.number, redact), target.number, {
+    finding: requireFinding(snapshot, id),
+    blobUrl,
+    viewer,
+    assignee,
+  });
 }
 
-async function listenAsWriter(target: Target): Promise<Snapshot> {
+async function snapshotAsWriter(target: PullRequestTarget): Promise<Snapshot> {
   const { host } = target;
   if (!host.token) throw new UserError('This takes your own token. Set GITHUB_TOKEN or GH_TOKEN.');
-  const snapshot = await listenTo(target)();
-  const { viewer } = snapshot.conversation;
+  const snapshot = await takeSnapshot(target);
+  const { viewer } = snapshot;
   if (!(await hasWriteAccess(host, viewer))) {
     throw new UserError(`This takes write access to ${host.repository}, which ${viewer} lacks. Ask a maintainer.`);
   }
@@ -82,7 +95,7 @@ function lookUp(snapshot: Snapshot, id: string): ReportedFinding | undefined {
 function requireFinding(snapshot: Snapshot, id: string): ReportedFinding {
   const finding = lookUp(snapshot, id);
   if (finding) return finding;
-  const { number } = snapshot.conversation.pullRequest;
+  const { number } = snapshot.pullRequest;
   throw new UserError(
     `#${number} has no finding ${JSON.stringify(id)}. List the ids with: ai-review findings ${number}`,
   );

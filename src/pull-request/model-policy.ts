@@ -1,53 +1,56 @@
 import type { Config } from '../config/schema.js';
 import type { Gap } from '../core/ledger.js';
-import type { Job } from './job.js';
-import type { Snapshot } from './listen.js';
+import type { Snapshot } from './snapshot.js';
 
 const DEPENDABOT = 'dependabot[bot]';
 
-type Withheld = Omit<Gap, 'cause'> | undefined;
-
-/** Why this run must not send code to the model, if so. */
-export function modelBarred(
-  job: Job,
-  { conversation, history, directives }: Snapshot,
-  config: Config,
-  head: string | null,
-): Withheld {
-  const { pullRequest } = conversation;
-  const { forks } = config.review;
-  if (config.provider === 'none') {
-    // Otherwise a command's run would turn "the model failed" into "complete".
-    if (job.trigger === undefined || !history.state.model) return undefined;
-    const advice =
-      "The commands workflow names no model, though the review's does. Give both the same provider, model and key.";
-    return { reason: 'no model in this workflow', advice };
-  }
-  if (head !== pullRequest.headSha) {
-    return {
-      reason: 'superseded by a newer commit',
-      advice: 'A newer commit has been pushed, and its run reviews the change.',
-    };
-  }
-  if (!pullRequest.isFork || forks === 'always' || (forks === 'on-command' && directives.headReleased))
-    return undefined;
-  const advice =
-    forks === 'never'
-      ? "A fork's code goes to no model unless review.forks allows it."
-      : `A fork's code goes to the model once somebody with write access comments: /ai-review review ${head.slice(0, 12)}`;
-  return { reason: 'from a fork', advice };
+interface Circumstances {
+  /** A comment started this run. */
+  isCommand: boolean;
+  isSuperseded: boolean;
+  lacksKey: boolean;
+  /** Whoever started the run. */
+  actor?: string;
 }
 
-/** GitHub gives these runs no secrets, so a missing key is expected and nobody's mistake. */
-export function keyWithheld(job: Job, { conversation: { pullRequest } }: Snapshot): Withheld {
-  if (pullRequest.isFork) {
-    return {
-      reason: "no key in a fork's run",
-      advice: "GitHub gives a fork's run no secrets, so the model was not asked.",
-    };
+const barred = (reason: string, advice: string): Gap => ({ cause: 'not-allowed', reason, advice });
+
+/** Why this run must not, or is not expected to, send code to the model. */
+export function whyNoModel(
+  { pullRequest, history, isReviewRequested }: Snapshot,
+  config: Pick<Config, 'provider' | 'review'>,
+  { isCommand, isSuperseded, lacksKey, actor }: Circumstances,
+): Gap | undefined {
+  if (config.provider === 'none') {
+    // Otherwise a command's run would turn "the model failed" into "complete".
+    if (!isCommand || !history.state.model) return undefined;
+    return barred(
+      'no model in this workflow',
+      "The commands workflow names no model, though the review's does. Give both the same provider, model and key.",
+    );
   }
-  if (pullRequest.author !== DEPENDABOT && job.access.env.GITHUB_ACTOR !== DEPENDABOT) return undefined;
-  const advice =
-    'A Dependabot run has no Actions secrets, so the model was not asked. Add the key as a Dependabot secret.';
-  return { reason: 'no key in a Dependabot run', advice };
+  if (isSuperseded) {
+    return barred('superseded by a newer commit', 'A newer commit has been pushed, and its run reviews the change.');
+  }
+  const { isFork, author, headSha } = pullRequest;
+  if (isFork && config.review.forks === 'never') {
+    return barred('from a fork', "A fork's code goes to no model unless review.forks allows it.");
+  }
+  if (isFork && config.review.forks === 'on-command' && !isReviewRequested) {
+    const command = `/ai-review review ${headSha.slice(0, 12)}`;
+    return barred(
+      'from a fork',
+      `A fork's code goes to the model once somebody with write access comments: ${command}`,
+    );
+  }
+
+  // These runs get no secrets, so a missing key is nobody's mistake.
+  if (lacksKey && isFork) {
+    return barred("no key in a fork's run", "A fork's run gets no secrets, so the model was not asked.");
+  }
+  if (!lacksKey || (author !== DEPENDABOT && actor !== DEPENDABOT)) return undefined;
+  return barred(
+    'no key in a Dependabot run',
+    'A Dependabot run has no Actions secrets, so the model was not asked. Add the key as a Dependabot secret.',
+  );
 }

@@ -1,52 +1,30 @@
-import type { LoadedConfig } from '../config/load.js';
-import type { Config } from '../config/schema.js';
-import type { Change } from '../core/change.js';
-import { messageOf, UserError } from '../core/errors.js';
-import type { Background } from '../review/background.js';
-import type { TeamMemory } from '../review/history.js';
-import { type Run, setUpRun } from '../review/setup.js';
-import type { Job } from './job.js';
-import { redactNotes, type Snapshot } from './listen.js';
-import { readMemory } from './memory/store.js';
-import { tallyMemory } from './memory/tally.js';
-import { keyWithheld, modelBarred } from './model-policy.js';
+import type { ConfigRequest } from '../config/load.js';
+import type { PullRequest } from '../core/conversation.js';
+import type { CodeHost } from '../hosts/host.js';
+import type { Imports, ModelAccess } from '../review/setup.js';
 
-/** Gathers what the pipeline needs to know about a pull request. */
-export async function requestFor(
-  job: Job,
-  snapshot: Snapshot,
-  change: Change,
-  settings: LoadedConfig,
-): Promise<{ run: Run; background: Background }> {
-  const { host, access, token } = job;
-  const { config } = settings;
-  const { pullRequest, viewer } = snapshot.conversation;
-  const spent = snapshot.history.fullPass ? undefined : snapshot.history.state.spent;
-  const { repository } = host;
-  const [run, memory] = await Promise.all([
-    setUpRun({ change, settings, access, token, repository, spent, imports: job.sarif, quotesPeople: true }),
-    config.memory.enabled && token ? recallTeamMemory(job, viewer, config) : undefined,
-  ]);
-  const barred =
-    modelBarred(job, snapshot, config, change.head) ?? (run.session?.missing ? keyWithheld(job, snapshot) : undefined);
-  const background: Background = {
-    pullRequest,
-    memory,
-    title: pullRequest.title,
-    description: pullRequest.description,
-    history: await redactNotes(snapshot.history, run.knownSecrets),
-    modelBarred: barred && { ...barred, cause: 'not-allowed' },
-  };
-  return { run, background };
+/** A pull request, and how to tell the reviewer's posts on it. */
+export interface PullRequestTarget {
+  host: CodeHost;
+  number: number;
+  /** The `id` input, which keeps two workflows on one pull request apart; usually empty. */
+  instance: string;
+  /** The token is a person's who looks at what another account reviewed. */
+  isObserver?: boolean;
+  /** The id of the comment that started this run. */
+  trigger?: number;
 }
 
-/** Memory only makes a review quieter, so a review goes on without it. */
-async function recallTeamMemory(job: Job, viewer: string, config: Config): Promise<TeamMemory | undefined> {
-  try {
-    return tallyMemory((await readMemory(job.host, viewer)).entries, config);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    job.warn(`Team memory was not used. ${messageOf(error)}`);
-    return undefined;
-  }
+/** One review of a pull request, as the Action or `review-pr` asks for it. */
+export interface PullRequestOptions extends PullRequestTarget {
+  access: ModelAccess;
+  config: Pick<ConfigRequest, 'path' | 'file' | 'overrides'>;
+  readImports?(): Promise<Imports>;
+  /** A folder that may hold a checkout. */
+  workspace?: string;
+  /** The pull request as the event describes it. Its head is the one that this job's check is attached to. */
+  announced?: PullRequest;
+  /** Set when this job is the pull request's own check, so that a command's run can find it again. */
+  check?: { workflow: string; name: string };
+  warn(line: string): void;
 }

@@ -1,7 +1,6 @@
 import { codeSpan } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { count, paragraphs } from '../core/text.js';
-import { markExplanation } from '../pull-request/state/markers.js';
 import {
   type BlobUrl,
   closingNote,
@@ -15,11 +14,11 @@ import {
 import type { FindingGroup } from './finding-list.js';
 
 /** The first comment of a thread, without its marker. It is written again whenever a finding's status changes. */
-export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl): string {
+export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl, { suggest = true } = {}): string {
   const open = group.filter((finding) => finding.status === 'open');
   const lead = open[0] ?? group[0];
   const text = paragraphs(
-    markExplanation(explanation(lead, { suggest: open.length > 0 })),
+    explanation(lead, { suggest: suggest && open.length > 0 }),
     evidenceLinks(lead, blobUrl),
     group.length > 1 && `Found on ${count(group.length, 'line')} of this file:`,
     group.length > 1 && group.map((finding) => occurrence(finding, lead)).join('\n'),

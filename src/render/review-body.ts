@@ -2,15 +2,16 @@ import type { Decision, Report, ReportedFinding } from '../core/report.js';
 import { count, paragraphs } from '../core/text.js';
 import type { BlobUrl } from './finding.js';
 import { findingList, withinLength } from './finding-list.js';
+import { inertLine } from './markdown/inert.js';
 
 export interface ReviewBody {
   report: Report;
   /** What is submitted, which is COMMENT where a verdict cannot stand. */
   event: Decision;
   fresh: readonly ReportedFinding[];
-  /** New findings whose inline comments GitHub refused. */
+  /** New findings whose inline comments the host refused. */
   unanchored: readonly ReportedFinding[];
-  /** Why GitHub refused the verdict. */
+  /** Why the host refused the verdict. */
   refusal?: string;
   blobUrl: BlobUrl;
 }
@@ -24,8 +25,8 @@ export function renderReviewBody(review: ReviewBody, maxLength: number): string 
   return withinLength(maxLength, (limit) =>
     paragraphs(
       ...opening(review),
-      review.refusal,
-      unanchored.length > 0 && 'GitHub could not attach the comments to their lines, so they stand here.',
+      review.refusal && inertLine(review.refusal, 600),
+      unanchored.length > 0 && 'Some comments could not be attached to their lines, so they are given here.',
       findingList(listed, { blobUrl, limit, explains, commands: true }),
     ),
   );

@@ -20,6 +20,8 @@ export interface PullRequestView {
   /** The findings that an inline comment explains. */
   inline: ReadonlySet<string>;
   instance: string;
+  /** What all runs on the pull request have spent, this one included. */
+  total: { tokens: number; dollars: number };
 }
 
 /** The summary comment without its marker, the job summary, and `--format markdown`. */
@@ -167,5 +169,5 @@ function pathList(files: readonly { path: string }[], limit: number): string {
 
 function footer(report: Report, view?: PullRequestView): string {
   const name = view?.instance ? `ai-review (${inertLine(view.instance)})` : 'ai-review';
-  return `<sub>${[name, ...footerParts(report).map((part) => inertLine(part))].join(' · ')}</sub>`;
+  return `<sub>${[name, ...footerParts(report, view?.total).map((part) => inertLine(part))].join(' · ')}</sub>`;
 }

@@ -1,8 +1,8 @@
 // Plays random pull request histories against the engine in this process, over the stand-ins' real HTTP and git.
 import { afterEach, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { connectGitHub } from '../../../src/hosts/github/client.js';
-import { reviewPullRequest } from '../../../src/pull-request/run.js';
+import { connectHost } from '../../../src/hosts/registry.js';
+import { reviewPullRequest } from '../../../src/pull-request/review-pull-request.js';
 import { cleanEnv } from '../../support/repository.js';
 import { ALL_PERMISSIONS, answer, closeScenarios, scenario } from '../../support/scenario.js';
 
@@ -91,11 +91,9 @@ async function play(steps) {
   const env = { ...cleanEnv, ...github.env };
   const review = async () =>
     reviewPullRequest({
-      github: await connectGitHub({ env, token, owner: github.owner, repo: github.repo }),
+      host: await connectHost('github', { env, token, repository: 'acme/shop' }),
       number: pull.number,
       instance: '',
-      token,
-      knownSecrets: [],
       access: { env, apiKey: 'a-key-for-the-tests', baseUrl: model.url },
       config: { overrides: { provider: 'openai' } },
       workspace: repository.dir,

@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import type { MemoryEntry } from '../../../src/pull-request/memory/entry.js';
 import { ISSUE, renderDeletion, renderEntry } from '../../../src/pull-request/memory/format.js';
 import { deleteMemory, readMemory, recordMemory } from '../../../src/pull-request/memory/store.js';
+import { redactor } from '../../../src/secrets/redact.js';
 import { LOST_ANSWER, openScene } from '../../hosts/github/scene.js';
 import { ACTIONS_BOT } from '../../support/github/index.js';
 import { entry } from './entries.js';
@@ -13,7 +14,7 @@ async function openMemory(settings = {}) {
     delete: async (keys: string[] | 'all') => deleteMemory(await hostWith(token), viewer, keys),
     record: async (...entries: MemoryEntry[]) => {
       const github = await hostWith(token);
-      return recordMemory(github, viewer, await readMemory(github, viewer), entries, [token]);
+      return recordMemory(github, viewer, await readMemory(github, viewer), entries, redactor([token]));
     },
   });
   const token = hub.token({ issues: 'write' });

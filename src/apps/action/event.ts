@@ -12,6 +12,7 @@ const side = z.object({
 const payloadSchema = z.object({
   number: z.int().optional(),
   ref: z.string().optional(),
+  before: z.string().optional(),
   after: z.string().optional(),
   repository: z.object({ default_branch: z.string().optional() }).optional(),
   issue: z.object({ number: z.int(), pull_request: z.unknown().optional() }).optional(),
@@ -54,7 +55,8 @@ export function taskFor(eventName: string, payload: unknown, repository: string,
   }
   if (number !== undefined) {
     const isRequiredCheck = number === own && (eventName === 'pull_request' || eventName === 'pull_request_target');
-    const announced = isRequiredCheck && pull ? describe(pull, number, repository) : undefined;
+    const described = isRequiredCheck && pull ? describe(pull, number, repository) : undefined;
+    const announced = described && { ...described, previousHeadSha: event.before };
     return { kind: 'review', number, announced, trigger: comment?.id, isRequiredCheck };
   }
   if (eventName === 'push' && event.ref === `refs/heads/${event.repository?.default_branch}`) {

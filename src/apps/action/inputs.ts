@@ -7,6 +7,7 @@ import { readNamedFile } from '../../core/files.js';
 export function readInputs() {
   const optional = (name: string) => getInput(name) || undefined;
   return {
+    host: optional('host'),
     token: optional('github-token'),
     apiKey: optional('api-key'),
     baseUrl: optional('base-url'),

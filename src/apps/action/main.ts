@@ -2,7 +2,7 @@ import { setFailed } from '@actions/core';
 import { describeError } from '../../render/failure.js';
 import { secretsOf } from '../../review/setup.js';
 import { readInputs } from './inputs.js';
-import { runAction } from './run.js';
+import { runAction } from './step.js';
 
 const { env } = process;
 const inputs = readInputs();

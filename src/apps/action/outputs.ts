@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as core from '@actions/core';
 import type { Environment } from '../../core/fetch.js';
 import type { Format } from '../../core/report.js';
-import type { Result } from '../../pull-request/run.js';
+import type { PullRequestResult } from '../../pull-request/review-pull-request.js';
 import { annotationsOf } from '../../render/annotations.js';
 import { renderReport } from '../../render/format.js';
 import { renderSummary } from '../../render/summary.js';
@@ -18,7 +18,7 @@ const ANNOTATE = { failure: core.error, warning: core.warning, notice: core.noti
 
 /** What a step can say without any permission: its log, annotations, the job summary and its outputs. */
 export async function writeOutputs(
-  { report, files, view }: Pick<Result, 'report' | 'files' | 'view'>,
+  { report, files, view }: Pick<PullRequestResult, 'report' | 'files' | 'view'>,
   env: Environment,
   knownSecrets: string[],
 ): Promise<void> {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../core/report.js';
+import { HOST_NAMES } from '../../hosts/registry.js';
 import type { Io } from './io.js';
 import { addCommand, pullRequestNumber, withResultOptions } from './options.js';
 
@@ -8,6 +9,8 @@ const REPO_FLAG = [
   'the repository (default: GITHUB_REPOSITORY, else the origin remote)',
 ] as const;
 
+const HOST_FLAG = ['--host <name>', `the kind of server: ${HOST_NAMES.join(', ')} (default: github)`] as const;
+
 const handlers = () => import('./pull-request.js');
 
 export function addPullRequestCommands(program: Command, io: Io): void {
@@ -15,6 +18,7 @@ export function addPullRequestCommands(program: Command, io: Io): void {
     addCommand(program, name, description, ...examples)
       .argument('<number>', 'the pull request', pullRequestNumber)
       .option(...REPO_FLAG)
+      .option(...HOST_FLAG)
       .option('--id <id>', "the workflow's id input, where it has one");
 
   withResultOptions(
@@ -46,9 +50,11 @@ export function addPullRequestCommands(program: Command, io: Io): void {
   const memory = addCommand(program, 'memory', 'read or prune the team memory', 'memory list --repo acme/shop');
   addCommand(memory, 'list', 'list the entries', 'memory list --repo acme/shop')
     .option(...REPO_FLAG)
+    .option(...HOST_FLAG)
     .action(async (options) => (await handlers()).showMemory('text', options, io));
   addCommand(memory, 'export', 'print the entries as JSON', 'memory export > memory.json')
     .option(...REPO_FLAG)
+    .option(...HOST_FLAG)
     .action(async (options) => (await handlers()).showMemory('json', options, io));
   addCommand(
     memory,
@@ -61,5 +67,6 @@ export function addPullRequestCommands(program: Command, io: Io): void {
     .argument('[keys...]', 'the keys that `memory list` shows, or rule ids')
     .option('--all', 'delete every entry')
     .option(...REPO_FLAG)
+    .option(...HOST_FLAG)
     .action(async (names, options) => (await handlers()).forget(names, options, io));
 }

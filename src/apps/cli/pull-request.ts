@@ -9,12 +9,14 @@ import { deleteMemory, readMemory } from '../../pull-request/memory/store.js';
 import { renderJson } from '../../render/json.js';
 import { renderFindingRows, renderMemoryRows } from '../../render/rows.js';
 import { secretsOf } from '../../review/setup.js';
+import { redactor } from '../../secrets/redact.js';
 import type { Io } from './io.js';
 import { configSource, modelAccess, type ResultOptions, readSarifFiles, type SettingsOptions } from './options.js';
 import { printResult } from './review.js';
 
 interface RepositoryOptions {
   repo?: string;
+  host?: string;
   id?: string;
 }
 
@@ -24,15 +26,15 @@ export async function reviewPr(
   io: Io,
 ): Promise<void> {
   const target = await connect(options, io);
-  if (options.post && !target.token) throw new UserError('--post takes a token. Set GITHUB_TOKEN or GH_TOKEN.');
+  if (options.post && !target.host.token) throw new UserError('--post takes a token. Set GITHUB_TOKEN or GH_TOKEN.');
   const { file, overrides } = await configSource(options, io);
   const result = await reviewPullRequest({
     ...target,
     number,
-    onlooker: !options.post,
+    isObserver: !options.post,
     access: modelAccess(options, io),
     config: { file, overrides: { ...overrides, logOnly: !options.post } },
-    sarif: { logs: await readSarifFiles(options, io), root: io.cwd },
+    readImports: async () => ({ logs: await readSarifFiles(options, io), root: io.cwd }),
     workspace: io.cwd,
     warn: io.warn,
   });
@@ -57,11 +59,24 @@ export async function dismiss(
   io: Io,
 ) {
   const target = { ...(await connect(options, io)), number };
-  io.print(await giveCommand(target, options.accept ? 'accept' : 'dismiss', id.toLowerCase(), options.note));
+  io.print(
+    await giveCommand(
+      target,
+      options.accept ? 'accept' : 'dismiss',
+      id.toLowerCase(),
+      options.note,
+      redactor(secretsOf(io)),
+    ),
+  );
 }
 
 export async function autofix(number: number, id: string, options: RepositoryOptions & { assign?: string }, io: Io) {
-  const task = await requestFix({ ...(await connect(options, io)), number }, id.toLowerCase(), options.assign);
+  const task = await requestFix(
+    { ...(await connect(options, io)), number },
+    id.toLowerCase(),
+    options.assign,
+    redactor(secretsOf(io)),
+  );
   if (task.warning) io.warn(task.warning);
   io.print(`${task.created ? 'Opened' : 'Already open as'} #${task.number}: ${task.url}`);
 }
@@ -92,8 +107,8 @@ async function connect(options: RepositoryOptions, io: Io) {
   const name = options.repo ?? env.GITHUB_REPOSITORY ?? (await originName(io));
   if (!name || !/^[\w.-]+\/[\w.-]+$/.test(name)) throw new UserError('Name the repository as --repo OWNER/NAME.');
   const token = env.GITHUB_TOKEN || env.GH_TOKEN || undefined;
-  const host = await connectHost(undefined, { env, token, repository: name });
-  return { host, token, instance: options.id ?? '', onlooker: true, knownSecrets: secretsOf(io) };
+  const host = await connectHost(options.host, { env, token, repository: name });
+  return { host, instance: options.id ?? '', isObserver: true };
 }
 
 async function originName({ cwd, env }: Io): Promise<string | undefined> {

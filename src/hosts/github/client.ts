@@ -17,9 +17,10 @@ const REFUSALS: Dialect['refusals'] = [
     'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General.',
   ],
   [/your own pull request/i, 'verdict-refused', 'A verdict needs a token of someone other than the author.'],
+  [/diff.{0,20}too (large|big)/i, 'diff-too-large', 'A comment is on a file whose diff is too large for GitHub.'],
   [/one pending review/i, 'pending-review', "Submit or discard the pending review of the token's owner."],
   [
-    /could not be resolved|review.thread|part of the (diff|same hunk)|diff.hunk|(path|position) is invalid|diff (is )?too large/i,
+    /could not be resolved|review.thread|part of the (diff|same hunk)|diff.hunk|(path|position) is invalid/i,
     'bad-anchor',
     'A comment is on a line that GitHub does not show in the diff.',
   ],

@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors.js';
 import { oneLine, truncate } from '../../core/text.js';
 import type { CodeHost, Issue } from '../../hosts/host.js';
 import { ensureIssue, findIssues, hasWriteAccess, type IssueSearch, isInsider } from '../../hosts/issues.js';
-import { redact } from '../../secrets/redact.js';
+import type { Redact } from '../../secrets/redact.js';
 import type { MemoryEntry } from './entry.js';
 import {
   FORMAT_VERSION,
@@ -82,14 +82,14 @@ function refuseNewerFormat(issue: Issue, body: string): void {
 
 /**
  * Appends a comment for each entry that is neither known nor deleted, and returns those entries. Nothing is ever
- * rewritten, so concurrent runs cannot lose each other's. `knownSecrets` are masked along with what looks like one.
+ * rewritten, so concurrent runs cannot lose each other's. A note is redacted before it is cut short.
  */
 export async function recordMemory(
   host: CodeHost,
   viewer: string,
   memory: Memory,
   entries: readonly MemoryEntry[],
-  knownSecrets: readonly string[] = [],
+  redact: Redact,
 ): Promise<MemoryEntry[]> {
   const known = new Set(memory.entries.map(({ key }) => key));
   const byKey = new Map(entries.map((entry) => [entry.key, entry]));
@@ -99,7 +99,7 @@ export async function recordMemory(
   const issue = memory.issue ?? (await ensureIssue(host.issues, memorySearch(host, viewer), ISSUE)).issue;
   const recorded: MemoryEntry[] = [];
   for (const entry of fresh) {
-    const note = oneLine(await redact(entry.note, knownSecrets));
+    const note = oneLine(await redact(entry.note));
     const safe = { ...entry, note: truncate(note, MAX_NOTE) };
     await host.issues.createComment(issue.number, await renderEntry(safe));
     recorded.push(safe);

@@ -1,14 +1,13 @@
-import { MAX_BODY_LENGTH } from '../../core/conversation.js';
-import type { Decision, Report } from '../../core/report.js';
+import type { Decision } from '../../core/report.js';
 import { digest } from '../../core/text.js';
 import type { NewReview } from '../../hosts/host.js';
 import { renderReviewBody } from '../../render/review-body.js';
-import { type PullRequestView, renderSummary } from '../../render/summary.js';
-import { isBlocking, type State } from '../../review/state.js';
+import { isBlocking } from '../../review/state.js';
 import { fitState } from '../state/fit.js';
-import { withMarker } from '../state/markers.js';
-import type { Draft } from './draft.js';
-import { type NewThread, newThreads, type ThreadUpdate, threadedIds, threadUpdates, unannounced } from './threads.js';
+import { MAX_TEXT_LENGTH, withMarker } from '../state/markers.js';
+import type { PublishInput } from './input.js';
+import { planSummary, type SummaryWrite } from './summary.js';
+import { type NewThread, planThreads, type ThreadUpdate, unannounced } from './threads.js';
 
 const MAX_REVIEW_MARKER_LENGTH = 40_000;
 
@@ -17,127 +16,87 @@ export interface Plan {
   staleApprovals: number[];
   review?: NewReview;
   threads: ThreadUpdate[];
+  duplicateThreads: number[];
   liftedBlocks: number[];
-  /** Without an id, the summary is still to be created. */
-  summary?: { id?: number; body: string };
+  /** It also records the commands that were acknowledged meanwhile, each with its head. */
+  summary(acknowledged: Record<string, string>): SummaryWrite | undefined;
   duplicateSummaries: number[];
 }
 
-export function planPublication(draft: Draft): Plan {
-  const { report, standing, recalled } = draft;
-  const threads = newThreads(draft);
-  const inline = new Set([...threadedIds(draft), ...(draft.anchorsRefused ? [] : idsIn(threads))]);
-  const review = planReview(draft, threads, inline);
-  const idOf = (own: { review: { id: number } }) => own.review.id;
+export function planPublication(input: PublishInput): Plan {
+  const { report, own, refused } = input;
+  const { created, updates, duplicates, texts } = planThreads(input);
+  const anchored = created.filter(({ comment }) => !refused.paths.has(comment.path));
+  for (const finding of refused.review ? [] : findingsIn(anchored)) texts.set(finding.id, finding);
+  const review = refused.review ? undefined : planReview(input, created, anchored, new Set(texts.keys()));
+  const unposted = refused.review ? findingsIn(created).map(({ id }) => id) : [];
+  const idOf = ({ id }: { id: number }) => id;
   return {
-    staleApprovals: wantedVerdict(draft) === 'APPROVE' ? [] : standing.approvals.map(idOf),
+    staleApprovals: wantedVerdict(input) === 'APPROVE' ? [] : own.approvals.map(idOf),
     review,
-    threads: threadUpdates(draft),
-    liftedBlocks: report.decision === 'REQUEST_CHANGES' ? [] : standing.blocks.map(idOf),
-    summary: planSummary(draft, inline, review !== undefined),
-    duplicateSummaries: recalled.summaries.slice(1).map(({ id }) => id),
+    threads: updates,
+    duplicateThreads: duplicates,
+    liftedBlocks: report.decision === 'REQUEST_CHANGES' ? [] : own.blocks.map(idOf),
+    summary: (acknowledged) => {
+      const state = { ...input.state, commands: { ...input.state.commands, ...acknowledged } };
+      return planSummary({ ...input, state }, { inline: texts, unposted, followsReview: review !== undefined });
+    },
+    duplicateSummaries: own.summaries.slice(1).map(idOf),
   };
 }
 
-function idsIn(threads: readonly NewThread[]): string[] {
-  return threads.flatMap(({ findings }) => findings.map(({ id }) => id));
+function findingsIn(threads: readonly NewThread[]) {
+  return threads.flatMap(({ findings }) => findings);
 }
 
 /** A fork's own runs could not lift a verdict, and a closed pull request needs none. */
-function wantedVerdict({ report, pullRequest }: Draft): Decision {
+function wantedVerdict({ report, pullRequest }: PublishInput): Decision {
   return pullRequest.isFork || !pullRequest.isOpen ? 'COMMENT' : report.decision;
 }
 
-function planReview(draft: Draft, threads: readonly NewThread[], inline: ReadonlySet<string>): NewReview | undefined {
-  const { report, state, recalled, changeDigest, verdictRefusal, anchorsRefused } = draft;
-  const wanted = wantedVerdict(draft);
-  const fresh = unannounced(draft);
-  const blockers = digest(
-    state.findings
-      .filter(isBlocking)
-      .map(({ id }) => id)
-      .sort(),
-  );
-  const last = recalled.reviews.at(-1)?.payload;
+/** `anchored` are those of the new `threads` that the host takes, and `inline` all findings that will have one. */
+function planReview(
+  input: PublishInput,
+  threads: readonly NewThread[],
+  anchored: readonly NewThread[],
+  inline: ReadonlySet<string>,
+): NewReview | undefined {
+  const { report, state, own, changeDigest, refused, blobUrl } = input;
+  const wanted = wantedVerdict(input);
+  const fresh = unannounced(input);
+  const blockers = digest(state.findings.flatMap((record) => (isBlocking(record) ? record.id : [])).sort());
+  const last = own.reviews.at(-1)?.payload;
   const hasNewBlocker = fresh.some((finding) => finding.blocking) && last?.blockers !== blockers;
-  const needsVerdict = wanted !== 'COMMENT' && (hasNewBlocker || !verdictStands(draft, wanted));
-  const saidAlready = verdictRefusal !== undefined && last?.wanted === wanted;
+  const needsVerdict = wanted !== 'COMMENT' && (hasNewBlocker || !verdictStands(input, wanted));
+  const saidAlready = refused.verdict !== undefined && last?.wanted === wanted;
   if (threads.length === 0 && !hasNewBlocker && (!needsVerdict || saidAlready)) return undefined;
 
-  const event = needsVerdict && !verdictRefusal ? wanted : 'COMMENT';
+  const event = needsVerdict && !refused.verdict ? wanted : 'COMMENT';
   // With these a lost summary is rebuilt. A comment keeps its own findings, but blockers are worth two copies.
   const kept = state.findings.filter(
     (record) => record.status !== 'fixed' && (isBlocking(record) || !inline.has(record.id)),
   );
-  const { findings } = fitState({ ...state, verdicts: [], commands: {}, findings: kept }, MAX_REVIEW_MARKER_LENGTH);
-  const payload = {
-    revision: state.revision + 1,
-    wanted,
-    change: changeDigest,
-    blockers,
-    spent: state.spent,
-    findings,
-  };
-  const unanchored = anchorsRefused ? threads.flatMap((thread) => thread.findings) : [];
-  const wrap = (text: string) => withMarker('review', draft.instance, text, payload);
+  const { revision, spent } = state;
+  const { findings } = fitState(
+    { revision, spent, verdicts: [], commands: {}, findings: kept },
+    MAX_REVIEW_MARKER_LENGTH,
+  );
+  const payload = { revision: revision + 1, wanted, change: changeDigest, blockers, spent, findings };
+  const unanchored = findingsIn(threads.filter((thread) => !anchored.includes(thread)));
+  const wrap = (text: string) => withMarker('review', input.instance, text, payload);
   const text = renderReviewBody(
-    { report, event, fresh, unanchored, refusal: verdictRefusal, blobUrl: draft.blobUrl },
-    MAX_BODY_LENGTH - wrap('').length,
+    { report, event, fresh, unanchored, refusal: refused.verdict, blobUrl },
+    MAX_TEXT_LENGTH - wrap('').length,
   );
-  const comments = anchorsRefused ? [] : threads.map(({ comment }) => comment);
-  return { commit: draft.pullRequest.headSha, event, body: wrap(text), comments };
+  return {
+    commit: input.pullRequest.headSha,
+    event,
+    body: wrap(text),
+    comments: anchored.map(({ comment }) => comment),
+  };
 }
 
-function verdictStands({ standing, changeDigest }: Draft, verdict: Decision): boolean {
-  if (verdict === 'REQUEST_CHANGES')
-    return standing.counted?.state === 'CHANGES_REQUESTED' && standing.blocks.length > 0;
-  return standing.counted?.state === 'APPROVED' && standing.approvals.at(-1)?.payload?.change === changeDigest;
-}
-
-/** The report as it can be published: an approval that GitHub refused is none. */
-export function publishedReport({ report, verdictRefusal }: Pick<Draft, 'report' | 'verdictRefusal'>): Report {
-  if (!verdictRefusal) return report;
-  return report.decision === 'APPROVE'
-    ? { ...report, decision: 'COMMENT', withheld: [verdictRefusal] }
-    : { ...report, notes: [...report.notes, verdictRefusal] };
-}
-
-export function viewOf(draft: Draft, inline: ReadonlySet<string> = new Set()): PullRequestView {
-  const fresh = draft.state.findings.filter(({ openedIn }) => openedIn === draft.changeDigest);
-  return { blobUrl: draft.blobUrl, instance: draft.instance, inline, fresh: new Set(fresh.map(({ id }) => id)) };
-}
-
-function planSummary(draft: Draft, inline: ReadonlySet<string>, followsReview: boolean): Plan['summary'] {
-  const { recalled, pullRequest } = draft;
-  const report = publishedReport(draft);
-  const findings = draft.state.findings.map((record) =>
-    inline.has(record.id) ? { ...record, body: undefined } : record,
-  );
-  const fitted = fitState({ ...draft.state, findings, head: pullRequest.headSha, revision: draft.state.revision + 1 });
-  const shown = substanceOf(report, fitted);
-  if (shown === recalled.state.shown && !followsReview && recalled.summaries.length === 1) return undefined;
-
-  const wrap = (text: string) => withMarker('summary', draft.instance, text, { ...fitted, shown });
-  const text = renderSummary(report, viewOf(draft, inline), MAX_BODY_LENGTH - wrap('').length);
-  return { id: recalled.summaries[0]?.id, body: wrap(text) };
-}
-
-/**
- * A digest of what is worth a write. The head is no part of it, so an amend writes nothing, except where coverage is
- * incomplete: an override holds for the head that the summary names.
- */
-function substanceOf(report: Report, state: State): string {
-  const { decision, coverage, gaps, withheld, override, silenced, muted, checks, files } = report;
-  const findings = report.findings.map(({ id, status, severity, path, line }) => [id, status, severity, path, line]);
-  const records = state.findings.map(({ id, anchor, scope, resolvedBeforeRelapse }) => [
-    id,
-    anchor,
-    scope,
-    resolvedBeforeRelapse,
-  ]);
-  return digest([
-    [decision, coverage, gaps, withheld, override, silenced, muted, checks, files, findings],
-    [records.sort(), state.verdicts, state.spent, Object.keys(state.commands).sort()],
-    coverage === 'complete' ? null : state.head,
-  ]);
+function verdictStands({ own, changeDigest }: PublishInput, verdict: Decision): boolean {
+  if (verdict === 'REQUEST_CHANGES') return own.countedVerdict === 'CHANGES_REQUESTED' && own.blocks.length > 0;
+  return own.countedVerdict === 'APPROVED' && own.approvals.at(-1)?.payload?.change === changeDigest;
 }

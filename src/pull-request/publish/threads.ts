@@ -5,10 +5,12 @@ import type { ReportedFinding } from '../../core/report.js';
 import type { InlineComment } from '../../hosts/host.js';
 import { type FindingGroup, groupRepeats } from '../../render/finding-list.js';
 import { renderInlineComment } from '../../render/inline-comment.js';
+import type { FindingText } from '../../review/history.js';
 import { type FindingRecord, isBlocking } from '../../review/state.js';
 import { withMarker } from '../state/markers.js';
-import type { OwnThread } from '../state/recall.js';
-import type { Draft } from './draft.js';
+import type { OwnThread } from '../state/own-posts.js';
+import { storeText } from '../state/texts.js';
+import type { PublishInput } from './input.js';
 
 /** More would not fit in a comment; the summary lists the rest. */
 const MAX_FINDINGS_PER_THREAD = 50;
@@ -25,40 +27,91 @@ export interface ThreadUpdate {
   toggle?: { thread: Thread; resolve: boolean };
 }
 
-/** The open findings that the pull request has not heard of, or not as blockers. */
-export function unannounced({ report, recalled }: Draft): ReportedFinding[] {
-  const earlier = new Map(recalled.state.findings.map((record) => [record.id, record]));
-  return report.findings.filter((finding) => {
-    const record = earlier.get(finding.id);
-    return finding.status === 'open' && (!record || (finding.blocking && !isBlocking(record)));
+export interface ThreadPlan {
+  created: NewThread[];
+  updates: ThreadUpdate[];
+  /** The first comments of threads that repeat another. */
+  duplicates: number[];
+  /** What each finding's existing thread will say of it. */
+  texts: Map<string, FindingText | undefined>;
+}
+
+/** The open findings that the pull request has not been told of, or not as blockers. */
+export function unannounced({ report, own }: Pick<PublishInput, 'report' | 'own'>): ReportedFinding[] {
+  const earlier = new Map(own.state.findings.map((record) => [record.id, record]));
+  return report.findings.filter(({ id, status, blocking }) => {
+    const record = earlier.get(id);
+    return status === 'open' && (!record || own.unposted.has(id) || (blocking && !isBlocking(record)));
   });
 }
 
-export function threadedIds({ recalled }: Draft): Set<string> {
-  return new Set(recalled.threads.flatMap(({ findings }) => findings.map(({ id }) => id)));
+export function planThreads(input: PublishInput): ThreadPlan {
+  const current = new Map(input.report.findings.map((finding) => [finding.id, finding]));
+  const records = new Map(input.state.findings.map((record) => [record.id, record]));
+  const duplicates = duplicatesAmong(input.own.threads);
+  const threads = input.own.threads.filter((own) => !duplicates.has(own));
+  const plan: ThreadPlan = {
+    created: newThreads(input, threads, records),
+    updates: [],
+    duplicates: [...duplicates].map(({ comment }) => comment.id),
+    texts: new Map(),
+  };
+  for (const own of threads) {
+    const [first, ...others] = own.findings.flatMap(({ id }) => current.get(id) ?? []);
+    if (!first) continue;
+    // The comment keeps the wording that people answered, unless the model now proposes another fix.
+    const hasNewFix = first.source === 'model' && first.status === 'open' && own.text && first.fix !== own.text.fix;
+    const text = hasNewFix ? undefined : own.text;
+    for (const finding of [first, ...others]) plan.texts.set(finding.id, text ?? finding);
+    if (!hasNewFix && !isStale(own, records)) continue;
+    const group = [first, ...others].map((finding) => ({ ...finding, ...text })) as FindingGroup;
+    // A suggestion replaces the lines that the thread was opened on, and those may have changed.
+    const body = commentBody(group, records, { ...input, hasSuggestions: false });
+    plan.updates.push({ commentId: own.comment.id, body, toggle: toggleFor(own, group) });
+  }
+  return plan;
+}
+
+/** Two first runs, or a write that landed late, leave a finding with two threads. One that somebody used is kept. */
+function duplicatesAmong(threads: readonly OwnThread[]): Set<OwnThread> {
+  const isUsed = ({ thread }: OwnThread) => thread.comments.length > 1 || thread.resolvedBy !== null;
+  const covered = new Set<string>();
+  const duplicates = new Set<OwnThread>();
+  for (const own of [...threads.filter(isUsed), ...threads.filter((one) => !isUsed(one))]) {
+    const { isTrusted, findings } = own;
+    if (!isTrusted || findings.length === 0) continue;
+    if (!isUsed(own) && findings.every(({ id }) => covered.has(id))) duplicates.add(own);
+    for (const { id } of findings) covered.add(id);
+  }
+  return duplicates;
 }
 
 /** `maxInlineComments` counts the open threads of earlier runs too, so that a re-run does not post the overflow. */
-export function newThreads(draft: Draft): NewThread[] {
-  const { config, report, recalled } = draft;
-  const threaded = threadedIds(draft);
-  const open = new Set(report.findings.filter(({ status }) => status === 'open').map(({ id }) => id));
-  const openThreads = recalled.threads.filter(({ findings }) => findings.some(({ id }) => open.has(id)));
-  const files = new Map(draft.files.map((file) => [file.path, file]));
-  const worthy = unannounced(draft).filter(
-    ({ id, severity, source, rule }) =>
-      !threaded.has(id) &&
-      rule !== SECRET_IN_HISTORY &&
-      compareSeverity(severity, config.minSeverity) <= 0 &&
-      !(source === 'model' && rule === 'style'),
+function newThreads(input: PublishInput, threads: readonly OwnThread[], records: ReadonlyMap<string, FindingRecord>) {
+  const { config, files } = input;
+  const threaded = new Set(threads.flatMap(({ findings }) => findings.map(({ id }) => id)));
+  const open = threads.filter(({ findings }) => findings.some(({ id }) => records.get(id)?.status === 'open'));
+  // The state may be too small to remember what a full thread left out, which would then look new on every run.
+  const placeOf = ({ rule, path }: { rule: string; path: string }) => `${rule} ${path}`;
+  const full = new Set(
+    open.flatMap(({ findings }) => (findings.length >= MAX_FINDINGS_PER_THREAD ? findings.map(placeOf) : [])),
   );
-  return groupRepeats(worthy)
-    .flatMap((group) => {
-      const anchor = anchorFor(group[0], files.get(group[0].path));
-      return anchor ? [{ anchor, findings: group.slice(0, MAX_FINDINGS_PER_THREAD) as FindingGroup }] : [];
-    })
-    .slice(0, Math.max(0, config.maxInlineComments - openThreads.length))
-    .map(({ anchor, findings }) => ({ findings, comment: { ...anchor, body: commentBody(findings, draft) } }));
+  const worthy = unannounced(input).filter(
+    (finding) =>
+      !threaded.has(finding.id) &&
+      finding.rule !== SECRET_IN_HISTORY &&
+      !full.has(placeOf(finding)) &&
+      compareSeverity(finding.severity, config.minSeverity) <= 0 &&
+      !(finding.source === 'model' && finding.rule === 'style'),
+  );
+  const created: NewThread[] = [];
+  for (const group of groupRepeats(worthy)) {
+    if (open.length + created.length >= config.maxInlineComments) break;
+    const anchor = anchorFor(group[0], files.get(group[0].path));
+    const findings = group.slice(0, MAX_FINDINGS_PER_THREAD) as FindingGroup;
+    if (anchor) created.push({ findings, comment: { ...anchor, body: commentBody(findings, records, input) } });
+  }
+  return created;
 }
 
 /** GitHub rejects a whole review for one line outside the diff, or one range that leaves its hunk. */
@@ -70,25 +123,11 @@ function anchorFor({ path, line, endLine, side }: ReportedFinding, file?: Change
   return endLine > line && holds(endLine)(hunk) ? { path, side, startLine: line, line: endLine } : { path, side, line };
 }
 
-export function threadUpdates(draft: Draft): ThreadUpdate[] {
-  const current = new Map(draft.report.findings.map((finding) => [finding.id, finding]));
-  const records = new Map(draft.state.findings.map((record) => [record.id, record]));
-  return draft.recalled.threads.flatMap((own) => {
-    const [first, ...others] = own.findings.flatMap(({ id }) => current.get(id) ?? []);
-    // A model's finding could not be found again from an old anchor, should the summary be lost.
-    const isStale = own.findings.some(({ id, status, severity, source, anchor }) => {
-      const now = records.get(id);
-      return (
-        now && (now.status !== status || now.severity !== severity || (source === 'model' && now.anchor !== anchor))
-      );
-    });
-    if (!first || !isStale) return [];
-    const group = [first, ...others].map((finding) => ({ ...finding, body: own.explanation ?? finding.body }));
-    // The comment keeps the text that people answered; a fix for code that has moved on is not offered again.
-    const kept = own.explanation ? group.map(({ failure, fix, ...finding }) => finding) : group;
-    return [
-      { commentId: own.comment.id, body: commentBody(kept as FindingGroup, draft), toggle: toggleFor(own, group) },
-    ];
+/** A model's finding could not be found again from an old anchor, should the summary be lost. */
+function isStale({ findings }: OwnThread, records: ReadonlyMap<string, FindingRecord>): boolean {
+  return findings.some(({ id, status, severity, source, anchor }) => {
+    const now = records.get(id);
+    return now && (now.status !== status || now.severity !== severity || (source === 'model' && now.anchor !== anchor));
   });
 }
 
@@ -100,8 +139,21 @@ function toggleFor({ thread, findings: shown }: OwnThread, now: readonly Reporte
   return resolve !== isClosed(shown) && resolve !== isResolved ? { thread, resolve } : undefined;
 }
 
-function commentBody(group: FindingGroup, { state, instance, blobUrl }: Draft): string {
-  const records = group.flatMap(({ id }) => state.findings.find((record) => record.id === id) ?? []);
-  const findings = records.map(({ body, addedLines, ...record }): FindingRecord => record);
-  return withMarker('finding', instance, renderInlineComment(group, blobUrl), { findings });
+/** The lines of the diff that a finding is about. */
+export function codeOf({ path, side, line, endLine }: ReportedFinding, files: PublishInput['files']): string[] {
+  const lines = files.get(path)?.hunks.flatMap((hunk) => hunk.lines) ?? [];
+  return lines.flatMap((each) => {
+    const number = lineNumberOn(side, each) ?? 0;
+    return number >= line && number <= endLine ? each.text : [];
+  });
+}
+
+function commentBody(group: FindingGroup, records: ReadonlyMap<string, FindingRecord>, input: PublishInput): string {
+  const findings = group.flatMap(({ id }) => records.get(id) ?? []).map(({ body, addedLines, ...record }) => record);
+  const shown = renderInlineComment(group, input.blobUrl, { suggest: input.hasSuggestions });
+  const lead = group.find(({ status }) => status === 'open') ?? group[0];
+  return withMarker('finding', input.instance, shown, {
+    findings,
+    text: storeText(lead, codeOf(lead, input.files), shown),
+  });
 }

@@ -65,12 +65,19 @@ export function placedAt(record: FindingRecord, map: CodeMap, span: Span): Findi
 }
 
 /** Markers outlive the code and are hard to inspect, so they keep names but no statements. */
-export function withoutSource(text: string, code: readonly string[] = []): string {
+export function withoutSource(
+  text: string,
+  code: readonly string[] = [],
+  standIn: (piece: string) => string | undefined = () => undefined,
+): string {
   const quoted = code
     .map((line) => line.trim().replace(/[;,{]$/, ''))
     .filter((line) => line.length >= MIN_QUOTED_LINE_LENGTH);
-  return quoted
-    .reduce((rest, line) => rest.replaceAll(line, '…'), text)
-    .replace(/(```|~~~)[\s\S]*?(\1|$)/g, '…')
-    .replace(/`([^`\n]*)`/g, (span, inner: string) => (inner.length > 20 && /[\s=]/.test(inner) ? '`…`' : span));
+  const hide = (piece: string) => standIn(piece) ?? '…';
+  const prose = text
+    .replace(/(```|~~~)[\s\S]*?(\1|$)/g, hide)
+    .replace(/`([^`\n]*)`/g, (span, inner: string) =>
+      inner.length > 20 && /[\s=]/.test(inner) ? `\`${hide(inner)}\`` : span,
+    );
+  return quoted.reduce((rest, line) => rest.replaceAll(line, hide), prose);
 }

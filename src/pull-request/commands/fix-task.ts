@@ -1,11 +1,11 @@
-import { RULES } from '../analyzers/rules/registry.js';
-import { familyOf } from '../core/finding.js';
-import { codeSpan, terminalSafe } from '../core/plain-text.js';
-import type { ReportedFinding } from '../core/report.js';
-import { oneLine, paragraphs, truncate } from '../core/text.js';
-import { ensureFixTask, type FixTaskIssue } from '../hosts/fix-task.js';
-import { evidenceLinks, explanation, findingPlace, severityLabel, titleOf } from '../render/finding.js';
-import type { Target } from './listen.js';
+import { RULES } from '../../analyzers/rules/registry.js';
+import { familyOf } from '../../core/finding.js';
+import { codeSpan, terminalSafe } from '../../core/plain-text.js';
+import type { ReportedFinding } from '../../core/report.js';
+import { oneLine, paragraphs, truncate } from '../../core/text.js';
+import { ensureFixTask, type FixTaskIssue } from '../../hosts/fix-task.js';
+import type { CodeHost } from '../../hosts/host.js';
+import { evidenceLinks, explanation, findingPlace, severityLabel, titleOf } from '../../render/finding.js';
 
 interface FixRequest {
   finding: ReportedFinding;
@@ -15,7 +15,7 @@ interface FixRequest {
 }
 
 /** The issue that asks for this finding to be fixed: a new one, or the one that already does. */
-export function openFixTask({ host, number }: Target, request: FixRequest): Promise<FixTaskIssue> {
+export function openFixTask(host: CodeHost, number: number, request: FixRequest): Promise<FixTaskIssue> {
   const { finding, blobUrl, viewer, assignee } = request;
   // A rule's text is not stored, since the rule can say it again.
   const rule = RULES.find(({ id }) => finding.source === 'rule' && familyOf(finding.rule) === id);

@@ -23,7 +23,7 @@ const warn = (line: string) => core.warning(terminalSafe(line));
 
 export async function runAction(env: Environment, inputs: Inputs, knownSecrets: string[]): Promise<void> {
   const { eventName, payload, repository } = await readContext();
-  const host = await connectHost(undefined, { env, token: inputs.token, repository });
+  const host = await connectHost(inputs.host, { env, token: inputs.token, repository });
   const step = { env, inputs, knownSecrets, host };
   const task = taskFor(eventName, payload, repository, inputs.number);
   if (task.kind === 'review') return review(task, step);
@@ -50,18 +50,16 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
   const workspace = env.GITHUB_WORKSPACE;
   const root = workspace ?? '.';
   const result = await reviewPullRequest({
-    token,
     instance,
     config,
     workspace,
-    knownSecrets,
     warn,
     number: task.number,
     announced: task.announced,
     trigger: task.trigger,
     host,
     access: { env, apiKey, baseUrl },
-    sarif: { logs: await readSarifInput(inputs.sarif, root), root },
+    readImports: async () => ({ logs: await readSarifInput(inputs.sarif, root), root }),
     check: task.isRequiredCheck ? { workflow: env.GITHUB_WORKFLOW ?? '', name: env.GITHUB_JOB ?? '' } : undefined,
   });
   await writeOutputs(result, env, knownSecrets);
