@@ -2,53 +2,79 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { load } from 'js-yaml';
+import { groupBy } from '../src/core/collections.js';
 import { VERBS } from '../src/pull-request/commands/parse.js';
 import { projectRoot } from './support/run.js';
 
 /** A folder imports only from those before it. docs/architecture.md gives the same order. */
 const ORDER =
-  `core markdown syntax git secrets config change select rules sarif context model validate gate state commands
-  track decide render github memory pipeline publish pull-request eval init cli action`.split(/\s+/);
+  'core secrets config change languages repo llm analyzers review render hosts pull-request index.ts apps'.split(' ');
 
 const read = (path) => readFileSync(join(projectRoot, path), 'utf8');
 const filesIn = (folder, extension) =>
   readdirSync(join(projectRoot, folder), { recursive: true })
     .filter((name) => name.endsWith(extension))
     .map((name) => posix.join(folder, name));
-const imports = filesIn('src', '.ts').flatMap((file) =>
+const sources = filesIn('src', '.ts');
+const imports = sources.flatMap((file) =>
   [...read(file).matchAll(/(?:^(?:import|export|\}).* from |\bimport\()'([^']+)'/gm)].map(([, name]) => ({
     file,
     target: name.startsWith('.') ? posix.join(posix.dirname(file), name).replace(/\.js$/, '.ts') : name,
   })),
 );
 const folderOf = (path) => path.split('/')[1];
+const importsWhere = (holds) => imports.filter(({ file, target }) => holds(file, target));
 
 test('folders depend one way', () => {
   expect(readdirSync(join(projectRoot, 'src')).sort()).toEqual(ORDER.toSorted());
-  const backwards = imports.filter(
-    ({ file, target }) => target.startsWith('src/') && ORDER.indexOf(folderOf(target)) > ORDER.indexOf(folderOf(file)),
-  );
-  expect(backwards).toEqual([]);
+  const rank = (path) => (path.startsWith('src/') ? ORDER.indexOf(folderOf(path)) : -1);
+  expect(importsWhere((file, target) => rank(target) > rank(file))).toEqual([]);
+  expect(
+    read('docs/architecture.md')
+      .match(/^\| `[\w.-]+` /gm)
+      .map((cell) => cell.slice(3, -2)),
+  ).toEqual(ORDER);
 });
 
-test('the pure stages reach for no file, process or network', () => {
-  const pure = ['validate', 'gate', 'state', 'commands', 'track', 'decide', 'render'];
-  const effects = /^(node:(fs|child_process|http|net|os)|src\/(git|github|change|model)\/)/;
-  expect(imports.filter(({ file, target }) => pure.includes(folderOf(file)) && effects.test(target))).toEqual([]);
+test('no file imports itself, however indirectly', () => {
+  const targets = groupBy(imports, ({ file }) => file);
+  const cleared = new Set();
+  const circlesFrom = (file, trail) => {
+    if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(' → ')];
+    if (cleared.has(file)) return [];
+    const circles = (targets.get(file) ?? []).flatMap(({ target }) => circlesFrom(target, [...trail, file]));
+    cleared.add(file);
+    return circles;
+  };
+  expect(sources.flatMap((file) => circlesFrom(file, []))).toEqual([]);
 });
 
-test('only the Action imports @actions', () => {
-  expect(imports.filter(({ file, target }) => target.startsWith('@actions/') && folderOf(file) !== 'action')).toEqual(
-    [],
-  );
+test.each([
+  ['hosts import only core', /^src\/hosts\//, /^src\/(?!hosts|core)/],
+  ['only a host knows its API', /^src\/(?!hosts)/, /^(@octokit|src\/hosts\/\w+\/)/],
+  ['only apps choose a host', /^src\/(?!apps)/, /^src\/hosts\/registry/],
+  ['only the Action imports @actions', /^src\/(?!apps\/action)/, /^@actions\//],
+  ['only src/llm imports the SDK of a provider', /^src\/(?!llm)/, /^(openai|@anthropic-ai|@aws-sdk|google-auth)/],
+  ['apps start a review through the door', /^src\/apps\//, /^src\/review\/review\.ts/],
+  [
+    'the pure stages reach for no file, process or network',
+    /^src\/(review\/(track|decide|coverage)|render|analyzers\/model\/gate)/,
+    /^(node:(fs|child_process|http|net|os)|src\/(change\/git|hosts|llm)\/)/,
+  ],
+])('%s', (_, files, forbidden) => {
+  expect(importsWhere((file, target) => files.test(file) && forbidden.test(target))).toEqual([]);
 });
 
-test('every source file is used', () => {
+test('every source file is used, or is an entry point of the bundle', () => {
   const used = new Set(imports.map(({ target }) => target));
-  expect(filesIn('src', '.ts').filter((file) => !used.has(file))).toEqual([
-    'src/apps/action/main.ts',
-    'src/apps/cli/main.ts',
-  ]);
+  expect(sources.filter((file) => !used.has(file) && !read('scripts/bundle.mjs').includes(file))).toEqual([]);
+});
+
+test('an exported type has a name of its own', () => {
+  const types = sources.flatMap((file) =>
+    [...read(file).matchAll(/^export (?:interface|class|type) (\w+)/gm)].map(([, name]) => ({ name, file })),
+  );
+  expect([...groupBy(types, ({ name }) => name).values()].filter((same) => same.length > 1)).toEqual([]);
 });
 
 test('every input, output and comment command is documented', () => {

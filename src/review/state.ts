@@ -13,6 +13,7 @@ export const recordSchema = z.object({
   title: z.string(),
   path: z.string(),
   origin: z.string().optional(),
+  movedUnseen: z.boolean().optional(),
   line: z.int(),
   endLine: z.int(),
   side: z.enum(['RIGHT', 'LEFT']),

@@ -38,7 +38,8 @@ export function whyClosed({ record, location, homePath }: Earlier, grounds: Grou
   const check = checkOf(record);
   const path = location?.map.file.path ?? homePath;
   // A file that moves to an exempt path has chosen its own exemption.
-  if (path === record.path && ledger.resultOf(path, check) === 'off') return { reason: 'settings' };
+  if (path === record.path && !record.movedUnseen && ledger.resultOf(path, check) === 'off')
+    return { reason: 'settings' };
   if (record.rule === SECRET_IN_HISTORY) {
     return ledger.rows.some((row) => row.check === SECRET_IN_HISTORY) ? undefined : { reason: 'code-gone' };
   }

@@ -1,5 +1,5 @@
 import { blocks, type Finding, isFindingId } from '../../core/finding.js';
-import type { Ledger } from '../../core/ledger.js';
+import { checkOf, type Ledger } from '../../core/ledger.js';
 import { digest } from '../../core/text.js';
 import type { History, TeamMemory } from '../history.js';
 import type { ModelReview } from '../model/types.js';
@@ -134,7 +134,7 @@ function reopened(
 
 function carry(old: Earlier, observation: Observation): FindingRecord {
   const { record, location, homePath } = old;
-  const { diff, model } = observation;
+  const { diff, ledger, model } = observation;
   const follow = (each: FindingRecord) => {
     if (location) return placedAt(each, location.map, location);
     return homePath ? { ...each, path: homePath, origin: diff.at(homePath)?.file.oldPath } : each;
@@ -149,5 +149,7 @@ function carry(old: Earlier, observation: Observation): FindingRecord {
   }
   const closing = whyClosed(old, observation);
   if (closing) return closed(follow(record), closing);
-  return follow(hasRelapsed(record) ? reopened(record, observation) : record);
+  const open = follow(hasRelapsed(record) ? reopened(record, observation) : record);
+  const isUnseen = (record.movedUnseen || open.path !== record.path) && !ledger.covers(open.path, checkOf(record));
+  return { ...open, movedUnseen: isUnseen || undefined };
 }
