@@ -17,6 +17,7 @@ import { sqlConcat } from './sql-concat.js';
 import { tlsVerificationOff } from './tls-verification-off.js';
 import { unresolvedTodo } from './unresolved-todo.js';
 import { unsafeDeserialization } from './unsafe-deserialization.js';
+import { weakenedCheck } from './weakened-check.js';
 import { workflowInjection } from './workflow-injection.js';
 
 /** The rules that judge one file's text or syntax tree at a time. */
@@ -42,6 +43,7 @@ export const RULES: readonly RuleDoc[] = [
   secret,
   invalidConfig,
   ...SCANNING_RULES,
+  weakenedCheck,
   brokenImport,
   brokenCall,
   orphanedKey,

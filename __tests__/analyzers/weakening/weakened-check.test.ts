@@ -1,0 +1,360 @@
+import { describe, expect, test } from '@jest/globals';
+import { weakenedCheck } from '../../../src/analyzers/rules/weakened-check.js';
+import { analyzeWeakening } from '../../../src/analyzers/weakening/analyze.js';
+import { makeChange, makeConfig, makeFile, makeTree } from '../../support/builders.js';
+import { answer, closeScenarios, scenario } from '../../support/scenario.js';
+
+/** Each file is a patch of all its lines, in which a changed line starts with `+` or `-` and any other with a space. */
+async function found(patches, { withTrees = true, others = {} } = {}) {
+  const entries = Object.entries(patches).map(([path, patch]) => [path, patch.split('\n')]);
+  const files = entries.map(([path, lines]) => {
+    const only = (sign) => lines.every((line) => line.startsWith(sign));
+    return { ...makeFile(path, lines), status: only('+') ? 'added' : only('-') ? 'deleted' : 'modified' };
+  });
+  const treeWithout = (sign) => {
+    const kept = entries.map(([path, lines]) => [path, lines.filter((line) => !line.startsWith(sign))]);
+    const texts = kept.map(([path, lines]) => [path, lines.map((line) => line.slice(1)).join('\n')]);
+    return makeTree({ ...others, ...Object.fromEntries(texts.filter(([, text]) => text)) });
+  };
+  const change = makeChange(files, withTrees ? { before: treeWithout('+'), after: treeWithout('-') } : {});
+  const input = { change, reviewed: files, settings: { config: makeConfig() }, isOff: () => false };
+  return (await analyzeWeakening(input)).findings;
+}
+const titles = async (...args) => (await found(...args)).map(({ title }) => title);
+const signed = (sign, text) => text.replace(/^/gm, sign);
+
+/** A path, the lines above and below a test's assertion, the assertion, and edits of the test that skip it. */
+const FRAMEWORKS = [
+  [
+    'a.test.js',
+    "it('adds', () => {",
+    '  expect(total(1)).toBe(2);',
+    '});',
+    ['it(', 'it.skip('],
+    ['it(', 'xit('],
+    ["', ", "', { skip: true }, "],
+    ['{', '{\n  return;'],
+  ],
+  [
+    'a.spec.ts',
+    "test(\n  'adds',\n  async () => {",
+    '    assert.equal(total(1), 2);',
+    '  },\n);',
+    ['test(', 'test.fixme('],
+  ],
+  [
+    'test_a.py',
+    'def test_adds():\n    cart = fill()',
+    '    assert total(cart) == 2',
+    '',
+    ['def', '@pytest.mark.skip(\n    reason="flaky",\n)\ndef'],
+    ['def ', 'def _'],
+    ['    cart', '    pytest.skip("later")\n    cart'],
+  ],
+  [
+    'tests/a.py',
+    'class Cart(TestCase):\n    def test_adds(self):',
+    '        self.assertEqual(total(1), 2)',
+    '',
+    ['    def', '    @unittest.skip("later")\n    def'],
+  ],
+  [
+    'a_test.go',
+    'func TestAdds(t *testing.T) {',
+    '\tif total(1) != 2 {\n\t\tt.Fatal("wrong")\n\t}',
+    '}',
+    ['{', '{\n\tt.Skip("flaky")'],
+  ],
+  [
+    'CartTest.java',
+    'class ATest {\n  @Test\n  void adds() {',
+    '    assertEquals(2, total(1));',
+    '  }\n}',
+    ['  @Test', '  @Disabled("flaky")\n  @Test'],
+  ],
+  [
+    'CartTest.kt',
+    'class ATest {\n  @Test fun `adds tax`() {',
+    '    total(1) shouldBe 2',
+    '  }\n}',
+    ['  @Test', '  @Ignore\n  @Test'],
+  ],
+  [
+    'a_spec.rb',
+    "describe Cart do\n  it 'adds' do",
+    '    expect(total(1)).to eq(2)',
+    '  end\nend',
+    [' it', ' xit'],
+    ["' do", "', skip: 'flaky' do"],
+  ],
+  ['test/a_test.rb', 'def test_adds', '  assert_equal 2, total(1)', 'end', ['adds', 'adds\n  skip "flaky"']],
+  [
+    'CartTest.php',
+    'public function testAdds(): void\n{',
+    '    $this->assertSame(2, total(1));',
+    '}',
+    ['{', "{\n    $this->markTestSkipped('flaky');"],
+  ],
+  [
+    'CartTests.cs',
+    '[Fact]\npublic void Adds()\n{',
+    '    Assert.Equal(2, Total(1));',
+    '}',
+    ['[Fact]', '[Fact(Skip = "flaky")]'],
+    ['[Fact]', '[Test, Ignore("flaky")]'],
+  ],
+  [
+    'src/a.rs',
+    'mod tests {\n    #[test]\n    fn adds() {',
+    '        assert_eq!(total(1), 2);',
+    '    }\n}',
+    ['    fn', '    #[ignore]\n    fn'],
+  ],
+  [
+    'test/a.cpp',
+    'TEST(Cart, Adds) {',
+    '  EXPECT_EQ(total(1), 2);',
+    '}',
+    ['Adds', 'DISABLED_Adds'],
+    ['{', '{\n  GTEST_SKIP();'],
+  ],
+  ['test/a.c', 'void test_adds(void) {', '  TEST_ASSERT_EQUAL(2, total(1));', '}', ['{', '{\n  TEST_IGNORE();']],
+].map(([path, head, assertion, foot, ...skips]) => ({ path, head, assertion, foot, skips }));
+
+describe.each(FRAMEWORKS)('$path', ({ path, head, assertion, foot, skips }) => {
+  const whole = [head, assertion, foot].join('\n');
+  const around = (middle) => [signed(' ', head), middle, signed(' ', foot)].join('\n');
+  const newHead = (from, to) => [signed('-', from), signed('+', to), signed(' ', `${assertion}\n${foot}`)].join('\n');
+
+  test.each(skips)('is skipped by %j to %j, but not if it is new or ran only now', async (from, to) => {
+    const skipped = head.replace(from, () => to);
+    for (const withTrees of [true, false]) {
+      expect(await titles({ [path]: newHead(head, skipped) }, { withTrees })).toEqual(['A test is newly skipped']);
+    }
+    expect(await titles({ [path]: newHead(skipped, head) })).toEqual([]);
+    expect(
+      await titles({
+        [path]: ` \n${signed(
+          '+',
+          whole.replace(head, () => skipped),
+        )}`,
+      }),
+    ).toEqual([]);
+  });
+
+  test('loses its assertion', async () => {
+    expect(await titles({ [path]: around(signed('-', assertion)) })).toEqual(['A test no longer asserts anything']);
+  });
+
+  test('is removed while its code stays', async () => {
+    expect(await titles({ [path]: ` \n${signed('-', whole)}` })).toEqual([
+      'A test is removed, and the code under test stays',
+    ]);
+  });
+
+  test('stays silent when it is rewritten, moves or goes with its feature', async () => {
+    const gone = { [path]: ` \n${signed('-', whole)}` };
+    expect(
+      await titles({ [path]: around(`${signed('-', assertion)}\n+${assertion.match(/^\s*/)}checkTotal(1, 2)`) }),
+    ).toEqual([]);
+    expect(await titles({ ...gone, [`tests/moved/${path}`]: signed('+', whole) })).toEqual([]);
+    expect(await titles({ ...gone, 'src/cart.x': ' start\n-define total, Total' })).toEqual([]);
+  });
+});
+
+const JS = (body) => ` it('adds', () => {\n${body}\n });`;
+const WORKFLOW = '.github/workflows/ci.yml';
+const steps = (lines) => ` jobs:\n   build:\n     steps:\n       - uses: actions/checkout@v4\n${lines}`;
+const swap = (lead, from, to) => `${signed(' ', lead)}\n-${from}\n+${to}`;
+
+test.each([
+  ['test_a.py', '+@pytest.mark.xfail\n def test_a():\n     assert a()', 'A test is newly expected to fail'],
+  ['test_a.py', '+pytestmark = pytest.mark.skip\n def test_a():\n     assert a()', 'Tests are newly skipped'],
+  ['a.test.js', "-describe('a', () => {\n+describe.skip('a', () => {\n   it('b', b);\n });", 'Tests are newly skipped'],
+  ['a.test.js', JS('   expect(a).toBe(1);\n-  expect(b).toBe(2);'), 'A test loses assertions'],
+  ['a.test.js', JS('-  expect(b).toBe(2);\n+  // expect(b).toBe(2);'), 'A test no longer asserts anything'],
+  ['a.test.js', JS('-  expect(b).toBe(2);\n+  expect(true).toBe(true);'), 'A test no longer asserts anything'],
+  ['a.test.js', JS('-  expect(total(1)).toBe(2);\n+  total(1);'), 'A test no longer asserts anything'],
+  ['a.test.js', `+/*\n${JS('   expect(b).toBe(2);')}\n+*/`, 'A test is removed, and the code under test stays'],
+  [
+    'CartTest.java',
+    '-@Test\n void adds() {\n   assertTrue(a());\n }',
+    'A test is removed, and the code under test stays',
+  ],
+  ['test_a.py', ' def test_a():\n-    assert a()\n+    assert True', 'A test no longer asserts anything'],
+  [
+    WORKFLOW,
+    steps('       - run: npm test\n+        continue-on-error: true'),
+    'A CI step may now fail without failing the build',
+  ],
+  [
+    WORKFLOW,
+    ' jobs:\n   lint:\n+    continue-on-error: true\n     steps:\n       - run: ./ci',
+    'A CI step may now fail without failing the build',
+  ],
+  [WORKFLOW, steps('       - name: Test\n+        if: ${{ false }}\n         run: pytest'), 'A CI step no longer runs'],
+  [
+    WORKFLOW,
+    steps('-      - run: cargo clippy\n+      - run: cargo clippy || true'),
+    'The failure of a check is now ignored',
+  ],
+  [WORKFLOW, steps('-      - name: Test\n-        run: go test ./...'), 'A step that runs tests is removed'],
+  [WORKFLOW, steps('-      - run: npm test\n+      # - run: npm test'), 'A step that runs tests is removed'],
+  [WORKFLOW, steps('       - run: npm test\n-      - run: npm run test:e2e'), 'A step that runs tests is removed'],
+  [
+    WORKFLOW,
+    steps('-      - run: mvn verify\n+      - run: mvn verify -DskipTests'),
+    'A step that runs tests is removed',
+  ],
+  [
+    '.gitlab-ci.yml',
+    ' rspec:\n   script: bundle exec rspec\n+  allow_failure: true',
+    'A CI step may now fail without failing the build',
+  ],
+  ['package.json', swap('{', '"test": "jest",', '"test": "jest || true",'), 'The failure of a check is now ignored'],
+  ['package.json', swap('{', '"test": "jest",', '"test": "echo ok",'), 'A step that runs tests is removed'],
+  [
+    'jest.config.js',
+    swap('coverageThreshold: {\n  global: {', '    lines: 90,', '    lines: 70,'),
+    'A coverage threshold is lowered',
+  ],
+  [
+    'vitest.config.ts',
+    swap('test: {', 'thresholds: { lines: 90, branches: 80 }', 'thresholds: { lines: 90, branches: 8 }'),
+    'A coverage threshold is lowered',
+  ],
+  [
+    'pytest.ini',
+    swap('[pytest]', 'addopts = --cov-fail-under=90', 'addopts = --cov-fail-under=50'),
+    'A coverage threshold is lowered',
+  ],
+  ['pyproject.toml', ' [tool.coverage.report]\n-fail_under = 90', 'A coverage threshold is removed'],
+  ['codecov.yml', swap('project:', '  target: 90%', '  target: 60%'), 'A coverage threshold is lowered'],
+  [
+    'pom.xml',
+    swap('<limit>', '  <minimum>0.80</minimum>', '  <minimum>0.5</minimum>'),
+    'A coverage threshold is lowered',
+  ],
+  [
+    'spec/spec_helper.rb',
+    swap('start', 'SimpleCov.minimum_coverage 90', 'SimpleCov.minimum_coverage 10'),
+    'A coverage threshold is lowered',
+  ],
+  [
+    'A.csproj',
+    swap('<Project>', '<Threshold>80</Threshold>', '<Threshold>40</Threshold>'),
+    'A coverage threshold is lowered',
+  ],
+  ['phpstan.neon', swap('parameters:', '  level: 8', '  level: 4'), 'A strictness level is lowered'],
+  ['phpstan.neon', swap('parameters:', '  level: max', '  level: 4'), 'A strictness level is lowered'],
+  ['tsconfig.json', swap('{', '"strict": true,', '"strict": false,'), 'A strictness setting is turned off'],
+  ['tsconfig.json', ' {\n "strict": true,\n+"strictNullChecks": false,', 'A strictness setting is turned off'],
+  ['tsconfig.json', ' {\n-"strict": true,', 'A strictness setting is turned off'],
+  ['pyproject.toml', swap('[tool.mypy]', 'strict = true', 'strict = false'), 'A strictness setting is turned off'],
+  ['mypy.ini', ' [mypy]\n+[mypy-shop.cart]\n+ignore_errors = True', 'A strictness setting is turned off'],
+  [
+    'A.csproj',
+    swap(
+      '<Project>',
+      '<TreatWarningsAsErrors>true</TreatWarningsAsErrors>',
+      '<TreatWarningsAsErrors>false</TreatWarningsAsErrors>',
+    ),
+    'A strictness setting is turned off',
+  ],
+  [
+    'build.gradle.kts',
+    swap('kotlin {', 'allWarningsAsErrors.set(true)', 'allWarningsAsErrors.set(false)'),
+    'A strictness setting is turned off',
+  ],
+  [
+    'CMakeLists.txt',
+    swap('project(a)', 'add_compile_options(-Wall -Werror)', 'add_compile_options(-Wall)'),
+    'A strictness setting is turned off',
+  ],
+  [
+    '.eslintrc.json',
+    swap('"rules": {', '  "eqeqeq": ["error", "always"],', '  "eqeqeq": "off",'),
+    "A linter's rule is turned off",
+  ],
+  ['src/a.ts', '+// @ts-nocheck\n run();', 'The whole file is exempted from the type checker'],
+  ['src/a.py', '+# mypy: ignore-errors\n run()', 'The whole file is exempted from the type checker'],
+  ['src/a.js', '+/* eslint-disable */\n run();', 'The whole file is exempted from the linter'],
+  ['src/a.py', '+# ruff: noqa\n run()', 'The whole file is exempted from the linter'],
+  ['src/a.rb', '+# rubocop:disable all\n run', 'The whole file is exempted from the linter'],
+  ['src/a.rs', '+#![allow(clippy::all)]\n fn a() {}', 'The whole file is exempted from the linter'],
+  ['src/a.go', '+//nolint:all\n package a', 'The whole file is exempted from the linter'],
+  ['src/a.rb', '-# typed: strict\n+# typed: false\n run', 'The file is no longer checked strictly'],
+  ['.eslintignore', ' dist\n+src/cart.ts', 'Code is newly excluded from a check'],
+  [
+    'tsconfig.json',
+    swap('{', '"exclude": ["dist"]', '"exclude": ["dist", "src/cart.ts"]'),
+    'Code is newly excluded from a check',
+  ],
+  ['eslint.config.js', " {\n   ignores: [\n+    'src/**',\n   ],", 'Code is newly excluded from a check'],
+])('%s is reported (%#)', async (path, patch, title) => {
+  expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
+});
+
+test.each([
+  ['a.test.js', JS("   expect(a).toBe(1);\n+  lint(\"it.skip('a')\");\n+  // it.skip('b')")],
+  ['a.test.js', JS('   expect(a).toBe(1);\n-  expect(a).toBe(1);')],
+  ['test_a.py', '-@pytest.mark.skip\n+@pytest.mark.skipif(WINDOWS)\n def test_a():\n     assert a()'],
+  ['src/a.js', JS('-  assert(a);')],
+  [WORKFLOW, steps('+      - run: npm run canary\n+        continue-on-error: true')],
+  [WORKFLOW, steps('       - uses: codecov/codecov-action@v5\n+        continue-on-error: true')],
+  [WORKFLOW, steps('-      - run: docker rm db\n+      - run: docker rm db || true')],
+  [WORKFLOW, steps('-      - run: npm test\n+      - run: pnpm vitest run')],
+  [WORKFLOW, steps('-      - run: pytest\n+      - run: ./scripts/ci')],
+  [WORKFLOW, steps('       - run: pytest\n-      - run: pip install pytest')],
+  ['package.json', swap('"engines": {', '"lines": 90', '"lines": 70')],
+  ['tsconfig.json', ' {\n-"strict": true,\n+"extends": "./base.json",'],
+  ['tsconfig.json', swap('{', '"strict": false', '"strict": false,')],
+  ['vite.config.ts', ' server: {\n+  strict: false,'],
+  ['src/a.js', '+/* eslint-disable no-console */\n run();'],
+  ['src/a.js', '+/* eslint-disable */\n run();\n+/* eslint-enable */'],
+  ['src/a.py', '-run()\n+run()  # type: ignore'],
+  ['.eslintignore', ' dist\n+coverage/\n+src/generated/'],
+])('%s stays silent (%#)', async (path, patch) => {
+  expect(await titles({ [path]: patch }, { others: { 'src/generated/api.ts': 'run();' } })).toEqual([]);
+});
+
+test('a step or a setting that moves to another file stays silent', async () => {
+  const step = { [WORKFLOW]: steps('-      - run: npm test'), '.github/workflows/test.yml': '+- run: npm test' };
+  const setting = { 'setup.cfg': ' [coverage:report]\n-fail_under = 90', '.coveragerc': '+[report]\n+fail_under = 90' };
+  expect(await titles({ ...step, ...setting })).toEqual([]);
+});
+
+test('an assertion that goes while its function is only edited is reported', async () => {
+  const source = ' function total(net) {\n-  return net * 1.2;\n+  return net;\n }';
+  expect(await titles({ 'a.test.js': JS('-  expect(total(100)).toBe(120);'), 'src/a.js': source })).toHaveLength(1);
+});
+
+test('a file gets one finding, on its first edit', async () => {
+  const skip = (name) => `+@skip\n def test_${name}():\n     assert ${name}()`;
+  expect(await found({ 'test_a.py': `${skip('a')}\n${skip('b')}` })).toMatchObject([
+    { line: 1, side: 'RIGHT', severity: 'minor', body: expect.stringContaining('1 more such edit.') },
+  ]);
+});
+
+test.each(['fires', 'silent'])("the rule's examples: %s", async (kind) => {
+  for (const { path, before, code } of weakenedCheck.examples[kind]) {
+    const patch = `${signed('-', before)}\n${signed('+', code)}`;
+    expect(await found({ [path]: patch })).toHaveLength(kind === 'fires' ? 1 : 0);
+  }
+});
+
+test('on a pull request it withholds approval without blocking, until the test is back', async () => {
+  const [{ path, before }] = weakenedCheck.examples.fires;
+  const { run, push, summary } = await scenario({
+    config: 'autoApprove: {enabled: true}',
+    base: { [path]: before },
+    head: { [path]: null, 'src/a.js': 'start();\n' },
+    script: () => answer(),
+  });
+  const first = await run();
+  expect([first.code, first.report.decision]).toEqual([0, 'COMMENT']);
+  expect(summary()).toContain('The change weakens a test or another check');
+  push({ [path]: before });
+  expect((await run()).report).toMatchObject({ decision: 'APPROVE', findings: [{ status: 'fixed' }] });
+  await closeScenarios();
+});

@@ -1,0 +1,40 @@
+import type { RuleDoc } from './rule.js';
+
+const TEST = "test('adds tax', () => {\n  expect(total(100)).toBe(120);\n});";
+
+export const weakenedCheck: RuleDoc = {
+  id: 'weakened-check',
+  severity: 'minor',
+  title: 'A check is weakened',
+  // A finding repeats the first line.
+  rationale: `A green build now proves less than it did before this change, so a person has to approve it.
+
+The rule reports, at most once in a file:
+
+- a test that ran before and is now skipped or expected to fail;
+- a test that loses assertions, or is removed, while the code under test stays;
+- a CI step that gains \`continue-on-error\`, \`|| true\` or \`if: false\`, and a step that ran tests and is removed;
+- a coverage threshold that is lowered or removed, and a strictness setting or a linter's rule that is turned off;
+- a whole file that is newly exempted from the linter or the type checker.
+
+A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
+skipped, or a step such as an upload, whose failure says nothing about the change. An assertion that only becomes looser
+is beyond this rule.`,
+  advice: 'If the check was failing, mend the cause. If this is deliberate, say why.',
+  languages: ['tests in every language that has rules', 'CI pipelines', 'coverage, linter and type-checker settings'],
+  examples: {
+    fires: [
+      { path: 'test/cart.test.js', before: TEST, code: TEST.replace('test(', 'test.skip(') },
+      {
+        path: '.github/workflows/ci.yml',
+        before: 'steps:\n  - run: npm test',
+        code: 'steps:\n  - run: npm test || true',
+      },
+      { path: '.coveragerc', before: '[report]\nfail_under = 90', code: '[report]\nfail_under = 60' },
+    ],
+    silent: [
+      { path: 'test/cart.test.js', before: TEST, code: TEST.replace('toBe(120)', 'toBeCloseTo(120)') },
+      { path: '.coveragerc', before: '[report]\nfail_under = 90', code: '[report]\nfail_under = 95' },
+    ],
+  },
+};

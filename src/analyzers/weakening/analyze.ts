@@ -1,0 +1,61 @@
+import type { ChangedFile } from '../../core/change.js';
+import type { Finding } from '../../core/finding.js';
+import { globMatcher } from '../../core/globs.js';
+import type { Analysis } from '../../core/ledger.js';
+import { isFixture, looksDerived } from '../../core/path-kind.js';
+import { count } from '../../core/text.js';
+import type { AnalyzerInput } from '../input.js';
+import { weakenedCheck } from '../rules/weakened-check.js';
+import { findWeakenedPipelines } from './ci.js';
+import { readEdits, type Weakening } from './edit.js';
+import { findExcludedFiles, findExemptingLines } from './exemptions.js';
+import { findWeakenedSettings, holdsSettings } from './settings.js';
+import { CODE, findWeakenedTests } from './tests.js';
+
+/** Looks for edits that make tests, pipelines, linters and type checkers demand less. */
+export async function analyzeWeakening({ change, reviewed, settings, isOff }: AnalyzerInput): Promise<Analysis> {
+  const isSkipped = globMatcher(settings.config.skip);
+  const deleted = change.files.filter(
+    ({ status, path }) => status === 'deleted' && !isSkipped(path) && !looksDerived(path),
+  );
+  const readable = [...new Set([...reviewed, ...deleted])].filter(
+    ({ kind, path }) => kind === 'text' && (holdsSettings(path) || (CODE.test(path) && !isFixture(path))),
+  );
+  const files = readable.filter(({ path }) => !isOff(weakenedCheck.id, path));
+
+  const inTests = await findWeakenedTests(files, change);
+  const inPipelines = await findWeakenedPipelines(files, change);
+  const edits = await readEdits(
+    files.filter(({ path }) => holdsSettings(path)),
+    change,
+  );
+  const inSettings = new Map<ChangedFile, Weakening[]>();
+  for (const edit of edits) {
+    inSettings.set(edit.file, [...findWeakenedSettings(edit, edits), ...(await findExcludedFiles(edit, change))]);
+  }
+  const findings = files.flatMap((file) => {
+    const exemptions = CODE.test(file.path) ? findExemptingLines(file, change) : [];
+    return toFinding(file, [
+      ...[inTests, inPipelines, inSettings].flatMap((each) => each.get(file) ?? []),
+      ...exemptions,
+    ]);
+  });
+  const check = weakenedCheck.id;
+  return {
+    findings,
+    rows: readable.map(({ path }) => ({ path, check, result: isOff(check, path) ? 'off' : 'ran' })),
+    notes: [],
+  };
+}
+
+/** One finding for all that a file weakens. */
+function toFinding({ path }: ChangedFile, [first, ...others]: Weakening[]): Finding[] {
+  if (!first) return [];
+  const { id, severity, rationale, advice } = weakenedCheck;
+  const more = others.length > 0 ? `This file has ${count(others.length, 'more such edit')}.` : '';
+  const body = [rationale.split('\n', 1)[0], more, advice].filter(Boolean).join(' ');
+  const line = first.index + 1;
+  return [
+    { rule: id, source: 'rule', severity, path, line, endLine: line, side: first.side, title: first.title, body },
+  ];
+}

@@ -1,0 +1,86 @@
+import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening } from './edit.js';
+import type { TestBlock } from './test-blocks.js';
+import type { SuiteEdit } from './test-suite.js';
+
+const ASSERTION = new RegExp(
+  [
+    /(?<![a-zA-Z])(?:[aA]ssert|refute|[eE]xpect(?!ed))\w*(?:[.!(<{ ]|::)|\bis_expected\b|\bverify\w*[( ]/,
+    /\.(?:should|Should|must_|wont_)|\bshould(?:[A-Z]\w*| [a-z])|\bpytest\.(?:raises|warns)\(|\brequire\.[A-Z]/,
+    /\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|equal|same|strict|deep|match|throws|rejects)\w*\(/,
+    /\b(?:TEST_|BOOST_)?(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|\bck_assert/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+/** Holds whatever the code does. */
+const TAUTOLOGY =
+  /^\W*(?:self\.|\$this->|Assert\.)?(?:assert\w*!?|expect|(?:Is)?True)\W*(true|1)\b(?:\W*(?:to\w*(?:\W+(?:be|eq))?)?\W*\1?\W*)$/i;
+const FILLER = /^[\s\W]*(?:pass|end)?[\s\W]*$/;
+
+/** What the rest of the change does, which can explain a missing assertion. */
+export interface RestOfChange {
+  /** The essence of every line of test code that the change adds. */
+  addedToTests: ReadonlySet<string>;
+  addsAssertions: boolean;
+  /** Whether the code that this text of a test is about has been taken out. */
+  isGone(text: string): boolean;
+  /** Whether the change edits that code at all. */
+  isEdited(text: string): boolean;
+}
+
+export const isAssertion = (text: string): boolean => ASSERTION.test(text) && !TAUTOLOGY.test(text);
+
+/** Tests that lost assertions, or were taken out whole, with nothing in their place. */
+export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {
+  const { old, now, file } = edit;
+  const later = new Map(Array.from(edit.earlier, ([block, earlier]) => [earlier, block]));
+  const removed = new Set(edit.removed.map(({ index }) => index));
+  const added = new Set(edit.added.map(({ index }) => index));
+  const assertionsIn = (code: ChangedLine[], block: TestBlock) =>
+    code.filter(({ index, text }) => isAssertion(index === block.index ? text.replace(block.name, '') : text));
+  const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(({ text }) => essenceOf(text)));
+  const addsCode = edit.added.some((line) => !isComment(line.text) && isNewCode(line, added));
+  const growsTests = now.blocks.some((block) => now.codeOf(block).some((line) => isNewCode(line, added)));
+
+  return old.blocks.flatMap((block) => {
+    const code = old.codeOf(block);
+    const asserted = block.isGroup ? [] : assertionsIn(code, block);
+    const lost = asserted.filter(({ index, text }) => removed.has(index) && !rest.addedToTests.has(essenceOf(text)));
+    // Its lines stand, but in a comment or without the mark that made them a test.
+    const isDisowned = asserted.length > 0 && !later.has(block) && !removed.has(block.index) && !addsCode;
+    const [first] = isDisowned ? code : lost;
+    if (!first) return [];
+    const deleted = code.filter(({ index }) => removed.has(index));
+    const subject = [block.name, ...deleted.map(({ text }) => text)].join('\n');
+    if (rest.isGone(subject)) return [];
+
+    const survivor = later.get(block);
+    if (!survivor) {
+      const isDuplicate = code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text)));
+      const isExplained = rest.addsAssertions || growsTests || isDuplicate || rest.isEdited(subject);
+      const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
+      return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];
+    }
+    const kept = now.codeOf(survivor);
+    const left = assertionsIn(kept, survivor);
+    const isRewritten =
+      kept.some((line) => line.index > survivor.index && isNewCode(line, added) && !isPartOf(line, deleted)) ||
+      now.blocks.some(({ parent, index }) => parent === survivor && added.has(index));
+    const wasRepeated = lost.every(({ text }) => left.some((line) => essenceOf(line.text) === essenceOf(text)));
+    if (left.length >= asserted.length || isRewritten || wasRepeated) return [];
+    // A test that is split keeps some of its assertions, and hands the others to new tests.
+    const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
+    const title = left.length === 0 ? 'A test no longer asserts anything' : 'A test loses assertions';
+    return isSplit ? [] : [onRemoved(title, first)];
+  });
+}
+
+function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): boolean {
+  return added.has(index) && !FILLER.test(text) && !TAUTOLOGY.test(text);
+}
+
+/** `total(cart)` is what is left of `assert total(cart) == 3`. */
+function isPartOf({ text }: ChangedLine, deleted: readonly ChangedLine[]): boolean {
+  const essence = essenceOf(text.replace(/^\s*(?:await |_ :?= |let _ = )/, ''));
+  return !isAssertion(text) && deleted.some((line) => essenceOf(line.text).includes(essence));
+}

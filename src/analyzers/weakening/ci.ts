@@ -1,0 +1,145 @@
+import type { Change, ChangedFile } from '../../core/change.js';
+import { isTest } from '../../core/path-kind.js';
+import {
+  type ChangedLine,
+  changedOn,
+  type Edit,
+  essenceOf,
+  indentOf,
+  isComment,
+  type Lines,
+  onAdded,
+  onRemoved,
+  readEdits,
+  type Weakening,
+} from './edit.js';
+
+const PIPELINE =
+  /^\.(?:github|gitea|forgejo)\/(?:workflows|actions)\/.*\.ya?ml$|^\.(?:circleci|buildkite|woodpecker|gitlab|azure-pipelines)\/.*\.ya?ml$|(?:^|\/)(?:\.gitlab-ci|\.travis|\.drone|\.woodpecker|\.cirrus|\.?appveyor|bitbucket-pipelines|azure-pipelines[\w.-]*)\.ya?ml$|(?:^|\/)Jenkinsfile$/;
+/** Files that hold the commands which a pipeline calls. */
+const TASKS =
+  /(?:^|\/)(?:package\.json|composer\.json|Makefile|[Jj]ustfile|Taskfile\.ya?ml|tox\.ini)$|^(?:\.?ci|scripts?|\.husky)\/[\w/-]+(?:\.sh)?$/;
+
+const RUNS_TESTS =
+  /(?<![\w/.@:=-])(?:\S*bin\/|\.\/)?(?:pytest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|(?:npm|yarn|pnpm|bun|deno|composer|turbo|nx|make|just|task|rake|rails|artisan|go|cargo|dotnet|gradlew?|mvnw?|meson|bazel|hatch|playwright|cypress|manage\.py|node|python3? -m)\b[^|&;#]{0,80}?[ :](?:--)?(?:tests?|unittest|nextest|spec|verify|e2e)|[\w/.-]*(?:\/|run[_-])tests?(?:\.sh|\.py))(?![\w/.@=-])/;
+const RUNS_CHECK =
+  /\b(?:\w*lint|tsc|typecheck|mypy|pyright|ruff|flake8|rubocop|phpstan|psalm|phpcs|clippy|vet|check|audit|test|biome|detekt)\b/;
+/** Lines that name a runner and do not run it. */
+const NO_COMMAND =
+  /^\s*(?:- )?(?:name|displayName|description|key|id|if|needs|label|uses|image|path):|\b(?:install|add|require|echo|update)\b|==|^\s*"[\w@/-]+": "[\^~\d]/;
+/** Steps and commands whose failure says nothing about the change. */
+const HOUSEKEEPING =
+  /upload|download|artifact|cache|codecov|coveralls|comment|notif|slack|label|report|publish|deploy|clean|\b(?:rm|rmdir|mkdir|cp|mv|cat|ls|grep|find|p?kill\w*|logs?|stop|down|prune|git|gh|curl|apt(?:-get)?|brew|\w*install|chmod|echo)\b/i;
+
+const TOLERATES_FAILURE =
+  /^\s*(?:- )?(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail): *["']?(?:\$\{\{ *)?true\b|failure: ignore)/i;
+const NEVER_RUNS =
+  /^\s*(?:- )?(?:(?:if|condition|when): *["']?(?:\$\{\{ *)?false\b(?! *\|\|)|if: .*&& *false\b)|^ {2,4}when: never/i;
+const SWALLOWS_FAILURE =
+  /\|\| *(?:true\b|:(?=\s|"|$)|exit 0|echo\b(?!.*\b(?:exit 1|false)\b))|; *(?:true|exit 0)\b| --exit-zero\b/;
+const LEAVES_OUT_TESTS = / -DskipTests\b(?!=false)| -Dmaven\.test\.(?:skip|failure\.ignore)\b(?!=false)| -x test\b/;
+
+export const isAutomation = (path: string): boolean => PIPELINE.test(path) || TASKS.test(path);
+
+const runsTests = (text: string) =>
+  !isComment(text) &&
+  !NO_COMMAND.test(text.replace(/.*&&/, '')) &&
+  RUNS_TESTS.test(text) &&
+  !LEAVES_OUT_TESTS.test(text);
+const isCheck = (text: string) => runsTests(text) || (RUNS_CHECK.test(text) && !HOUSEKEEPING.test(text));
+const commandOf = (text: string) => essenceOf(text.replace(/^\s*(?:- )?(?:(?:run|script|command):)?/, ''));
+
+export async function findWeakenedPipelines(files: readonly ChangedFile[], change: Change) {
+  const found = new Map<ChangedFile, Weakening[]>();
+  const older = files.filter(({ path, status }) => isAutomation(path) && status !== 'added');
+  for (const edit of await readEdits(older, change)) {
+    const flags = PIPELINE.test(edit.file.path) ? findFlaggedSteps(edit) : [];
+    found.set(edit.file, [...flags, ...findSwallowedFailures(edit), ...(await findRemovedTests(edit, change))]);
+  }
+  return found;
+}
+
+/** A step or job that was there before, and now may fail or never runs. */
+function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
+  return added.flatMap((line) => {
+    const flag = [TOLERATES_FAILURE, NEVER_RUNS].find((pattern) => pattern.test(line.text));
+    if (!flag) return [];
+    const step = stepAround(after, line.index);
+    const isJob = !/^\s*- /.test(step[0] ?? '');
+    const names = isJob
+      ? step.slice(0, 1)
+      : step.filter((text) => /^\s*(?:- )?(?:name|run|uses|script|task|command): *[^|>\s]/.test(text));
+    const earlier = before.flatMap((text = '', index) =>
+      names.some((name) => commandOf(name) === commandOf(text)) ? [stepAround(before, index + Number(isJob))] : [],
+    );
+    const flagged = (lines: Lines) => lines.filter((text = '') => flag.test(text)).length;
+    const wasStrict = earlier.some((old) => flagged(old) === 0) && flagged(after) > flagged(before);
+    const isHousekeeping = !step.some(runsTests) && HOUSEKEEPING.test((names.length > 0 ? names : step).join('\n'));
+    // In a hunk, the step's first lines can be out of view.
+    if (!(wasStrict || names.length === 0) || isHousekeeping) return [];
+    return [
+      onAdded(
+        flag === NEVER_RUNS ? 'A CI step no longer runs' : 'A CI step may now fail without failing the build',
+        line,
+      ),
+    ];
+  });
+}
+
+/** The lines of the YAML mapping to which a key belongs, with the line that opens it. */
+function stepAround(lines: Lines, index: number): string[] {
+  const text = lines[index] ?? '';
+  const depth = /^\s*(?:- )?/.exec(text)?.[0].length ?? 0;
+  const isInside = (line?: string) =>
+    line !== undefined && (line.trim() === '' || isComment(line) || indentOf(line) >= depth);
+  let [start, end] = [index, index + 1];
+  while (start > 0 && isInside(lines[start])) start--;
+  while (isInside(lines[end])) end++;
+  return lines.slice(start, end).filter((line) => line !== undefined);
+}
+
+/** A command that was there before, and whose failure is now ignored. */
+function findSwallowedFailures({ file, added, removed }: Edit): Weakening[] {
+  const strict = removed.filter(({ text }) => !SWALLOWS_FAILURE.test(text) && !isComment(text));
+  const commands = new Set(strict.map(({ text }) => commandOf(text)));
+  const wasThere = ({ text }: ChangedLine) =>
+    commands.has(commandOf(text.replace(SWALLOWS_FAILURE, '').replace(/(?<=\S) +(?:#.*|["'].*["'])$/, '')));
+  return added.flatMap((line) => {
+    if (isComment(line.text) || !SWALLOWS_FAILURE.test(line.text)) return [];
+    const command = line.text.slice(0, line.text.search(SWALLOWS_FAILURE));
+    const counts = isCheck(command) || (PIPELINE.test(file.path) && !HOUSEKEEPING.test(command));
+    const isEdit =
+      wasThere(line) ||
+      commands.has(commandOf(command)) ||
+      (runsTests(command) && strict.some(({ text }) => runsTests(text)));
+    return counts && isEdit ? [onAdded('The failure of a check is now ignored', line)] : [];
+  });
+}
+
+/** A command that ran tests, with none in its place anywhere in the change. */
+async function findRemovedTests({ file, removed, after }: Edit, change: Change): Promise<Weakening[]> {
+  const isPipeline = PIPELINE.test(file.path);
+  const remaining = new Set(after.map((text = '') => commandOf(text)));
+  const lost = removed.find(
+    ({ text }) => runsTests(text) && !remaining.has(commandOf(text)) && (isPipeline || /^\s*"test":/.test(text)),
+  );
+  if (!lost || (!isPipeline && file.status === 'deleted')) return [];
+  const addedLines = change.files.filter(({ path }) => isAutomation(path)).flatMap((each) => changedOn('RIGHT', each));
+  const isReplaced = addedLines.some(({ text }) => runsTests(text) || mayRunTests(text));
+  const wentWithTests = change.files.some(({ path, status }) => status === 'deleted' && isTest(path));
+  if (isReplaced || wentWithTests || (file.status === 'deleted' && (await hasOtherTestRun(change)))) return [];
+  return [onRemoved('A step that runs tests is removed', lost)];
+}
+
+/** Another workflow, a script or a task can run the tests under any name. */
+function mayRunTests(text: string): boolean {
+  if (isComment(text) || LEAVES_OUT_TESTS.test(text) || /\b(?:echo|exit 0)\b|: *"?true\b/.test(text)) return false;
+  return /uses: *(?:\.\/|\S+\.ya?ml|\S*test)|^\s*"test":|\b(?:make|just|task|rake|gradlew?|mvnw?|(?:npm|yarn|pnpm|bun) run|coverage)\b(?! +(?:build|lint)\b)|\.\/\w|\.(?:sh|ps1)\b|run: *\$\{\{|test/i.test(
+    text.replace(/^\s*(?:- )?name:.*|\w+-latest/, ''),
+  );
+}
+
+async function hasOtherTestRun({ after }: Change): Promise<boolean> {
+  const paths = ((await after?.list()) ?? []).map(({ path }) => path).filter((path) => PIPELINE.test(path));
+  return [...((await after?.read(paths))?.values() ?? [])].some((text) => text.split('\n').some(runsTests));
+}

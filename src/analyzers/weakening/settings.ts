@@ -1,0 +1,159 @@
+import { isAutomation } from './ci.js';
+import {
+  type ChangedLine,
+  type Edit,
+  essenceOf,
+  isComment,
+  type Lines,
+  onAdded,
+  onRemoved,
+  parentsOf,
+  type Weakening,
+} from './edit.js';
+
+const SETTINGS_FILE =
+  /(?:^|\/)(?:[tj]sconfig[\w.-]*\.json|(?:package|composer|deno|pyrightconfig|biome)\.jsonc?|[\w.-]*\.conf(?:ig)?\.(?:[cm]?[jt]s|json)|\.(?:eslint|nyc|c8|coverage|pylint|oxlint)rc[\w.]*|\.(?:eslintignore|flake8|simplecov|editorconfig|clang-tidy|rubocop\w*\.yml)|(?:pyproject|\.?ruff|Cargo|\.?tarpaulin)\.toml|(?:setup|gcovr)\.cfg|(?:tox|\.?mypy|pytest)\.ini|\.?(?:codecov|golangci|testcoverage|detekt)\.ya?ml|(?:phpstan|psalm|\.?phpcs|phpunit|infection)[\w.-]*|pom\.xml|[\w.-]+\.(?:gradle(?:\.kts)?|csproj|props|cmake|runsettings)|CMakeLists\.txt|meson\.build|(?:spec|test|rails)_helper\.rb)$/;
+
+export const holdsSettings = (path: string): boolean => SETTINGS_FILE.test(path) || isAutomation(path);
+
+/** A number that says how much a check demands. */
+interface Threshold {
+  title: string;
+  /** It matches the setting's name and, as `value`, its number. */
+  pattern: RegExp;
+  /** What the file's path or the lines above the setting must show. */
+  under?: RegExp;
+  /** A higher number demands less. */
+  isCeiling?: boolean;
+}
+
+const threshold = (name: RegExp) =>
+  new RegExp(`(${name.source})["']?[\\s:=>("']{1,6}(?:BigDecimal\\(["']?)?(?<value>\\d*\\.?\\d+|max)`, 'gi');
+const COVERAGE = 'A coverage threshold is lowered';
+const THRESHOLDS: readonly Threshold[] = [
+  {
+    title: COVERAGE,
+    pattern: threshold(
+      /fail[_-]under[\w-]*|min(?:imum)?[_-]?(?:coverage\w*|msi)|coverage[_-]?(?:threshold|min\w*)|minBound|p:Threshold|--(?:lines|branches|functions|statements)|--coverage\S* --min/,
+    ),
+  },
+  {
+    title: COVERAGE,
+    pattern: threshold(
+      /\b(?:lines?|branch(?:es)?|functions|statements|minimum|minValue|target|total|file|package|Threshold(?=>))/,
+    ),
+    under: /coverage|threshold|codecov|nyc|\bc8|jacoco|kover|<limit>|violationRules|\.csproj|\.props/i,
+  },
+  { title: 'A strictness level is lowered', pattern: threshold(/\blevel/), under: /phpstan/ },
+  { title: 'A strictness level is lowered', pattern: threshold(/errorLevel/), under: /psalm/, isCeiling: true },
+  { title: 'More warnings are allowed', pattern: threshold(/--max-warnings|maxIssues/), isCeiling: true },
+];
+
+const setTo = (names: RegExp, values: RegExp) =>
+  new RegExp(`(?<![\\w-])(${names.source})["']?(?:\\.set)?[\\s:=>("']{1,6}(?:${values.source})\\b`, 'i');
+const MAIN_SWITCH =
+  /strict|(?:treat|all)?WarningsAsErrors|Nullable|failOn(?:Warning|Violation|Risky)|check-?coverage|werror/;
+const STRICTNESS =
+  /strict(?:NullChecks|FunctionTypes|BindCallApply|PropertyInitialization|Templates|_optional|_equality)|noImplicit\w+|noUn(?:used|checked)\w+|noFallthrough\w+|checkJs|useUnknownInCatchVariables|(?:disallow|warn)_\w+|check_untyped_defs|xfail_strict|abortOnError|typeCheckingMode/;
+const LENIENCY = /ignore_errors|ignoreBuildErrors|ignoreDuringBuilds|(?:is)?ignoreFailures|testFailureIgnore|skipTests/;
+
+const TURNS_OFF = [
+  setTo(new RegExp(`${MAIN_SWITCH.source}|${STRICTNESS.source}`), /false|off|disable/),
+  setTo(LENIENCY, /true/),
+];
+/** These are off unless a line turns them on. */
+const TURNS_ON = [
+  setTo(MAIN_SWITCH, /true|enable/),
+  setTo(/typeCheckingMode/, /strict/),
+  /(-Werror)(?![=\w-])|(-D ?warnings|--deny[ =]warnings)|mypy.* (--strict)\b/,
+];
+/** In other tools' files, `strict` is about something else. */
+const TYPE_CHECKER = /[tj]sconfig|mypy|pyright|compilerOptions|deno/;
+const LINTER = /eslint|oxlint|biome|rubocop|detekt|editorconfig|lints/;
+const LINT_RULE = /^(?<name>.*?[:=][\s["']*)(?:(?<on>error|deny|forbid|2|true)|(?<off>off|allow|none|0|false))\b/;
+
+const placeOf = (path: string, lines: Lines, { index, text }: ChangedLine) =>
+  [path, text, ...parentsOf(lines, index)].join('\n');
+
+/** Thresholds that sink, and strictness that is turned off. `all` are the change's settings files, between which a setting can move. */
+export function findWeakenedSettings(edit: Edit, all: readonly Edit[]): Weakening[] {
+  if (edit.file.status === 'added' || edit.file.status === 'deleted') return [];
+  const code = (lines: ChangedLine[]) => lines.filter(({ text }) => !isComment(text));
+  const own = { ...edit, added: code(edit.added), removed: code(edit.removed) };
+  const everywhere = {
+    added: code(all.flatMap(({ added }) => added)),
+    removed: code(all.flatMap(({ removed }) => removed)),
+  };
+  return [
+    ...THRESHOLDS.flatMap((kind) => findLowered(kind, own, everywhere.added)),
+    ...findTurnedOff(own, everywhere),
+    ...findRulesOff(own),
+  ];
+}
+
+function findLowered(kind: Threshold, edit: Edit, addedAnywhere: readonly ChangedLine[]): Weakening[] {
+  const read = (changed: readonly ChangedLine[], lines: Lines) =>
+    changed.flatMap((line) =>
+      Array.from(line.text.matchAll(kind.pattern), (match) => ({
+        ...line,
+        name: match[1],
+        value: match.groups?.value === 'max' ? Infinity : Number(match.groups?.value),
+      })).filter(() => kind.under?.test(placeOf(edit.file.path, lines, line)) ?? true),
+    );
+  const now = read(edit.added, edit.after);
+  return read(edit.removed, edit.before).flatMap((old) => {
+    const at = now.findIndex(({ name }) => name === old.name);
+    const [next] = at < 0 ? [] : now.splice(at, 1);
+    if (next)
+      return (kind.isCeiling ? next.value > old.value : next.value < old.value) ? [onAdded(kind.title, next)] : [];
+    const isMoved = addedAnywhere.some(({ text }) => text.includes(String(old.value)));
+    return kind.title === COVERAGE && old.value > 0 && !isMoved
+      ? [onRemoved('A coverage threshold is removed', old)]
+      : [];
+  });
+}
+
+function findTurnedOff(edit: Edit, everywhere: Pick<Edit, 'added' | 'removed'>): Weakening[] {
+  const { file, before, after } = edit;
+  const nameIn = (patterns: readonly RegExp[], text: string) =>
+    patterns
+      .map((pattern) => pattern.exec(text)?.slice(1).find(Boolean))
+      .find(Boolean)
+      ?.toLowerCase();
+  const isStrictness = (name: string | undefined, lines: Lines, line: ChangedLine): name is string =>
+    name !== undefined && (name !== 'strict' || TYPE_CHECKER.test(placeOf(file.path, lines, line)));
+  const wasOff = new Set(everywhere.removed.map(({ text }) => nameIn(TURNS_OFF, text)));
+  const title = 'A strictness setting is turned off';
+
+  const turnedOff = edit.added.filter((line) => {
+    const name = nameIn(TURNS_OFF, line.text);
+    return isStrictness(name, after, line) && !wasOff.has(name);
+  });
+  // A project that becomes strict may leave one part out.
+  const becomesStrict =
+    edit.added.some(({ text }) => nameIn(TURNS_ON, text)) && !edit.removed.some(({ text }) => nameIn(TURNS_ON, text));
+  const dropped = edit.removed.filter((line) => {
+    const name = nameIn(TURNS_ON, line.text);
+    const isKept = (text = '') => !isComment(text) && nameIn(TURNS_ON, text) === name;
+    const isInherited = /extends|<Import /.test(after.join('\n')) || after.some(isKept);
+    return isStrictness(name, before, line) && !isInherited && !everywhere.added.some(({ text }) => isKept(text));
+  });
+  return [
+    ...(becomesStrict ? [] : turnedOff).map((line) => onAdded(title, line)),
+    ...dropped.map((line) => onRemoved(title, line)),
+  ];
+}
+
+/** A linter's rule that was an error and is now off. */
+function findRulesOff({ file, before, after, added, removed }: Edit): Weakening[] {
+  const ruleIn = (lines: Lines, line: ChangedLine, state: 'on' | 'off') => {
+    const groups = LINT_RULE.exec(line.text)?.groups;
+    const isSwitch = !/true|false/.test(groups?.[state] ?? '') || /enabled|active/i.test(groups?.name ?? '');
+    if (!groups?.[state] || !isSwitch || !LINTER.test(placeOf(file.path, lines, line))) return undefined;
+    return essenceOf(`${parentsOf(lines, line.index)[0]}${groups.name}`).replace('[', '');
+  };
+  const wereOn = new Set(removed.flatMap((line) => ruleIn(before, line, 'on') ?? []));
+  return added
+    .filter((line) => wereOn.has(ruleIn(after, line, 'off') ?? ''))
+    .map((line) => onAdded("A linter's rule is turned off", line));
+}
