@@ -114,9 +114,7 @@ describe.each(readdirSync(FIXTURES))('release %s', (release) => {
   test('a review from nothing gives the same findings, and a report with every field', async () => {
     const { cli, model } = await reopen('feature', shopModel);
     const [old, report] = [json('local-report.json'), JSON.parse((await cli(...localReview(model.url))).stdout)];
-    // Only stored ids are promised to last. A new finding's id may be derived differently by a later release.
-    const withoutIds = (all) => Object.values(byId(all)).sort((a, b) => a.path.localeCompare(b.path));
-    expect(withoutIds(report.findings)).toEqual(withoutIds(old.findings));
+    expect(byId(report.findings)).toEqual(byId(old.findings));
     expect(report).toMatchObject({ version: old.version, base: old.base, head: old.head, decision: old.decision });
     expect(missing(fieldsOf(old), fieldsOf(report))).toEqual([]);
   });

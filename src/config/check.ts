@@ -1,7 +1,7 @@
 import { messageOf } from '../core/errors.js';
 import { truncate } from '../core/text.js';
+import type { SettingPath } from './error.js';
 import { quoted } from './messages.js';
-import type { SettingPath } from './normalise.js';
 import type { Config } from './schema.js';
 import { isSlipFor } from './spelling.js';
 

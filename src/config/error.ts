@@ -23,3 +23,6 @@ export class SettingError extends Error {
     super(reason);
   }
 }
+
+/** The keys and indexes that lead to a setting. */
+export type SettingPath = readonly PropertyKey[];

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { truncate } from '../core/text.js';
-import type { SettingPath } from './normalise.js';
+import type { SettingPath } from './error.js';
 import { unwrap } from './schema.js';
 import { fold, nearest } from './spelling.js';
 

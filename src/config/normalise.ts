@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { SEVERITY_ALIASES } from '../core/finding.js';
-import { SettingError } from './error.js';
+import { SettingError, type SettingPath } from './error.js';
 import { unknownKey } from './messages.js';
 import { KEY_ALIASES, unwrap } from './schema.js';
 import { fold } from './spelling.js';
@@ -12,8 +12,6 @@ export interface Written {
   items?: Written[];
   entries?: Map<string, { keyOffset: number; value: Written }>;
 }
-
-export type SettingPath = readonly PropertyKey[];
 
 interface Spot {
   path: SettingPath;

@@ -38,8 +38,10 @@ export interface Finding extends Place {
 
 /** What an analyzer tells the policy step and tracking about a finding. None of it is reported. */
 export interface Traits {
-  /** A digest of the code at fault, which can reach beyond the finding's lines. It identifies moved code. */
+  /** A digest of the code at fault. It identifies moved code, and the code that a dismissal covers. */
   fingerprint?: string;
+  /** Some of that code is on other lines than the finding's. */
+  spansOtherLines?: boolean;
   /** It is about unsafe code, which matters less where only the project's developers run it. */
   relaxedInTests?: boolean;
   /** A request or a user visibly supplies the value. */

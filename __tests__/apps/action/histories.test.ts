@@ -44,6 +44,7 @@ const ACTS = [
   'outage',
   'kill',
   'lose summary',
+  'overlap',
 ];
 const step = fc.record({
   act: fc.constantFrom(...ACTS),
@@ -149,7 +150,7 @@ async function play(steps) {
     if (act === 'reword') wording++;
     if (act === 'move') file.padding += amount * 10;
     if (act === 'fix' || act === 'relapse') problem.present = act === 'relapse';
-    if (act === 'kill' || (act === 'outage' && amount > 2)) problem.present = !problem.present;
+    if (act === 'kill' || act === 'overlap' || (act === 'outage' && amount > 2)) problem.present = !problem.present;
     if (act === 'rename') {
       repository.write({ [file.path]: null });
       file.path = `src/renamed-${index}.js`;
@@ -164,6 +165,7 @@ async function play(steps) {
     } else if (act === 'lose summary') github.deleteComment(summaries()[0]);
     else edit(file);
     if (act === 'kill') await dieAfter(amount);
+    if (act === 'overlap') await Promise.all([review(), review()]);
     await settle();
   }
 }

@@ -69,11 +69,16 @@ async function scanFiles(
   return { occurrences: found.flat(), unfinished, firstLines };
 }
 
-function toFinding({ rule, path, line, code, doubt, isExposed }: Occurrence): Finding {
+function toFinding({ rule, path, line, code, doubt, isExposed, spansOtherLines }: Occurrence): Finding {
   const lowered = blocks(rule.severity) ? 'minor' : 'info';
   return {
     ...findingOf(rule, path, line, doubt),
     severity: doubt ? lowered : rule.severity,
-    traits: { fingerprint: fingerprintOf(`${doubt ?? ''}\0${code}`), relaxedInTests: rule.relaxedInTests, isExposed },
+    traits: {
+      fingerprint: fingerprintOf(`${doubt ?? ''}\0${code}`),
+      spansOtherLines,
+      relaxedInTests: rule.relaxedInTests,
+      isExposed,
+    },
   };
 }

@@ -15,6 +15,7 @@ export interface Occurrence extends Omit<Hit, 'lines'> {
   rule: ScanningRule;
   path: string;
   line: number;
+  spansOtherLines: boolean;
 }
 
 interface RuleHit {
@@ -122,7 +123,9 @@ export async function scanFile(
     const line = lines.map(lineInFile).find((each) => added.has(each));
     const key = `${rule.id}:${line}`;
     const earlier = found.get(key);
-    if (line !== undefined && (!earlier || earlier.doubt)) found.set(key, { rule, path, line, ...hit });
+    const spansOtherLines = new Set(lines).size > 1;
+    if (line !== undefined && (!earlier || earlier.doubt))
+      found.set(key, { rule, path, line, spansOtherLines, ...hit });
   };
   let isComplete = true;
 

@@ -82,15 +82,10 @@ export function track(records: readonly FindingRecord[], observation: Observatio
 function idSource(records: readonly FindingRecord[]): (occurrence: Occurrence) => string {
   const taken = new Set(records.map((record) => record.id));
   const attempts = new Map<string, number>();
-  return ({ record: { origin, path, rule, anchor, severity, fingerprint } }) => {
+  return ({ finding, record: { origin, path, rule, anchor, severity, fingerprint } }) => {
     // With the fingerprint, a dismissal by id does not cover a call whose other lines have changed.
-    const seed = JSON.stringify([
-      origin ?? path,
-      rule,
-      anchor,
-      blocks(severity),
-      ...(fingerprint ? [fingerprint] : []),
-    ]);
+    const beyond = finding.traits?.spansOtherLines ? [fingerprint] : [];
+    const seed = JSON.stringify([origin ?? path, rule, anchor, blocks(severity), ...beyond]);
     for (let attempt = attempts.get(seed) ?? 0; ; attempt++) {
       const id = digest([seed, attempt], 6);
       if (taken.has(id) || !isFindingId(id)) continue;
@@ -110,7 +105,8 @@ function seenAgain({ record: old, location }: Earlier, now: FindingRecord, obser
   if (old.source === 'model' && location && blocks(old.severity) && !blocks(now.severity)) {
     return placedAt(old, location.map, location);
   }
-  return { ...now, id, status, openedIn, dismissal, closedBecause, resolvedBeforeRelapse };
+  const addedLines = status === 'open' ? now.addedLines : undefined;
+  return { ...now, id, status, openedIn, dismissal, closedBecause, resolvedBeforeRelapse, addedLines };
 }
 
 function asSilenced(old: FindingRecord, now: FindingRecord): FindingRecord {
