@@ -8,7 +8,9 @@ import { projectRoot } from './support/run.js';
 
 /** A folder imports only from those before it. docs/architecture.md gives the same order. */
 const ORDER =
-  'core secrets config change languages repo llm analyzers review render hosts pull-request index.ts apps'.split(' ');
+  'core secrets config change languages repo llm analyzers review local fix render hosts pull-request index.ts apps'.split(
+    ' ',
+  );
 
 const read = (path) => readFileSync(join(projectRoot, path), 'utf8');
 const filesIn = (folder, extension) =>

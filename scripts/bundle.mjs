@@ -14,6 +14,7 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { brotliCompressSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { writeDeclarations } from './declarations.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
@@ -45,7 +46,7 @@ function compressed(file) {
 rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { cli: 'src/apps/cli/main.ts', action: 'src/apps/action/main.ts' },
+  entryPoints: { cli: 'src/apps/cli/main.ts', action: 'src/apps/action/main.ts', index: 'src/apps/library/main.ts' },
   outdir,
   bundle: true,
   splitting: true,
@@ -61,4 +62,5 @@ await build({
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
 });
 for (const file of wasmFiles()) copyFileSync(compressed(file), join(outdir, `${basename(file)}.br`));
+writeDeclarations(root, outdir);
 writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }\n');

@@ -114,6 +114,7 @@ export const configSchema = z.strictObject({
       .default('diff')
       .describe('`context` adds related code and finds cross-file breakage; `deep` also lets the model use tools.'),
     verify: off.describe("Try to refute each of the model's blockers with a second call."),
+    cache: off.describe('On the command line, remember each review and pay only for the patches that changed since.'),
     drafts: z.boolean().default(true).describe('Review draft pull requests.'),
     forks: z
       .enum(['never', 'on-command', 'always'])

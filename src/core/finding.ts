@@ -27,9 +27,9 @@ export interface Finding extends Place {
   failure?: string;
   /** Other places that the finding rests on, checked against the head. */
   evidence?: Place[];
-  /** A replacement for line..endLine, as the model proposed it. */
+  /** A replacement for line..endLine, which an empty one deletes. */
   fix?: string;
-  /** Set once `fix` is known to be safe to offer as a committable suggestion. */
+  /** True once `fix` is known to be safe to offer as a suggestion, false when it is not for exactly the quoted lines. */
   committable?: boolean;
   /** The id of the earlier finding that the model says this one restates. */
   sameAs?: string;

@@ -6,7 +6,7 @@ export type Decision = 'APPROVE' | 'COMMENT' | 'REQUEST_CHANGES';
 export type Lane = 'auto' | 'review' | 'block';
 export type Coverage = 'complete' | 'partial' | 'failed';
 
-export const FORMATS = ['text', 'json', 'markdown', 'sarif'] as const;
+export const FORMATS = ['text', 'json', 'markdown', 'sarif', 'agent'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export const STATUSES = ['open', 'fixed', 'dismissed'] as const;
@@ -68,6 +68,8 @@ export interface Report extends Remarks {
   version: 1;
   base: string | null;
   head: string | null;
+  /** Set when the review was limited to these paths. The report says nothing of any other. */
+  paths?: string[];
   decision: Decision;
   lane: Lane;
   coverage: Coverage;

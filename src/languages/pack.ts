@@ -51,6 +51,8 @@ export interface Danger {
   requires?: RegExp;
   /** A safe form, which is never reported. */
   isSafe?(site: Site): boolean;
+  /** The match's line with the one obvious remedy applied, or an empty string to delete it. */
+  fix?(site: Site): string | undefined;
 
   // The rest is for the rules that follow values.
   /** The dotted names of the calls whose first argument is dangerous. */

@@ -28,9 +28,9 @@ function readWasm(specifier: string): Buffer {
 async function loadRuntime() {
   // V8 would optimise the parser in the background for even one file, and the process cannot exit until it has.
   setFlagsFromString(`--wasm-tiering-budget=${OPTIMISE_AFTER_BYTES_RUN}`);
-  const runtime = await import('web-tree-sitter');
-  await runtime.Parser.init({ wasmBinary: readWasm('web-tree-sitter/web-tree-sitter.wasm') });
-  return runtime;
+  const library = await import('web-tree-sitter');
+  await library.Parser.init({ wasmBinary: readWasm('web-tree-sitter/web-tree-sitter.wasm') });
+  return library;
 }
 
 function parse(parser: Parser, text: string): Tree | null {
@@ -40,15 +40,19 @@ function parse(parser: Parser, text: string): Tree | null {
   return tree;
 }
 
-/** Parses source text, loading each grammar on first use. One instance serves a whole run. */
-export class SyntaxParser {
-  #runtime?: ReturnType<typeof loadRuntime>;
-  readonly #loaded = new Map<string, Promise<Loaded>>();
+/**
+ * The library has one WebAssembly instance for the whole process, and never unloads a grammar. Two runs that each
+ * started it would overwrite each other's, and a server would grow with every review.
+ */
+let runtime: ReturnType<typeof loadRuntime> | undefined;
+const loaded = new Map<string, Promise<Loaded>>();
 
+/** Parses source text, loading each grammar on first use. */
+export class SyntaxParser {
   /** Gives undefined when parsing takes too long. The tree is freed afterwards, so `use` must not keep its nodes. */
   async withTree<Result>(grammar: string, text: string, use: (root: Node) => Result): Promise<Result | undefined> {
-    const loading = this.#loaded.get(grammar) ?? this.#load(grammar);
-    this.#loaded.set(grammar, loading);
+    const loading = loaded.get(grammar) ?? this.#load(grammar);
+    loaded.set(grammar, loading);
     const { parser, dialect, mend } = await loading;
     const tree = parse(parser, text);
     const mended = tree?.rootNode.hasError && mend ? mend(text) : text;
@@ -65,8 +69,8 @@ export class SyntaxParser {
   async #load(name: string): Promise<Loaded> {
     const type = FILE_TYPES.find(({ grammar }) => grammar.name === name);
     if (!type) throw new Error(`No language pack has the grammar ${name}`);
-    this.#runtime ??= loadRuntime();
-    const { Language, Parser } = await this.#runtime;
+    runtime ??= loadRuntime();
+    const { Language, Parser } = await runtime;
     const parser = new Parser().setLanguage(await Language.load(readWasm(type.grammar.wasm)));
     return { ...type.grammar, parser, dialect: new Dialect(type.language.syntax) };
   }

@@ -4,6 +4,7 @@ import type { ReportedFinding } from '../core/report.js';
 import type { FixTaskIssue } from '../hosts/fix-task.js';
 import { hasWriteAccess } from '../hosts/issues.js';
 import { reportRecord } from '../review/report.js';
+import type { State } from '../review/state.js';
 import { applyDismissals } from '../review/track/dismiss.js';
 import type { Redact } from '../secrets/redact.js';
 import { openFixTask } from './commands/fix-task.js';
@@ -12,7 +13,7 @@ import type { PullRequestTarget } from './request.js';
 import { type Snapshot, takeSnapshot } from './snapshot.js';
 
 /** The findings as the last run left them, with the dismissals given since. */
-export async function listFindings(target: PullRequestTarget): Promise<ReportedFinding[]> {
+export async function listFindings(target: PullRequestTarget): Promise<{ findings: ReportedFinding[]; state: State }> {
   const snapshot = await takeSnapshot(target);
   const { own } = snapshot;
   if (own.summaries.length === 0 && own.state.findings.length === 0) {
@@ -20,7 +21,7 @@ export async function listFindings(target: PullRequestTarget): Promise<ReportedF
       `ai-review has posted nothing on #${target.number}. To review it from here: ai-review review-pr ${target.number}`,
     );
   }
-  return findingsOf(snapshot);
+  return { findings: findingsOf(snapshot), state: own.state };
 }
 
 function findingsOf({ history, pullRequest }: Snapshot): ReportedFinding[] {

@@ -1,6 +1,7 @@
 import { codeSpan } from '../core/plain-text.js';
 import type { ReportedFinding } from '../core/report.js';
 import { count, paragraphs } from '../core/text.js';
+import { agentBlock } from './agent.js';
 import {
   type BlobUrl,
   closingNote,
@@ -37,7 +38,12 @@ export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl, { sug
     codeSpan(lead.rule),
     lead.blocking ? `blocks the merge; if it is wrong, reply \`${command}\`` : `\`${lead.id}\``,
   ];
-  return paragraphs(`${severityLabel(lead.severity)} · ${title}`, text, `<sub>${footer.join(' · ')}</sub>`);
+  return paragraphs(
+    `${severityLabel(lead.severity)} · ${title}`,
+    text,
+    agentBlock(open),
+    `<sub>${footer.join(' · ')}</sub>`,
+  );
 }
 
 function occurrence(finding: ReportedFinding, lead: ReportedFinding): string {

@@ -21,7 +21,7 @@ export function renderText(report: Report, files: readonly ChangedFile[], { colo
     .filter((finding) => finding.status === 'open')
     .sort((a, b) => compareSeverity(a.severity, b.severity));
   const blocks = [
-    [verdict(report, open, colours), ...prose(report.model?.summary ?? '')],
+    [verdict(report, open, colours) + limitOf(report), ...prose(report.model?.summary ?? '')],
     ...findingBlocks(open, codeFrames(files, report.findings), colours),
     ...sections(report).map(([heading, lines]) => section(heading, lines, colours)),
     [colours.dim(safeLine(footer(report)))],
@@ -47,6 +47,10 @@ function verdict(report: Report, open: ReportedFinding[], { bold, green, red, ye
   return bold(green(found ? `✔ Nothing blocks: ${found}` : '✔ No findings'));
 }
 
+function limitOf({ paths }: Report): string {
+  return paths ? safeLine(` in ${paths.join(', ')}`) : '';
+}
+
 function findingBlocks(open: ReportedFinding[], frameOf: (finding: ReportedFinding) => FrameLine[], colours: Colours) {
   const explained = new Set<string>();
   return open.map((finding) => {
@@ -61,6 +65,7 @@ function findingBlocks(open: ReportedFinding[], frameOf: (finding: ReportedFindi
       ...prose(body),
       ...prose(finding.failure ? `Failure: ${finding.failure}` : ''),
       ...(finding.evidence ?? []).map((evidence) => `See ${safeLine(place(evidence))}`),
+      ...(finding.fix === '' ? ['Proposed fix: delete the line.'] : []),
       ...(finding.fix ? ['Proposed fix:', ...indent(prose(finding.fix))] : []),
     ];
     // Our own word comes first, since a workflow command can only start a line.

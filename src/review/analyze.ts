@@ -2,13 +2,14 @@ import { ANALYZERS } from '../analyzers/registry.js';
 import { ruleSettings } from '../config/rule-settings.js';
 import type { Analysis } from '../core/ledger.js';
 import { openContext } from './context.js';
+import { limitAnalysis } from './limit.js';
 import type { Context } from './open-context.js';
 import type { ReviewScope } from './scope.js';
 import type { Run } from './setup.js';
 
 /** Everything that is found without a model: in the change, in other tools' results and in the code around it. */
 export async function analyze(
-  { settings, parser, cacheDir, imports, knownSecrets }: Omit<Run, 'change' | 'session'>,
+  { settings, parser, cacheDir, imports, limit, knownSecrets }: Omit<Run, 'change' | 'session'>,
   { change, reviewed }: Pick<ReviewScope, 'change' | 'reviewed'>,
 ): Promise<{ analyses: Analysis[]; context: Context }> {
   const analyses: Analysis[] = [];
@@ -22,5 +23,5 @@ export async function analyze(
   const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
   for (const analyzer of ANALYZERS) analyses.push(await analyzer({ change, reviewed, settings, parser, isOff }));
   const context = await openContext({ change, reviewed, config: settings.config, parser, cacheDir });
-  return { analyses: [...analyses, context.breakage], context };
+  return { analyses: [...analyses, context.breakage].map((analysis) => limitAnalysis(analysis, limit)), context };
 }

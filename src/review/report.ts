@@ -6,6 +6,7 @@ import { type Ledger, MODEL_CHECK } from '../core/ledger.js';
 import { type Report, type ReportedFile, type ReportedFinding, STATUSES, type Usage } from '../core/report.js';
 import { worstOf } from './decide.js';
 import type { FindingText, History, TeamMemory } from './history.js';
+import type { PathLimit } from './limit.js';
 import type { ModelReview } from './model/types.js';
 import type { Judged } from './policy/ignore.js';
 import { type FindingRecord, isBlocking, type State } from './state.js';
@@ -16,6 +17,7 @@ const ROTATE_ADVICE = 'The secret was removed, but git history still holds it: r
 
 interface Results {
   change: Pick<Change, 'base' | 'head'>;
+  limit?: PathLimit;
   selection: Selection;
   ledger: Ledger;
   tracked: Tracked;
@@ -27,7 +29,7 @@ interface Results {
 
 export function buildReport(
   outcome: Pick<Report, 'decision' | 'lane' | 'withheld' | 'coverage'>,
-  { change, selection, ledger, tracked, model, state, scanned, notes }: Results,
+  { change, limit, selection, ledger, tracked, model, state, scanned, notes }: Results,
   history: Pick<History, 'texts' | 'override'>,
   memory?: TeamMemory,
 ): Report {
@@ -44,6 +46,7 @@ export function buildReport(
     version: 1,
     base: change.base,
     head: change.head,
+    paths: limit?.paths,
     decision: outcome.decision,
     lane: outcome.lane,
     coverage: outcome.coverage,

@@ -5,6 +5,7 @@ import { analyze } from './analyze.js';
 import type { Background } from './background.js';
 import { ledgerOf } from './coverage.js';
 import { decide } from './decide.js';
+import { withCheckedFixes } from './fixes/stage.js';
 import { reasonsForPeople } from './for-people.js';
 import { historyOf } from './history.js';
 import { reviewWithModel } from './model/stage.js';
@@ -48,7 +49,8 @@ export async function runReview(run: Run, background: Background): Promise<Revie
   const history = (await background.refreshHistory?.()) ?? first;
   const earlier = earlierFindings([first, history], diff, dismissers);
   const ledger = ledgerOf([...analyses, model], selection.skipped, earlier, config);
-  const tracked = track(earlier, { diff, ledger, judged: [scanned, claimed], model, history, dismissers, memory });
+  const judged = await Promise.all([scanned, claimed].map((each) => withCheckedFixes(each, scope.change, run)));
+  const tracked = track(earlier, { diff, ledger, judged, model, history, dismissers, memory });
 
   const { records } = tracked;
   const { files } = selection;

@@ -9,6 +9,7 @@ import { digest } from '../core/text.js';
 import { SyntaxParser } from '../languages/parser.js';
 import type { ModelSession } from '../llm/session.js';
 import { secretValues } from '../secrets/redact.js';
+import type { PathLimit } from './limit.js';
 import type { Spending } from './state.js';
 
 /** How to reach the model. It comes from inputs, flags and the environment, never from the config file. */
@@ -32,13 +33,14 @@ export interface Run {
   /** Absent when no provider is named. */
   session?: ModelSession;
   imports?: Imports;
+  limit?: PathLimit;
   parser: SyntaxParser;
   cacheDir: string;
   /** The run's token and keys and the secrets in the change, which no output may hold. */
   knownSecrets: string[];
 }
 
-export interface RunOptions extends Pick<Run, 'change' | 'settings' | 'imports'> {
+export interface RunOptions extends Pick<Run, 'change' | 'settings' | 'imports' | 'limit'> {
   access: ModelAccess;
   /** OWNER/NAME, or the folder of a local repository. It names the cache. */
   repository: string;
@@ -52,7 +54,7 @@ export interface RunOptions extends Pick<Run, 'change' | 'settings' | 'imports'>
 
 /** The one way in which the Action, the command line, the library and `eval` prepare a review. */
 export async function setUpRun(options: RunOptions): Promise<Run> {
-  const { change, settings, imports, access } = options;
+  const { change, settings, imports, limit, access } = options;
   const { config } = settings;
   // Elsewhere a password stands without the name that gives it away. Rules quote nothing, so they can do without.
   const quotesOthers = options.quotesPeople || config.provider !== 'none' || Boolean(imports?.logs.length);
@@ -61,6 +63,7 @@ export async function setUpRun(options: RunOptions): Promise<Run> {
     change,
     settings,
     imports,
+    limit,
     knownSecrets,
     session: await connectModel(config, access, knownSecrets, options.spent),
     parser: new SyntaxParser(),

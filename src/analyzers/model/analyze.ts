@@ -5,14 +5,12 @@ import { blocks, type Finding, type Rejection } from '../../core/finding.js';
 import { type Analysis, MODEL_CHECK, type Row } from '../../core/ledger.js';
 import { LIMITS } from '../../core/limits.js';
 import type { ModeUsed } from '../../core/surroundings.js';
-import type { SyntaxParser } from '../../languages/parser.js';
 import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
 import { gateFindings } from './gate/gate.js';
 import { teamTextFor } from './guidelines.js';
 import { readChange } from './pass.js';
 import type { Resolution } from './validate/remarks.js';
-import { markCommittable } from './validate/suggestion.js';
 import { evidencePaths, validateAnswer } from './validate/validate.js';
 import { verifyBlockers } from './verify.js';
 
@@ -43,7 +41,6 @@ export interface ModelAnalysis extends Analysis {
 
 interface Grounds {
   change: Change;
-  parser: SyntaxParser;
   /** Every reviewed file, redacted and elided. */
   files: readonly ChangedFile[];
   /** The findings that need no repeating. */
@@ -52,7 +49,7 @@ interface Grounds {
 
 /** Asks the model about the brief's files, then validates, gates and verifies what it claims. */
 export async function analyzeWithModel(session: ModelSession, brief: Brief, grounds: Grounds): Promise<ModelAnalysis> {
-  const { change, parser, files, known } = grounds;
+  const { change, files, known } = grounds;
   const { config } = session;
   const { readings, missed, notes, mode } = await readChange(session, brief);
   const evidence = await readEvidence(
@@ -74,9 +71,6 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
   const verified = config.review.verify
     ? await verifyBlockers(session, gated.findings, { ...brief, files, openTools })
     : { findings: gated.findings, dropped: [], demoted: [], notes: [] };
-  const findings = config.suggestions
-    ? await markCommittable(verified.findings, { change, parser })
-    : verified.findings;
 
   // The gate drops a serious claim only as praise or as a repeat of a finding that stands: neither raises a doubt.
   const laterRejections = [...gated.demoted, ...verified.dropped, ...verified.demoted];
@@ -97,7 +91,7 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
   });
   const read = unique(readings.flatMap(({ paths }) => paths));
   return {
-    findings: findings.map(withTraits),
+    findings: verified.findings.map(withTraits),
     rows: [
       ...read.map((path): Row => ({ path, check: MODEL_CHECK, result: 'ran' })),
       ...missed.map(({ path, gap }): Row => ({ path, check: MODEL_CHECK, result: 'missed', gap })),

@@ -69,10 +69,11 @@ async function scanFiles(
   return { occurrences: found.flat(), unfinished, firstLines };
 }
 
-function toFinding({ rule, path, line, code, doubt, isExposed, spansOtherLines }: Occurrence): Finding {
+function toFinding({ rule, path, line, code, doubt, isExposed, spansOtherLines, fix }: Occurrence): Finding {
   const lowered = blocks(rule.severity) ? 'minor' : 'info';
   return {
     ...findingOf(rule, path, line, doubt),
+    ...(fix !== undefined && { fix }),
     severity: doubt ? lowered : rule.severity,
     traits: {
       fingerprint: fingerprintOf(`${doubt ?? ''}\0${code}`),

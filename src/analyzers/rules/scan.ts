@@ -5,7 +5,7 @@ import { type Located, locate } from '../../languages/matches.js';
 import { isComment } from '../../languages/nodes.js';
 import type { Site } from '../../languages/pack.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { type Code, firstLineOf, scriptOf } from '../../languages/script.js';
+import { type Code, firstLineOf, type Passage, scriptOf } from '../../languages/script.js';
 import { OutOfTime, SourceFile } from '../../languages/source-file.js';
 import type { Reading } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
@@ -66,7 +66,7 @@ function questionsOf(rule: TreeRule, { text, language }: Code, isAdded: IsAdded)
     .map((match) => (file) => {
       const site = siteAt(match, file);
       const hit = danger.isSafe?.(site) ? undefined : rule.check(site, danger);
-      return hit && { rule, hit };
+      return hit && { rule, hit: { ...hit, fix: danger.fix?.(site) } };
     });
 }
 
@@ -111,6 +111,14 @@ async function codeHits(code: Code, rules: readonly ScanningRule[], isAdded: IsA
   return { hits, isComplete: isComplete === true };
 }
 
+/** A script that was cut out of a page or a notebook may have other lines than its file. */
+function withFixesThatFit(hits: readonly RuleHit[], code: Code, passage: Passage): readonly RuleHit[] {
+  if (code.text === passage.text) return hits;
+  const [inCode, inFile] = [code.text.split('\n'), passage.text.split('\n')];
+  const isAsWritten = (line: number) => inCode[line - 1] === inFile[code.lineInFile(line) - passage.offset - 1];
+  return hits.map(({ rule, hit }) => ({ rule, hit: hit.lines.every(isAsWritten) ? hit : { ...hit, fix: undefined } }));
+}
+
 /** What the rules find on a file's added lines: at most one occurrence of a rule on a line. */
 export async function scanFile(
   { path, added, passages }: Reading,
@@ -136,7 +144,7 @@ export async function scanFile(
     const code = scriptOf(path, passage, firstLineOf(passages));
     if (!code) continue;
     const judged = await codeHits(code, applicable, (line) => added.has(code.lineInFile(line)), parser);
-    for (const each of judged.hits) place(each, code.lineInFile);
+    for (const each of withFixesThatFit(judged.hits, code, passage)) place(each, code.lineInFile);
     isComplete &&= judged.isComplete;
   }
   return { occurrences: [...found.values()].sort((a, b) => a.line - b.line), isComplete };

@@ -11,6 +11,8 @@ export interface Io {
   colour: boolean;
   stdin(): Promise<Uint8Array>;
   print(text: string): void;
+  /** Exactly these bytes, unless a terminal would take them for commands. */
+  printBytes(bytes: Buffer): void;
   warn(line: string): void;
   /** Replaces the previous progress line. It shows on a terminal only. */
   progress(line: string): void;
@@ -38,6 +40,10 @@ export function processIo(): Io {
     print(text) {
       clear();
       stdout.write(text === '' || text.endsWith('\n') ? text : `${text}\n`);
+    },
+    printBytes(bytes) {
+      clear();
+      stdout.write(stdout.isTTY ? terminalSafe(bytes.toString()) : bytes);
     },
     warn(line) {
       clear();

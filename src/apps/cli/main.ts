@@ -1,12 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { addEvalCommand } from './eval.js';
+import { COMMANDS } from './commands/registry.js';
 import { EXIT, processIo } from './io.js';
-import { addProjectCommands } from './project-commands.js';
-import { addPullRequestCommands } from './pull-request-commands.js';
-import { printError } from './review.js';
-import { addReviewCommands } from './review-commands.js';
+import { printError } from './result.js';
 
 const io = processIo();
 const program = new Command('ai-review')
@@ -15,10 +12,7 @@ const program = new Command('ai-review')
   .addHelpText('after', '\nExit codes: 0 nothing blocks, 1 something blocks, 2 could not run or failing coverage.')
   .addHelpText('after', '\nExample:\n  ai-review review --base main')
   .exitOverride();
-addReviewCommands(program, io);
-addPullRequestCommands(program, io);
-addProjectCommands(program, io);
-addEvalCommand(program, io);
+for (const add of COMMANDS) add(program, io);
 
 try {
   await program.parseAsync();

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PULL_REQUEST_NUMBER } from '../../core/conversation.js';
 import { readNamedFile } from '../../core/files.js';
 import { FORMATS, type Format } from '../../core/report.js';
+import { HOST_NAMES } from '../../hosts/registry.js';
 import type { ModelAccess } from '../../review/setup.js';
 import type { Io } from './io.js';
 
@@ -18,6 +19,19 @@ export interface ResultOptions {
   sarif?: string[];
   failOnCoverage?: string;
 }
+
+export interface RepositoryOptions {
+  repo?: string;
+  host?: string;
+  id?: string;
+}
+
+export const REPO_FLAG = [
+  '--repo <owner/name>',
+  'the repository (default: GITHUB_REPOSITORY, else the origin remote)',
+] as const;
+
+export const HOST_FLAG = ['--host <name>', `the kind of server: ${HOST_NAMES.join(', ')} (default: github)`] as const;
 
 export function addCommand(parent: Command, usage: string, description: string, ...examples: string[]): Command {
   const lines = examples.map((example) => `  ai-review ${example}`);
@@ -47,6 +61,13 @@ export function withResultOptions(command: Command): Command {
       file,
     ])
     .option('--fail-on-coverage <level>', 'exit 2 when coverage is failed, also when it is partial, or never');
+}
+
+export function withRepositoryOptions(command: Command): Command {
+  return command
+    .option(...REPO_FLAG)
+    .option(...HOST_FLAG)
+    .option('--id <id>', "the workflow's id input, where it has one");
 }
 
 export function pullRequestNumber(typed: string): number {

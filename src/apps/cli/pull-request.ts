@@ -1,24 +1,29 @@
 import { Git } from '../../change/git/command.js';
+import { openRevision } from '../../change/revision.js';
+import { openWorkingTree } from '../../change/working-tree.js';
 import { UserError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Status } from '../../core/report.js';
 import { count } from '../../core/text.js';
 import { connectHost } from '../../hosts/registry.js';
 import { reviewPullRequest } from '../../index.js';
+import { SyntaxParser } from '../../languages/parser.js';
 import { giveCommand, listFindings, requestFix } from '../../pull-request/manage.js';
 import { deleteMemory, readMemory } from '../../pull-request/memory/store.js';
 import { renderJson } from '../../render/json.js';
 import { renderFindingRows, renderMemoryRows } from '../../render/rows.js';
-import { secretsOf } from '../../review/setup.js';
+import { loadSettings, secretsOf } from '../../review/setup.js';
 import { redactor } from '../../secrets/redact.js';
 import type { Io } from './io.js';
-import { configSource, modelAccess, type ResultOptions, readSarifFiles, type SettingsOptions } from './options.js';
-import { printResult } from './review.js';
-
-interface RepositoryOptions {
-  repo?: string;
-  host?: string;
-  id?: string;
-}
+import {
+  configSource,
+  modelAccess,
+  type RepositoryOptions,
+  type ResultOptions,
+  readSarifFiles,
+  type SettingsOptions,
+} from './options.js';
+import { printResult } from './result.js';
 
 export async function reviewPr(
   number: number,
@@ -38,7 +43,7 @@ export async function reviewPr(
     workspace: io.cwd,
     warn: io.warn,
   });
-  await printResult(result, options.format, io);
+  await printResult(result, options, io);
   if (result.unpublished) throw result.unpublished;
 }
 
@@ -47,9 +52,28 @@ export async function findings(
   options: RepositoryOptions & { status?: Status; format: string },
   io: Io,
 ) {
-  const all = await listFindings({ ...(await connect(options, io)), number });
+  const all = await readFindings(number, options, io);
   const chosen = all.filter(({ status }) => !options.status || status === options.status);
   io.print(options.format === 'json' ? renderJson(chosen) : renderFindingRows(chosen));
+}
+
+export async function readFindings(number: number, options: RepositoryOptions, io: Io) {
+  return (await listFindings({ ...(await connect(options, io)), number })).findings;
+}
+
+/** A pull request's findings, and the working tree's settings to check their fixes by. */
+export async function fixablePullRequest(number: number, options: RepositoryOptions & SettingsOptions, io: Io) {
+  const { findings, state } = await listFindings({ ...(await connect(options, io)), number });
+  const { findings: records, head } = state;
+  async function readReviewed(paths: string[]) {
+    // Without the reviewed commit, the digests of the code have to do.
+    const revision = head ? await openRevision({ ...io, revision: head }).catch(() => undefined) : undefined;
+    return revision?.tree.read(paths, LIMITS.addedBytesPerFile).finally(revision.close);
+  }
+  const { tree } = await openWorkingTree(io);
+  const settings = await loadSettings({ ...(await configSource(options, io)), trusted: tree });
+  const grounds = { settings, parser: new SyntaxParser(), knownSecrets: secretsOf(io) };
+  return { fixable: { findings, records, readReviewed }, grounds };
 }
 
 export async function dismiss(

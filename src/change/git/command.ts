@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { withCancellation } from '../../core/cancellation.js';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
 import { truncate } from '../../core/text.js';
@@ -53,7 +54,11 @@ export class Git {
 
   async *stream(args: readonly string[], { input, signal, silenceSeconds }: RunOptions = {}): AsyncGenerator<Buffer> {
     // Some failures are told apart by git's words, so they must not be translated.
-    const child = spawn('git', args, { cwd: this.cwd, env: { ...this.env, LANGUAGE: 'en' }, signal });
+    const child = spawn('git', args, {
+      cwd: this.cwd,
+      env: { ...this.env, LANGUAGE: 'en' },
+      signal: withCancellation(signal),
+    });
     let stderr = '';
     const ended = new Promise<Error | undefined>((resolve) => {
       child.on('error', (error: NodeJS.ErrnoException) => resolve(error.code === 'ENOENT' ? gitIsMissing() : error));

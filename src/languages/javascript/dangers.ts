@@ -1,9 +1,10 @@
 import { calleeText, entryOf } from '../calls.js';
 import { scriptAmong, wordsOf } from '../commands.js';
 import { anyOf } from '../matches.js';
-import { closest, field, isCode } from '../nodes.js';
+import { closest, field, isCode, operandsOf } from '../nodes.js';
 import type { Dangers } from '../pack.js';
 import { EMPTY_CATCH, HAS_SQL, SQL_CANDIDATES } from '../patterns.js';
+import { deleting, removing } from '../remedies.js';
 
 const PLAIN_EXEC =
   /\b(exec(Sync|Async|Promise|File|FileSync)|execa\w{0,11}|spawn(Sync)?|(?<!\.)exec|(?<=\b(cp|shell)\.)exec)\s*\(/g;
@@ -60,6 +61,7 @@ export const dangers: Dangers = {
     candidates:
       /(?<![\w.$`])((describe|it|test|suite|context|specify)(\.(describe|concurrent|serial|parallel)){0,2}\s*\.only\s*(\(|\.each\b)|f(it|describe)\s*\(\s*(['"`])[^\n]{0,200}['"`]\s*,\s*(async\b|function\b|\(|\w+\s*=>|\w*[aA]sync\())/g,
     requires: /\.only\b|\bf(it|describe)\b/,
+    fix: removing(/^f(?=it|describe)|\s*\.only\b/),
   },
   'no-inner-html': {
     candidates:
@@ -78,5 +80,14 @@ export const dangers: Dangers = {
   'debug-output': {
     candidates: /\b(console(?<!\.console)\.(log|debug|dir|trace)\s*\(|debugger(?<!\.debugger)[ \t]*(;|$))/gm,
     isSafe: ({ leaf }) => leaf.text === 'debugger' && leaf.parent?.type !== 'debugger_statement',
+    fix: deleting(/^debugger\s*;?$/, ({ parent: statement }) => {
+      // After a bare `if` the next statement would take its place, and one that starts with a bracket could join the last.
+      const siblings = operandsOf(statement?.parent ?? undefined);
+      const next = siblings[siblings.findIndex(({ id }) => id === statement?.id) + 1];
+      return (
+        /^(program|statement_block|switch_\w+)$/.test(statement?.parent?.type ?? '') &&
+        !/^[[(`/+-]/.test(next?.text ?? '')
+      );
+    }),
   },
 };

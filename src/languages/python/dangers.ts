@@ -1,9 +1,10 @@
 import { calleeText, callTaking } from '../calls.js';
 import { scriptAmong, wordsOf } from '../commands.js';
 import { anyOf, textFrom } from '../matches.js';
-import { field } from '../nodes.js';
+import { field, operandsOf, statementOf } from '../nodes.js';
 import type { Dangers } from '../pack.js';
 import { HAS_SQL, SQL_CANDIDATES } from '../patterns.js';
+import { deleting } from '../remedies.js';
 
 const SENDS_REQUESTS = /requests|httpx|session|client|\b(get|post|put|patch|delete|head|request|send|stream)$/i;
 
@@ -65,5 +66,16 @@ export const dangers: Dangers = {
     // A narrow `except … pass` is how Python says "this may be absent".
     isSafe: ({ match }) => !/^except\s*:|\b(Base)?Exception\b/.test(match.text),
   },
-  'debug-output': { candidates: /(?<![\w.]|def )(p?print|breakpoint|i?pdb\.set_trace)\(/g },
+  'debug-output': {
+    candidates: /(?<![\w.]|def )(p?print|breakpoint|i?pdb\.set_trace)\(/g,
+    fix: deleting(/^(breakpoint|i?pdb\.set_trace)\(\)$/, (leaf) => {
+      // A block may not be left empty.
+      const statement = statementOf(leaf);
+      return (
+        statement.startIndex === leaf.startIndex &&
+        !statement.text.includes('\n') &&
+        operandsOf(statement.parent ?? undefined).length > 1
+      );
+    }),
+  },
 };

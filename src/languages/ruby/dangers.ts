@@ -4,6 +4,7 @@ import { anyOf } from '../matches.js';
 import { field, is, operandsOf } from '../nodes.js';
 import type { Dangers, Site } from '../pack.js';
 import { HAS_SQL, SQL_IN_STRING } from '../patterns.js';
+import { removing } from '../remedies.js';
 import { isValue, partsOf } from '../strings.js';
 
 /** A call with an argument, in parentheses or not. */
@@ -98,6 +99,7 @@ export const dangers: Dangers = {
       /(?<=^[ \t]*(RSpec\.)?)(f(it|describe|context|specify|example|scenario) +["'A-Z{]|(it|describe|context|specify|example|scenario)\b.{0,200}, *(:focus\b|focus: *true\b|:focus *=> *true\b))/gm,
     requires: /\bf(it|describe|context|specify|example|scenario) |focus/,
     isSafe: ({ call }) => !field(call?.node, 'block'),
+    fix: removing(/^f|, *(:focus *=> *true|focus: *true|:focus)\b/),
   },
   'no-inner-html': {
     candidates: anyOf([/(?<=\.)html_safe\b(?!\?)/, calling('raw')]),

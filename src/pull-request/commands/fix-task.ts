@@ -5,6 +5,7 @@ import type { ReportedFinding } from '../../core/report.js';
 import { oneLine, paragraphs, truncate } from '../../core/text.js';
 import { ensureFixTask, type FixTaskIssue } from '../../hosts/fix-task.js';
 import type { CodeHost } from '../../hosts/host.js';
+import { agentBlock } from '../../render/agent.js';
 import { evidenceLinks, explanation, findingPlace, severityLabel, titleOf } from '../../render/finding.js';
 
 interface FixRequest {
@@ -19,12 +20,14 @@ export function openFixTask(host: CodeHost, number: number, request: FixRequest)
   const { finding, blobUrl, viewer, assignee } = request;
   // A rule's text is not stored, since the rule can say it again.
   const rule = RULES.find(({ id }) => finding.source === 'rule' && familyOf(finding.rule) === id);
+  const explained = { ...finding, body: finding.body || (rule?.advice ?? '') };
   const body = paragraphs(
     `${severityLabel(finding.severity)} · ${titleOf(finding)}`,
     `${findingPlace(finding, blobUrl)} · ${codeSpan(finding.rule)} · finding \`${finding.id}\` of #${number}`,
-    explanation({ ...finding, body: finding.body || (rule?.advice ?? '') }),
+    explanation(explained),
     evidenceLinks(finding, blobUrl),
     `**Scope:** change ${codeSpan(finding.path)} only, and no more of it than this finding needs.`,
+    agentBlock([explained]),
   );
   // GitHub shows a title as text, except that a mention in it still notifies.
   const title = oneLine(terminalSafe(`Fix ${finding.path}: ${finding.title}`)).replaceAll('@', '＠');

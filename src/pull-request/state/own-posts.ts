@@ -74,7 +74,9 @@ export function findOwnPosts(conversation: Conversation, reviewer: string, insta
     const { findings = [], text } = decodeMarker('finding', instance, comment.body) ?? {};
     const own = { thread, comment, findings, isTrusted: isTrusted(comment) };
     if (!own.isTrusted) return [own];
-    return [{ ...own, text: text ? restoreText(text, visibleText(comment.body)) : readReleasedText(comment.body) }];
+    // The findings of one thread share their wording, but a fix is for one line only.
+    const shared = text && findings.length > 1 ? { body: text.body, failure: text.failure } : text;
+    return [{ ...own, text: shared ? restoreText(shared, visibleText(comment.body)) : readReleasedText(comment.body) }];
   });
   // Replies belong to no instance, so that two workflows do not both answer one command.
   const replies = [...conversation.comments, ...conversation.threads.flatMap((thread) => thread.comments)].flatMap(

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UserError } from '../../core/errors.js';
-import { count } from '../../core/text.js';
-import { renderJson } from '../../render/json.js';
-import { EXIT, type Io } from './io.js';
-import { addCommand, configSource } from './options.js';
+import { UserError } from '../../../core/errors.js';
+import { count } from '../../../core/text.js';
+import { renderJson } from '../../../render/json.js';
+import { EXIT, type Io } from '../io.js';
+import { addCommand, configSource } from '../options.js';
 
 const DEFAULT_MAX_TOKENS = 1_000_000;
 
@@ -52,8 +52,8 @@ export function addEvalCommand(program: Command, io: Io): void {
 async function runEval(options: EvalOptions, version: string, io: Io): Promise<void> {
   const source = sourceOf(options);
   const [{ evaluate }, { renderEvaluation }] = await Promise.all([
-    import('../eval/evaluate.js'),
-    import('../eval/table.js'),
+    import('../../eval/evaluate.js'),
+    import('../../eval/table.js'),
   ]);
   const evaluation = await evaluate({
     cwd: io.cwd,

@@ -1,25 +1,24 @@
 import { type Command, Option } from 'commander';
-import { STATUSES } from '../../core/report.js';
-import { HOST_NAMES } from '../../hosts/registry.js';
-import type { Io } from './io.js';
-import { addCommand, pullRequestNumber, withResultOptions } from './options.js';
+import { STATUSES } from '../../../core/report.js';
+import type { Io } from '../io.js';
+import {
+  addCommand,
+  HOST_FLAG,
+  pullRequestNumber,
+  REPO_FLAG,
+  withRepositoryOptions,
+  withResultOptions,
+} from '../options.js';
 
-const REPO_FLAG = [
-  '--repo <owner/name>',
-  'the repository (default: GITHUB_REPOSITORY, else the origin remote)',
-] as const;
-
-const HOST_FLAG = ['--host <name>', `the kind of server: ${HOST_NAMES.join(', ')} (default: github)`] as const;
-
-const handlers = () => import('./pull-request.js');
+const handlers = () => import('../pull-request.js');
 
 export function addPullRequestCommands(program: Command, io: Io): void {
   const command = (name: string, description: string, ...examples: string[]) =>
-    addCommand(program, name, description, ...examples)
-      .argument('<number>', 'the pull request', pullRequestNumber)
-      .option(...REPO_FLAG)
-      .option(...HOST_FLAG)
-      .option('--id <id>', "the workflow's id input, where it has one");
+    withRepositoryOptions(addCommand(program, name, description, ...examples)).argument(
+      '<number>',
+      'the pull request',
+      pullRequestNumber,
+    );
 
   withResultOptions(
     command(

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { Io } from './io.js';
-import { addCommand, withSettingsOptions } from './options.js';
+import type { Io } from '../io.js';
+import { addCommand, withSettingsOptions } from '../options.js';
 
-const handlers = () => import('./project.js');
+const handlers = () => import('../project.js');
 
 export function addProjectCommands(program: Command, io: Io): void {
   addCommand(
