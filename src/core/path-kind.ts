@@ -60,7 +60,8 @@ export const isTestOrExample = (path: string): boolean => isTest(path) || outsid
 export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_FILE.test(path);
 
 /** Chores that a developer starts, with a developer's input. */
-export const isChore = (path: string): boolean => /^(scripts?|hack)\/|\.rake$/.test(path);
+export const isChore = (path: string): boolean =>
+  /^(scripts?|hack)\/|\.rake$|(^|\/)db\/\w*migrate\/[^/]+\.rb$/.test(path);
 
 /** Code that only the project's own developers run. */
 export const isUnshipped = (path: string): boolean => isTestOrExample(path) || BUILD_FILE.test(path);

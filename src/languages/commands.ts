@@ -2,6 +2,7 @@
 import type { Node } from 'web-tree-sitter';
 import { is, operandsOf, wrappedBy } from './nodes.js';
 import type { SourceFile } from './source-file.js';
+import { outline, partsOf } from './strings.js';
 
 const SHELL = /^.(.*\/)?((ba|z|da)?sh|cmd(\.exe)?|powershell|pwsh).$/;
 const RUNS_NEXT = /^.(-l?c|\/[cC]|-Command).$/;
@@ -26,4 +27,9 @@ export function wordsOf(args: readonly Node[], file: SourceFile): Node[] {
 export function scriptAmong(words: readonly Node[]): Node[] {
   const flag = words.findIndex((word, at) => RUNS_NEXT.test(word.text) && SHELL.test(words[at - 1]?.text ?? ''));
   return flag > 0 ? words.slice(flag + 1, flag + 2) : [];
+}
+
+/** Whether all that varies in a command is the path of its program, which is mostly one that was looked up. */
+export function onlyProgramVaries(command: Node | undefined, file: SourceFile): boolean {
+  return command !== undefined && /^\s*\S+\s[^§]*$/.test(outline(partsOf(command, file), '§').slice(0, 2000));
 }

@@ -83,6 +83,8 @@ export interface Language {
   longQuote: RegExp;
   /** Whether a carriage return ends a line by itself. */
   endsLineAtReturn?: boolean;
+  /** Whether its strings often hold whole pages of markup or help. */
+  holdsPages?: boolean;
   /** Makes a hunk parse more like the file that it was cut from. Every line keeps its number. */
   mendFragment?(text: string): string;
   dangers: Dangers;

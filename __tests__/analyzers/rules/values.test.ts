@@ -78,10 +78,12 @@ test.each([
   expect(await reported(path, code)).toEqual(['shell-injection major']);
 });
 
-test('a file that would take hours to judge is given up, and the others are reviewed', async () => {
+test('a file that would take hours to judge keeps its blockers so far, and the others are reviewed', async () => {
   const query = `st.execute("${FIND} a = " ${'+ x '.repeat(50_000)});\n`;
-  const files = [addedFile('Deep.java', `class A { void f() { ${query.repeat(4)} } }`), addedFile('a.js', 'eval(x);')];
-  const { findings, uncovered } = await rulesOn(makeChange(files));
-  expect(findings).toMatchObject([{ rule: 'no-eval', path: 'a.js' }]);
-  expect(uncovered).toEqual([{ path: 'Deep.java', reason: 'too slow to analyse' }]);
+  const deep = `class A { void e() { engine.eval(x); }\nvoid f() { ${query.repeat(4)} } }`;
+  const { findings, ledger } = await rulesOn(makeChange([addedFile('Deep.java', deep), addedFile('a.js', 'eval(x);')]));
+  const evals = findings.filter(({ rule }) => rule === 'no-eval');
+  expect(evals.map(({ path, severity }) => `${path} ${severity}`).sort()).toEqual(['Deep.java major', 'a.js major']);
+  expect(ledger.gaps('Deep.java')[0]).toMatchObject({ reason: 'too slow to analyse' });
+  expect(ledger.gaps('a.js')).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { isTestOrExample } from '../../core/path-kind.js';
 import { callTaking } from '../../languages/calls.js';
 import { anyOf, textBefore, textFrom } from '../../languages/matches.js';
 import { closest, is, isString } from '../../languages/nodes.js';
+import type { Site } from '../../languages/pack.js';
 import { examplesIn, languageTitles, type TreeRule } from './rule.js';
 
 const PRIVATE_HOST =
@@ -25,6 +26,10 @@ function isProse({ parent, text }: Node): boolean {
   return is(parent, 'statement') || (/^\w?("{3}|'{3})/.test(text) && text.includes('`'));
 }
 
+/** A link in markup or a sample in a help text, rather than a string that starts with the URL. */
+const isWithinText = ({ leaf, match }: Site) =>
+  match.index - (closest(leaf, isString)?.startIndex ?? 0) > '"http'.length;
+
 export const insecureUrl: TreeRule = {
   id: 'insecure-url',
   severity: 'minor',
@@ -34,7 +39,7 @@ export const insecureUrl: TreeRule = {
   languages: languageTitles(),
   appliesTo: (path) => !isTestOrExample(path),
   reach: 0,
-  dangerIn: () => ({ candidates: PLAIN_URL }),
+  dangerIn: ({ holdsPages }) => ({ candidates: PLAIN_URL, isSafe: holdsPages ? isWithinText : undefined }),
   check({ leaf, file, match }) {
     const literal = closest(leaf, isString);
     if (!literal || isProse(literal) || COMPARES.test(callTaking(literal)?.name ?? '')) return undefined;

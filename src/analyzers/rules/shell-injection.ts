@@ -5,6 +5,7 @@ import { doubtAbout, hitOn, inputsAt, isCleanedBy, isUserInput } from './values.
 const PROCESS_ID = /^\W?p?pid$/;
 const QUOTES = /quote|escape|sanitiz|shlex|list2cmdline/i;
 const WHOLE_COMMAND = 'The whole command comes from elsewhere. Make sure that no caller builds it from outside input.';
+const PROGRAM = 'Only the path of the program varies. Make sure that it is trusted and holds no space.';
 
 export const shellInjection: TreeRule = {
   ...fromPacks('shell-injection'),
@@ -21,7 +22,8 @@ export const shellInjection: TreeRule = {
     if (values.length === 0) return undefined;
 
     const isBuilt = outline(parts, '').trim() !== '';
-    const isCertain = isBuilt || values.some((value) => isUserInput(value, file));
-    return hitOn(leaf, file, values, parts, isCertain ? doubtAbout(values, file) : WHOLE_COMMAND);
+    const doubt = isBuilt ? danger.isDeliberate?.(site) && PROGRAM : WHOLE_COMMAND;
+    const isCertain = !doubt || values.some((value) => isUserInput(value, file));
+    return hitOn(leaf, file, values, parts, isCertain ? doubtAbout(values, file) : doubt);
   },
 };

@@ -13,7 +13,8 @@ const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(
 const PLACEHOLDERS = /placeholder|\b(marks|qmarks|binds?)\b|['"`][(, ]*(\?|%s|\$|:)/i;
 const GIVES_PLACEHOLDER = /(=>|return) (f?['"`][$:@]\w{0,20}(\$?\{|['"] ?\+)(?<!`\$\{)|['"](\?|%s)['"])/;
 const NAMES_SQL = /(sql|clause|expr|expression|column|col|field|table|subquery|condition)s?(_?name)?\W*$/i;
-const ONLY_SHOWS = /\blog(ger|ging)?\b|print|debug|\binfo|warn|error|exception|assert|expect|trace|fatal/i;
+const ONLY_SHOWS =
+  /\blog(ger|ging)?\b|print|^puts$|^raise$|debug|\binfo|warn|error|exception|assert|expect|trace|fatal/i;
 const OWN_FIELD = /^((this|self|cls)\.|\$this->|@)|\._meta\./;
 
 const NOT_DATA =

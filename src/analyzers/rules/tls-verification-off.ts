@@ -13,7 +13,7 @@ import {
 import { fromPacks, type TreeRule } from './rule.js';
 
 const OPTS_OUT =
-  /insecure|verif(?!ied)|unsafe|self_?signed|ssl_?mode|trust_?all|skip|validate|unauthorized|cert_reqs|check_?host/i;
+  /insecure|verif(?!ied)|unsafe|self_?signed|ssl_?mode|trust_?all|skip|validate|unauthorized|cert_reqs|check_?(host|cert)/i;
 const IN_DEVELOPMENT = /^(?!\(?(!|not ))[^!]*\b((is_?)?dev(elopment)?|debug|localhost)\b|!==? ?.production/i;
 const CHOSEN = 'It seems to happen only when a setting asks for it. Make sure that verification stays the default.';
 
@@ -24,7 +24,8 @@ function isOptIn(node: Node): boolean {
   );
   const texts = conditions.map((condition) => condition?.text.slice(0, 300) ?? '');
   return (
-    texts.some((text) => OPTS_OUT.test(text)) || /insecure|unverified|no_?verify/i.test(enclosingFunctionName(node))
+    texts.some((text) => OPTS_OUT.test(text)) ||
+    /insecure|unverified|(no|without|add)_?verify/i.test(enclosingFunctionName(node))
   );
 }
 

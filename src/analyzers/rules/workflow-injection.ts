@@ -1,4 +1,4 @@
-import { anyOf, locate } from '../../languages/matches.js';
+import { anyOf, type Located, locate, textBefore } from '../../languages/matches.js';
 import { examplesIn, type TextRule } from './rule.js';
 
 const EXPRESSION = /\$\{\{(?:[^}$]|\}(?!\})){0,500}\}\}/g;
@@ -19,6 +19,8 @@ const EVENT_TEXT = anyOf(
 /** Uses that yield only true or false, whatever the text. */
 const TESTS =
   /\b(contains|startsWith|endsWith)\([^()]*\)|[\w.]{1,100}\s*[=!]=\s*[\w.]*|[=!]=\s*[\w.]+|[\w.]{1,100}\s*&&/gi;
+/** How far above an expression its step may start. */
+const MAX_STEP = 8000;
 const VARIABLE = /^\$\{\{\s*env\.(\w+)\s*\}\}$/;
 const KEY = /^([\s-]*)["']?([\w-]+)["']?:(\s|$)/;
 
@@ -41,6 +43,23 @@ function scriptLines(text: string): boolean[] {
     if ((key === 'run' || key === 'script') && lead.length !== jobIndent) scriptIndent = lead.length;
     return scriptIndent !== undefined;
   });
+}
+
+/** In github-script, `toJSON` gives a complete JavaScript literal, unless it stands inside another one. */
+function isScriptLiteral(text: string, match: Located): boolean {
+  if (!/^\$\{\{\s*toJSON\([^()]*\)\s*\}\}$/i.test(match.text)) return false;
+  const above = text.slice(Math.max(0, match.index - MAX_STEP), match.index);
+  const key = [...above.matchAll(/^[ \t-]*(run|script):/gm)].at(-1);
+  if (key?.[1] !== 'script') return false;
+  const action = [...above.slice(0, key.index).matchAll(/^[ \t-]*uses: (.*)/gm)].at(-1)?.[1];
+  const isInTemplate = above.slice(key.index).split('`').length % 2 === 0;
+  const isInQuotes = /["']/.test(textBefore(text, match).replace(/"[^"]*"|'[^']*'/g, ''));
+  // A hunk may not show the step's action, and other actions hand their `script` to a shell.
+  return (
+    (action?.includes('github-script') ?? /\b(const|let|var) /.test(above.slice(key.index))) &&
+    !isInTemplate &&
+    !isInQuotes
+  );
 }
 
 function yieldsEventText(expression: string): boolean {
@@ -66,7 +85,7 @@ export const workflowInjection: TextRule = {
     const isScript = scriptLines(text);
     const carriers = carriersIn(text);
     return [...locate(text, EXPRESSION)]
-      .filter((match) => isScript[match.line - 1])
+      .filter((match) => isScript[match.line - 1] && !isScriptLiteral(text, match))
       .filter((match) => yieldsEventText(match.text) || carriers.has(VARIABLE.exec(match.text)?.[1]))
       .map((match) => ({ lines: [match.line], code: match.text }));
   },
@@ -76,11 +95,15 @@ export const workflowInjection: TextRule = {
       'steps:\n  - run: echo "${{ github.event.issue.title }}"',
       'env:\n  TITLE: ${{ github.event.issue.title }}\nsteps:\n  - run: echo "${{ env.TITLE }}"',
       'steps:\n  - name: Push\n    run: |\n      git fetch\n\n      git push origin ${{ github.head_ref || github.ref_name }}',
+      'steps:\n  - uses: actions/github-script@v7\n    with:\n      script: |\n        const title = `${{ toJSON(github.event.issue.title) }}`;',
+      'steps:\n  - uses: appleboy/ssh-action@v1\n    with:\n      script: |\n        echo ${{ toJSON(github.event.issue.title) }}',
+      'steps:\n  - run: echo ${{ toJSON(github.event.issue.title) }}',
     ),
     silent: examplesIn(
       '.github/workflows/triage.yml',
       'steps:\n  - run: echo "$TITLE"\n    env:\n      TITLE: ${{ github.event.issue.title }}',
       'jobs:\n  run:\n    steps:\n      - with:\n          ref: ${{ github.head_ref }}',
+      'steps:\n  - uses: actions/github-script@v7\n    with:\n      script: |\n        const title = ${{ toJSON(github.event.issue.title) }};',
       'steps:\n  - run: gh pr view ${{ github.event.pull_request.number }}',
       "steps:\n  - run: echo ${{ contains(github.event.pull_request.title, 'WIP') }}",
     ),

@@ -10,6 +10,13 @@ export const examples: Examples = {
         'void find(String name) {\n  StringBuilder sql = new StringBuilder("SELECT * FROM users");\n  sql.append(" WHERE name = \'").append(name).append("\'");\n  statement.executeQuery(sql.toString());\n}',
       ],
     },
+    silent: {
+      'src/Users.java': [
+        'void find(List<Long> ids) {\n  List<String> slots = new ArrayList<>();\n  for (Long id : ids) slots.add("?");\n  db.query("SELECT * FROM users WHERE id IN (" + String.join(",", slots) + ")");\n}',
+        'void find(List<Long> ids) {\n  StringJoiner all = new StringJoiner(",");\n  ids.forEach(id -> all.add("?"));\n  db.query("SELECT * FROM users WHERE id IN (" + all + ")");\n}',
+        'void find(List<Long> ids) {\n  String all = ids.stream().map(id -> "?").collect(Collectors.joining(","));\n  db.query("SELECT * FROM users WHERE id IN (" + all + ")");\n}',
+      ],
+    },
   },
   'shell-injection': {
     fires: { 'src/Files.java': ['void ping(String host) { Runtime.getRuntime().exec("ping " + host); }'] },

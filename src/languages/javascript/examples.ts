@@ -78,6 +78,8 @@ export const examples: Examples = {
         'const stop = (pid) => execSync(`kill ${pid}`);',
         "['api', 'web'].forEach((name) => execSync(`npm test -w ${name}`));",
         'execSync(`du -s ${os.tmpdir()}`);',
+        'const here = path.dirname(fileURLToPath(import.meta.url));\nexecSync(`du -s ${here}`);',
+        "execSync(`node ${new URL('worker.js', import.meta.url).pathname} ${import.meta.dirname}`);",
       ],
     },
   },

@@ -1,8 +1,7 @@
-import type { Node } from 'web-tree-sitter';
-import { itemsOf, scriptAmong } from '../commands.js';
+import { itemsOf, onlyProgramVaries, scriptAmong } from '../commands.js';
 import { anyOf } from '../matches.js';
-import { closest, field, isCode, operandsOf } from '../nodes.js';
-import type { Dangers, Site } from '../pack.js';
+import { field } from '../nodes.js';
+import type { Dangers } from '../pack.js';
 import { EMPTY_CATCH, HAS_SQL, SQL_IN_STRING } from '../patterns.js';
 
 /** A call of one of PHP's own functions, and not of a method. */
@@ -13,22 +12,11 @@ const RUNS_SQL =
 /** Doctrine's and Laminas's builders take SQL here. Laravel's `where` takes the name of a column. */
 const TAKES_SQL = /raw$|^(mysqli?|pg)_query$|^(unprepared|statement)$/i;
 
-/** The expressions that `echo`, `print` or `<?=` writes into the page. */
-function outputAt({ leaf }: Site): Node[] {
-  if (leaf.text === '<?=' || leaf.parent?.text === '<?=') {
-    const tag = closest(leaf, ({ type }) => type === 'text_interpolation') ?? leaf.parent ?? leaf;
-    return operandsOf((tag.type === 'program' ? leaf : tag).nextNamedSibling ?? undefined);
-  }
-  const operands = /^(echo_statement|print_intrinsic)$/.test(leaf.parent?.type ?? '')
-    ? operandsOf(leaf.parent ?? undefined)
-    : [];
-  return operands.flatMap((each) => (each.type === 'sequence_expression' ? operandsOf(each) : [each]));
-}
-
 export const dangers: Dangers = {
   'no-eval': {
     candidates: anyOf([calling('eval|create_function')], 'gi'),
     calls: /^eval$/i,
+    cleaners: /^var_export$/,
     inputs: ({ call, callee }) => (callee === 'create_function' ? [call?.args[1]] : []),
   },
   'sql-concat': {
@@ -51,6 +39,7 @@ export const dangers: Dangers = {
       const words = command && itemsOf(command, file);
       return words ? scriptAmong(words) : [command];
     },
+    isDeliberate: ({ call, file }) => onlyProgramVaries(call?.args[0], file),
   },
   'tls-verification-off': {
     candidates: anyOf([
@@ -63,6 +52,7 @@ export const dangers: Dangers = {
   'unsafe-deserialization': {
     candidates: anyOf([calling('unserialize')]),
     calls: /^unserialize$/,
+    cleaners: /decrypt/i,
     isSafe: ({ call }) =>
       /allowed_classes['"]\s*=>(?!\s*true)/.test((call?.args[1] ?? call?.keywords.get('options'))?.text ?? ''),
     isDeliberate: () => true,
@@ -75,13 +65,6 @@ export const dangers: Dangers = {
       while (first?.type === 'member_call_expression') first = field(first, 'object');
       return !/^(it|test|describe)$/.test(field(first, 'function')?.text ?? '');
     },
-  },
-  'no-inner-html': {
-    candidates: /\b(echo|print)\b|<\?=/g,
-    requires: /\$_(GET|POST|REQUEST|COOKIE|SERVER)/,
-    inputs: (site) => (isCode(site.leaf) ? outputAt(site) : []),
-    cleaners: /^(html(specialchars|entities)|esc_\w+|strip_tags|wp_kses\w*|e|h)$/,
-    isRoutine: () => true,
   },
   'empty-catch': {
     candidates: EMPTY_CATCH,

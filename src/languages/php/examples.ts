@@ -95,10 +95,6 @@ export const examples: Examples = {
     fires: inPhp('tests/CartTest.php', "it('adds tax', function () {})->only();"),
     silent: inPhp('tests/CartTest.php', 'collect($cart)->only();'),
   },
-  'no-inner-html': {
-    fires: inPhp('src/view.php', 'echo "<b>" . $_GET[\'name\'] . "</b>";', "?>\n<b><?= $_GET['name'] ?></b>"),
-    silent: inPhp('src/view.php', "echo htmlspecialchars($_GET['name']);"),
-  },
   'empty-catch': {
     fires: inPhp('src/Save.php', 'try {\n  save();\n} catch (Exception $error) {}'),
     silent: inPhp('src/Save.php', 'try {\n  save();\n} catch (NotFound) {}'),

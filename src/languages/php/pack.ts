@@ -20,6 +20,7 @@ export const php: Language = {
   longQuote: /<<<|^\s*[A-Z_]+[;,)]*$|"/g,
   endsLineAtReturn: true,
   mendFragment,
+  holdsPages: true,
   dangers,
   examples,
 };

@@ -112,7 +112,7 @@ export const syntax: Syntax = {
   },
   names: {
     harmless:
-      /^(intval|floatval|absint|strlen|time|microtime|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|getTable(Name)?|getTimestamp)$/,
+      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|getTable(Name)?|getTimestamp)$/,
     passing:
       /^([rl]trim|strto(lower|upper)|strval|realpath|basename|stripslashes|array_(values|unique|filter|merge)|__)$/,
     // WordPress keeps the names of its tables on `$wpdb`.

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { itemsOf, scriptAmong, wordsOf } from '../commands.js';
+import { itemsOf, onlyProgramVaries, scriptAmong, wordsOf } from '../commands.js';
 import { anyOf } from '../matches.js';
 import { field, is, operandsOf } from '../nodes.js';
 import type { Dangers, Site } from '../pack.js';
@@ -14,7 +14,7 @@ const RUNS_STATEMENT =
   'execute|exec(_query|_update|_delete|_insert|_params)?|query(_single|_value)?|select_(all|one|values?|rows)|(find|count)_by_sql|prepare|run|fetch';
 const TAKES_CONDITION = 'where|rewhere|not|having|find_by!?|exists\\?|(delete|destroy)_by|update_all|lit';
 const TAKES_FRAGMENT = 'order|reorder|group|select|pluck|joins|from|lock|sum|maximum|minimum|calculate|sql';
-const FRAGMENT = new RegExp(`^(${TAKES_CONDITION}|${TAKES_FRAGMENT}|(find|count)_by_sql|select_\\w+|exec_query)$`);
+const FRAGMENT = new RegExp(`^(where|having|lit|${TAKES_FRAGMENT}|(find|count)_by_sql|select_\\w+|exec_query)$`);
 const IS_HEREDOC_OR_STRING = /^(<<|"|%)/;
 
 const STARTS_PROGRAM =
@@ -73,12 +73,13 @@ export const dangers: Dangers = {
       /\bopen\("\||`(?=[^`]{0,400}#\{)|%x\W/,
     ]),
     inputs: commandAt,
+    isDeliberate: (site) => onlyProgramVaries(commandAt(site)[0], site.file),
     cleaners: /^shell(join|_quote)$/,
   },
   'tls-verification-off': {
     candidates: anyOf([
       /\b(\w+_)?verify_mode["']?\s*(=>?|:)\s*(::)?OpenSSL::SSL::VERIFY_NONE\b/,
-      /\b(verify_ssl|ssl_verify_?peer|verify_peer|verify_hostname)["']?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
+      /\b(verify_ssl|ssl_verify_?peer|(?<!self\.)verify_peer|verify_hostname)["']?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
       /\bverify(?<=(\bssl["']?(:|\]? =>?)\s*\{[^{}]{0,200}|\bssl\.|\b(HTTParty|Faraday)\.\w+[( ][^()]{0,200})verify)\s*(=>?|:)\s*false\b/,
     ]),
     // On a server the setting is about its clients' certificates.
@@ -88,9 +89,10 @@ export const dangers: Dangers = {
   'unsafe-deserialization': {
     candidates: /(?<=\b(Marshal|YAML|Psych|Oj)\.)((unsafe_|object_)?load(_file)?|restore)\b/g,
     // `YAML.load` has been safe since Ruby 3.1, but an application may run on an older one.
-    calls: /^(Marshal\.(load|restore)|(YAML|Psych)\.(unsafe_load(_file)?|load)|Oj\.object_load)$/,
+    calls: /^(Marshal\.(load|restore)|(YAML|Psych)\.(unsafe_load(_file)?|load)|Oj\.(object_)?load)$/,
     inputs: ({ call }) =>
       /^(::)?(Marshal|YAML)$/.test(call?.receiver?.text ?? '') && call?.name !== 'load_file' ? [call?.args[0]] : [],
+    isSafe: ({ call }) => call?.keywords.has('mode') === true,
     isDeliberate: () => true,
     isRoutine: ({ call }) => call?.name === 'load' && !call.receiver?.text.endsWith('Marshal'),
   },
@@ -100,13 +102,6 @@ export const dangers: Dangers = {
     requires: /\bf(it|describe|context|specify|example|scenario) |focus/,
     isSafe: ({ call }) => !field(call?.node, 'block'),
     fix: removing(/^f|, *(:focus *=> *true|focus: *true|:focus)\b/),
-  },
-  'no-inner-html': {
-    candidates: anyOf([/(?<=\.)html_safe\b(?!\?)/, calling('raw')]),
-    inputs: ({ call }) => (call?.name === 'raw' ? (call.receiver ? [] : call.args) : [call?.receiver]),
-    cleaners: /^(h|html_escape|content_tag|tag|link_to)$/,
-    // Helpers join what other helpers have escaped.
-    isRoutine: () => true,
   },
   'empty-catch': {
     // A narrow `rescue` is how Ruby says "this may be absent".

@@ -62,7 +62,7 @@ export const examples: Examples = {
         'IO.popen(params[:command], "r")',
       ],
     },
-    lowered: { 'app/hooks.rb': ['def run(command)\n  system(command)\nend'] },
+    lowered: { 'app/hooks.rb': ['def run(command)\n  system(command)\nend', '`#{git} --version`'] },
     silent: {
       'app/files.rb': [
         'system("ls", folder)',
@@ -108,10 +108,6 @@ export const examples: Examples = {
         'config.filter_run_when_matching :focus',
       ],
     },
-  },
-  'no-inner-html': {
-    fires: { 'app/helpers/title.rb': ['"<b>#{params[:name]}</b>".html_safe'] },
-    silent: { 'app/helpers/title.rb': ['"<b>#{h(params[:name])}</b>".html_safe'] },
   },
   'empty-catch': {
     fires: { 'app/save.rb': ['begin\n  save\nrescue => error\nend'] },

@@ -18,6 +18,7 @@ export const ruby: Language = {
   syntax,
   lineComment: '#',
   longQuote: /<<[~-]?['"]?[A-Z]|^\s*[A-Z_]+$|"/g,
+  holdsPages: true,
   dangers,
   examples,
 };

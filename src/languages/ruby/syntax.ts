@@ -39,7 +39,7 @@ function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] 
   if (/^(raise|fail)$/.test(name)) return [];
   if (name === 'new') return /^(String|Array|Pathname)$/.test(receiver?.text ?? '') ? reader.all(args) : undefined;
   if (name === 'sql' && receiver?.text === 'Arel') return reader.read(args[0]);
-  if (/^(env|env\.to_s)$/.test(name) && receiver?.text === 'Rails') return [CONSTANT];
+  if (/^(Rails\.env|self\.class\.name)$/.test(node.text)) return [CONSTANT];
   if (!MAPS.test(name)) return undefined;
   if (/^&:(to_[if]|id)$/.test(args[0]?.text ?? '')) return [CONSTANT];
   if (/^&:to_s(ym)?$/.test(args[0]?.text ?? '')) return reader.read(receiver);
@@ -117,7 +117,7 @@ export const syntax: Syntax = {
   names: {
     // Active Record's ids are numbers, and a relation's `to_sql` has its values quoted.
     harmless:
-      /^(to_[ifd]|Integer|Float|id|ids|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
+      /^(to_[ifd]|Integer|Float|(\w+_)?ids?|lft|rgt|ppid|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
     passing:
       /^(to_s|to_sym|to_a|squish|strip_heredoc|chomp|dup|(down|up)case|presence|compact|uniq|flatten|sort|expand_path|basename|Array)$/,
     picking: /^(fetch|first|last|keys|values|detect|find|sample)$/,
@@ -125,9 +125,10 @@ export const syntax: Syntax = {
     containing: /^(include|key|has_key|member)\?$/,
     printf: /^(Kernel\.)?(format|sprintf)$/,
     library: /^(File|Kernel)$/,
-    constant: /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name|primary_key))$/,
+    constant:
+      /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name\w*|primary_key)|(\w+_)?id|lft|rgt)$/,
     input:
-      /\b(params|cookies)(\[|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
+      /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
     setting: /^(ENV\b|Rails\.(application|configuration)\.|(Settings?|RbConfig|Gem)(\.|::))/,
   },
   operators: { '<<': 'join', '*': 'repeat', '%': 'format', '|': 'either', '&': 'unknown', '-': 'unknown' },
