@@ -1,68 +1,58 @@
-// The size of the requests that review real releases, as they reach a server, against the size of their diffs.
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { startModelServer } from '../../__tests__/support/model-server.js';
-import { readChange } from '../../src/analyzers/model/pass.js';
-import { readPatch } from '../../src/change/patch/read.js';
-import { configSchema } from '../../src/config/schema.js';
-import { openModelSession } from '../../src/llm/open-session.js';
-import { redactFile } from '../../src/secrets/redact.js';
-import { fetchPackage, type Package } from '../packages.js';
+// The size of the first request for real commits, as the bundle would send it, answer schema included.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import * as z from 'zod';
+import { createTestFolder } from '../../__tests__/support/global-setup.js';
+import { runCli } from '../../__tests__/support/run.js';
+import { withThousands } from '../../src/core/text.js';
+import { likelyTokens } from '../../src/llm/budget.js';
 
-type Release = Omit<Package, 'version'> & { from: string; to: string; paths: string[] };
+const USAGE = `Usage: npm run bench:tokens -- FILE [--from TEMPLATE] [--mode MODE]...
+Each line of FILE is {"repo": "OWNER/NAME", "commit": "SHA"}. TEMPLATE is a folder or URL with {owner} and {name} in it.`;
 
-const RELEASES: Release[] = [
-  { ecosystem: 'npm', name: 'fastify', from: '5.2.0', to: '5.3.0', paths: ['lib', 'types', 'fastify.js'] },
-  { ecosystem: 'npm', name: 'express', from: '4.21.2', to: '5.0.0', paths: ['lib'] },
-  { ecosystem: 'npm', name: 'eslint', from: '9.25.0', to: '9.26.0', paths: ['lib'] },
-  { ecosystem: 'go', name: 'github.com/go-chi/chi/v5', from: 'v5.0.12', to: 'v5.2.1', paths: ['.'] },
-];
-
-function diffOf({ from, to, paths, ...pkg }: Release): Buffer {
-  const folder = mkdtempSync(join(tmpdir(), 'ai-review-bench-'));
-  try {
-    for (const [side, version] of Object.entries({ a: from, b: to })) {
-      const source = fetchPackage({ ...pkg, version });
-      for (const path of paths) cpSync(join(source, path), join(folder, side, path), { recursive: true });
-    }
-    return spawnSync('git', ['diff', '--no-index', '--no-prefix', '--no-color', 'a', 'b'], { cwd: folder }).stdout;
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    from: { type: 'string', default: 'https://github.com/{owner}/{name}' },
+    mode: { type: 'string', multiple: true, default: ['diff'] },
+  },
+});
+if (positionals.length !== 1) {
+  console.error(USAGE);
+  process.exit(2);
 }
 
-async function largestRequestBytes(diff: Buffer): Promise<{ bytes: number; calls: number; files: number }> {
-  const files = await Promise.all(readPatch(diff, 'the release').map((file) => redactFile(file)));
-  const mode = { asked: 'diff', used: 'diff', reason: null } as const;
-  const surroundings = { mode, breakage: [], tools: [], excerptsFor: async () => [] };
-  const brief = { files, surroundings, title: 'Release', description: '', policy: { files: [] } };
-  let largest = { bytes: 0, calls: 0, files: files.length };
-  for (const provider of ['openai', 'anthropic', 'openai-compatible']) {
-    const server = await startModelServer();
-    const config = configSchema.parse({ provider, model: 'any' });
-    const access = { apiKey: 'no-real-key', baseUrl: server.url, env: {}, knownSecrets: [] };
-    const session = openModelSession({ ...access, config, spent: { tokens: 0, dollars: 0 } });
-    await readChange(session, { ...brief, otherPaths: [], guidance: [], earlier: [] });
-    await server.close();
-    const bytes = server.requests.reduce((total, request) => total + request.bytes, 0);
-    if (bytes > largest.bytes) largest = { ...largest, bytes, calls: server.requests.length };
-  }
-  return largest;
+const caseSchema = z.object({ repo: z.string(), commit: z.string() });
+const cases = readFileSync(positionals[0], 'utf8')
+  .split('\n')
+  .flatMap((line) => (line.trim() ? caseSchema.parse(JSON.parse(line)) : []));
+
+function folderOf(repo: string): string {
+  const [owner, name] = repo.split('/');
+  const source = values.from.replace('{owner}', owner).replace('{name}', name);
+  if (existsSync(source)) return source;
+  const clone = resolve('.cache', 'repositories', owner, name);
+  if (!existsSync(clone)) execFileSync('git', ['clone', '--quiet', '--no-checkout', source, clone]);
+  return clone;
 }
 
-const tokens = (bytes: number) => Math.round(bytes / 4).toLocaleString('en-US');
+async function tokensFor({ repo, commit }: z.output<typeof caseSchema>, mode: string): Promise<number> {
+  const args = ['context', '--base', `${commit}^`, '--head', commit, '--mode', mode];
+  const { stdout, stderr } = await runCli(args, { cwd: folderOf(repo) });
+  const bytes = /^Total: .*?, ([\d,]+) bytes?, .*\n$/m.exec(stdout.slice(-200))?.[1];
+  if (bytes === undefined) throw new Error(`${repo} ${commit}: ${stderr}`);
+  return likelyTokens(Number(bytes.replaceAll(',', '')));
+}
 
-console.log('| Change | Files | Calls | Diff | Request | Ratio | 1.15 × diff + 2,000 |\n|---|---|---|---|---|---|---|');
-for (const release of RELEASES) {
-  const diff = diffOf(release);
-  const { bytes, calls, files } = await largestRequestBytes(diff);
-  const sizes = [
-    tokens(diff.length),
-    tokens(bytes),
-    (bytes / diff.length).toFixed(2),
-    tokens(1.15 * diff.length + 8000),
-  ];
-  console.log(`| ${release.name} ${release.from} to ${release.to} | ${[files, calls, ...sizes].join(' | ')} |`);
+createTestFolder();
+console.log('| Mode | Changes | Mean | Median | Largest |\n|---|--:|--:|--:|--:|');
+for (const mode of values.mode) {
+  const sizes: number[] = [];
+  for (const each of cases) sizes.push(await tokensFor(each, mode));
+  sizes.sort((a, b) => a - b);
+  const mean = Math.round(sizes.reduce((sum, size) => sum + size, 0) / sizes.length);
+  const cells = [sizes.length, mean, sizes[Math.floor(sizes.length / 2)], sizes[sizes.length - 1]];
+  console.log(`| ${mode} | ${cells.map(withThousands).join(' | ')} |`);
 }

@@ -79,3 +79,10 @@ export interface Conversation {
 export function isBot(login: string): boolean {
   return login.endsWith('[bot]');
 }
+
+/** An issue that a pull request closes. Anyone may have written it. */
+export interface LinkedIssue {
+  number: number;
+  title: string;
+  body: string;
+}

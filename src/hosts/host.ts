@@ -1,5 +1,5 @@
 import type { Side } from '../core/change.js';
-import type { Conversation, Post, Thread } from '../core/conversation.js';
+import type { Conversation, LinkedIssue, Post, Thread } from '../core/conversation.js';
 import type { Environment } from '../core/fetch.js';
 import type { Decision } from '../core/report.js';
 
@@ -156,6 +156,8 @@ export interface IssueTracker {
   list(filter: { label: string } | { author: string }): Promise<Issue[]>;
   /** `findEarlier` looks for the issue when the answer was lost. */
   create(issue: NewIssue, findEarlier: () => Promise<Issue | undefined>): Promise<Issue>;
+  /** Undefined when the number is a pull request's. */
+  read(number: number): Promise<LinkedIssue | undefined>;
   close(number: number): Promise<unknown>;
   /** Gives everyone who is now assigned. */
   assign(issue: Issue, login: string): Promise<string[]>;

@@ -1,4 +1,4 @@
-import type { PullRequest } from '../core/conversation.js';
+import type { LinkedIssue, PullRequest } from '../core/conversation.js';
 import type { Gap } from '../core/ledger.js';
 import type { History, TeamMemory } from './history.js';
 
@@ -7,6 +7,8 @@ export interface Background {
   title: string;
   description: string;
   pullRequest?: PullRequest;
+  /** Called only when the model has something to read. */
+  linkedIssues?(): Promise<LinkedIssue[]>;
   history?: History;
   /** Reads the history again, since people and other runs go on writing while a review takes place. */
   refreshHistory?(): Promise<History>;

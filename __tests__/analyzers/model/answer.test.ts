@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { REVIEW_FORMAT, readReview } from '../../../src/analyzers/model/answer/review.js';
+import { readReview, reviewFormat } from '../../../src/analyzers/model/answer/review.js';
 import { REVIEWER_BRIEF } from '../../../src/analyzers/model/prompt/reviewer.js';
 import { withoutThinking } from '../../../src/llm/answer/json.js';
 
@@ -51,7 +51,7 @@ describe('finding the JSON', () => {
     `I could say ${empty}</think>I cannot tell.`,
     `The form is ${empty}. Mine: ${found.slice(0, -20)}`,
     `The form is ${empty}. Mine: {findings: [{path: 'a.js'}]}`,
-    JSON.stringify(REVIEW_FORMAT.schema),
+    JSON.stringify(reviewFormat().schema),
     REVIEWER_BRIEF,
   ])('case %#, which is not a review, is not read', (text) => {
     expect(readReview(text)).toBeUndefined();

@@ -121,7 +121,7 @@ describe('ask', () => {
     const question = { ...code, question: `Why ${TOKEN}?`, finding: blocker, replies: ['It cannot be empty.'] };
     expect(await answerQuestion(model.open({ provider }), question)).toEqual({ text: 'Because of [REDACTED].' });
     const [{ prompt, body }] = model.server.requests;
-    expect(prompt).toMatch(/items\[0\].*guard\(items\).*empty cart throws.*cannot be empty.*Why \[REDACTED\]\?\n/s);
+    expect(prompt).toMatch(/guard\(items\).*items\[0\].*empty cart throws.*cannot be empty.*Why \[REDACTED\]\?\n/s);
     expect(JSON.stringify(body)).not.toContain('json_schema');
   });
 

@@ -129,6 +129,17 @@ test('an open blocker comes with its failure, its code and the code at all of it
   expect(lastPrompt()).toMatch(/1 inB.*1 inC.*1 inD.*Failure: Nil throws.\n {2}Evidence: c.js:1, d.js:1/s);
 });
 
+test('an open blocker on removed lines comes with them', async () => {
+  const blocker = earlierFinding('b1', {
+    path: 'b.js',
+    severity: 'major',
+    side: 'LEFT',
+    removedCode: 'requireLogin();',
+  });
+  await model.review({}, { earlier: [blocker] });
+  expect(lastPrompt()).toContain('  Removed code: requireLogin();');
+});
+
 test('the model is told to leave out only what the rules checked in those files', async () => {
   const checksOn = (path: string) => (path.endsWith('.js') ? ['secret', 'no-eval'] : ['secret']);
   const ruby = addedFile('app.rb', 'run(params[:code])');

@@ -8,6 +8,7 @@ import { httpError, TOKEN, useModel } from '../../llm/harness.js';
 import { makeFile, makeTree } from '../../support/builders.js';
 
 const model = useModel();
+const upTo = (bytes: number) => ({ functions: bytes, related: bytes });
 const steps = (name: string, amount: number, indent = '    ') =>
   Array.from({ length: amount }, (_, index) => `${indent}${name}${index}();`);
 
@@ -19,7 +20,7 @@ function edited(path: string, lines: string[]) {
 
 async function shown(path: string, lines: string[], maxBytes = 9000) {
   const texts = new Map([[path, lines.join('\r\n')]]);
-  const [piece] = await widen([wholeFile(edited(path, lines))], texts, maxBytes, new SyntaxParser());
+  const [piece] = await widen([wholeFile(edited(path, lines))], texts, upTo(maxBytes), new SyntaxParser());
   return diffLines(piece.file).flatMap(({ kind, text }) => (kind === 'del' ? [] : text));
 }
 
@@ -45,7 +46,7 @@ test('what the edit calls, and what calls the edited function, are shown from th
   const file = [define('EDIT_helper', 'a'), define('unrelated', 'b'), define('caller', 'refresh')].flat();
   const lines = [...file, ...define('refresh', 'EDIT_helper')];
   const change = makeFile('a.c', ['+    EDIT_helper();'], 20);
-  const [piece] = await widen([wholeFile(change)], new Map([['a.c', lines.join('\n')]]), 9000);
+  const [piece] = await widen([wholeFile(change)], new Map([['a.c', lines.join('\n')]]), upTo(9000));
   const headings = diffLines(piece.file).flatMap(({ text }) => /^void (\w+)/.exec(text)?.[1] ?? []);
   expect(headings).toEqual(['EDIT_helper', 'caller', 'refresh']);
 });
@@ -58,7 +59,7 @@ test('every line is shown once, in order and under its own number', async () => 
     async (lines, bytes) => {
       const hunks = [5, 12, 35].flatMap((at) => makeFile('a.c', ['-gone', `+${lines[at - 1]}`], at).hunks);
       const file = { ...makeFile('a.c', []), hunks };
-      const [piece] = await widen([wholeFile(file)], new Map([['a.c', `${lines.join('\n')}\n`]]), bytes);
+      const [piece] = await widen([wholeFile(file)], new Map([['a.c', `${lines.join('\n')}\n`]]), upTo(bytes));
       const atHead = diffLines(piece.file).filter(({ kind }) => kind !== 'del');
       expect(
         atHead.every(
@@ -75,6 +76,6 @@ test('the wider view is masked, and is the first thing to go from a prompt that 
   const lines = ['void run() {', `    login("${TOKEN}");`, ...steps('step'.repeat(20), 60), '    EDIT();', '}'];
   model.server.script = ({ prompt }) => (prompt.includes('login') ? httpError(413) : { answer: { findings: [] } });
   const pass = await model.review({}, { files: [edited('a.c', lines)], after: makeTree({ 'a.c': lines.join('\n') }) });
-  expect(model.server.requests[0].prompt).toContain('2     login("[REDACTED]");');
+  expect(model.server.requests[0].prompt).toContain('     login("[REDACTED]");');
   expect(pass).toMatchObject({ covered: ['a.c'], usage: { calls: 2 } });
 });

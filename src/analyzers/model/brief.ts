@@ -1,4 +1,5 @@
 import type { ChangedFile, Side, Tree } from '../../core/change.js';
+import type { LinkedIssue } from '../../core/conversation.js';
 import type { Place, Severity } from '../../core/finding.js';
 import type { Status } from '../../core/report.js';
 import type { Surroundings } from '../../core/surroundings.js';
@@ -12,16 +13,12 @@ export interface EarlierFinding extends Place {
   status: Status;
   endLine?: number;
   side?: Side;
+  /** The code of a finding on the left side, which the head no longer has. */
+  removedCode?: string;
   failure?: string;
   evidence?: Place[];
   /** From people with write access. */
   replies: string[];
-}
-
-export interface LinkedIssue {
-  number: number;
-  title: string;
-  body: string;
 }
 
 /** Everything that the model may be told about a change. */

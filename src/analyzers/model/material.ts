@@ -4,13 +4,16 @@ import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
 import { elideText } from './elide.js';
 import { readHead } from './head.js';
-import { halve, type Piece, pathsOf } from './pieces.js';
+import { bytesOf, halve, type Piece, pathsOf } from './pieces.js';
 import { afford, type Batch, ENVELOPE_BYTES } from './plan.js';
 import { renderDiff, renderExcerpt } from './prompt/code.js';
 import { type ReviewTask, reviewTask } from './prompt/review.js';
 import { shownIn, withoutShown } from './widen/excerpts.js';
-import { WIDENING_BYTES, widen, worthWidening } from './widen/widen.js';
+import { type Allowance, widen, worthWidening } from './widen/widen.js';
 
+/** The size to which a diff is filled up, and what the edited functions may take however large it is. */
+const ROOM_BYTES = 8000;
+const FUNCTION_BYTES = 4000;
 const TOO_SMALL = "the model's context is too small";
 
 /** What one call shows the model. */
@@ -31,7 +34,7 @@ export interface Material {
 export async function gatherMaterial(session: ModelSession, brief: Brief, batch: Batch): Promise<Material> {
   const { pieces } = batch;
   const texts = await readHead(session, brief.after, worthWidening(pieces));
-  const wide = texts.size > 0 ? await widen(pieces, texts, WIDENING_BYTES, brief.parser) : undefined;
+  const wide = texts.size > 0 ? await widen(pieces, texts, allowanceFor(pieces), brief.parser) : undefined;
   const widened =
     wide && afford(session, batch, sizeOf(renderDiff(wide)) - sizeOf(renderDiff(pieces))) ? wide : undefined;
 
@@ -48,6 +51,12 @@ export async function gatherMaterial(session: ModelSession, brief: Brief, batch:
   const excerpts = tooDear < 0 ? wanted : wanted.slice(0, tooDear);
   const withoutExcerpts = tooDear === 0 ? 'the budget left no room for context' : undefined;
   return { brief, pieces, widened, excerpts, withoutExcerpts };
+}
+
+/** A small diff says least by itself, and is the cheapest to add to. `npm run bench:tokens` measures the outcome. */
+function allowanceFor(pieces: readonly Piece[]): Allowance {
+  const room = ROOM_BYTES - bytesOf(pieces);
+  return { functions: Math.max(FUNCTION_BYTES, room), related: room };
 }
 
 /** With tools the prompt starts lean: every round sends it again, and the model can look up what it needs. */

@@ -38,3 +38,10 @@ export function markSeen(api: Api, posts: Partial<Pick<Conversation, 'comments' 
   for (const { id } of posts.reviews ?? []) api.seen.review.add(id);
   for (const { id } of posts.threads?.flatMap(({ comments }) => comments) ?? []) api.seen['review-comment'].add(id);
 }
+
+/** An issue's text. The same address also answers for a pull request, which is no issue. */
+export const linkedIssue = z
+  .object({ number: z.number(), title: z.string(), body: z.string().nullish(), pull_request: z.unknown().optional() })
+  .transform(({ number, title, body, pull_request }) =>
+    pull_request ? undefined : { number, title, body: body ?? '' },
+  );

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isBot } from '../../core/conversation.js';
-import { markSeen } from '../api/posts.js';
+import { linkedIssue, markSeen } from '../api/posts.js';
 import { call } from '../api/request.js';
 import { ignoring } from '../errors.js';
 import type { IssueTracker } from '../host.js';
@@ -57,6 +57,8 @@ export function issueTracker(gitea: Gitea): IssueTracker {
       const create = async () => issue.parse((await send(gitea, 'POST issues', fields)).data);
       return call(gitea, writing('open an issue'), create, findEarlier);
     },
+
+    read: (number) => request(gitea, { ...LIST, action: `read issue #${number}` }, `GET issues/${number}`, linkedIssue),
 
     close: (number) =>
       request(gitea, writing(`close issue #${number}`), `PATCH issues/${number}`, issue, { state: 'closed' }),

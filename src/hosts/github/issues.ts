@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { markSeen } from '../api/posts.js';
+import { linkedIssue, markSeen } from '../api/posts.js';
 import { call, inRepository } from '../api/request.js';
 import { isHostError } from '../errors.js';
 import type { Issue, IssueTracker } from '../host.js';
@@ -52,6 +52,11 @@ export function issueTracker(github: GitHub): IssueTracker {
       // An assignee without access refuses the whole issue.
       return create([assignee]).catch((error) => (isHostError(error, 'invalid') ? create() : Promise.reject(error)));
     },
+
+    read: (number) =>
+      call(github, { action: `read issue #${number}`, permission: 'issues: read' }, async () =>
+        linkedIssue.parse((await rest.issues.get({ ...repository, issue_number: number })).data),
+      ),
 
     close: (number) =>
       call(github, writing(`close issue #${number}`), () =>

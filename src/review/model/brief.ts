@@ -1,6 +1,7 @@
 import type { Brief, EarlierFinding } from '../../analyzers/model/brief.js';
 import { elideFiles } from '../../analyzers/model/elide.js';
 import { loadPolicy } from '../../analyzers/model/guidelines.js';
+import { type ChangedFile, diffLines } from '../../core/change.js';
 import { Ledger } from '../../core/ledger.js';
 import type { ModelSession } from '../../llm/session.js';
 import { redactFiles } from '../../secrets/redact.js';
@@ -29,11 +30,12 @@ export async function prepareBrief(run: Run, session: ModelSession, background: 
       title: background.title,
       description: background.description,
       guidance: background.memory?.guidance ?? [],
+      issues: await background.linkedIssues?.(),
       policy,
       after: run.change.after,
       parser: run.parser,
       surroundings: await context.forModel(session.embed),
-      earlier: earlierClaims(background, input, locations),
+      earlier: earlierClaims(background, input, locations).map((claim) => withRemovedCode(claim, files)),
       checksOn: (path) => ledger.checksOn(path),
     };
   }
@@ -55,7 +57,19 @@ function earlierClaims(
       const note = dismissal?.note ? [`${dismissal.by}: ${dismissal.note}`] : [];
       const replies = [...(history?.replies.get(id) ?? []), ...note];
       const evidence = record.evidence?.map((place) => ({ path: place.path, line: place.line }));
-      const failure = history?.texts.get(id)?.failure;
+      const text = history?.texts.get(id);
+      // Markers of the first release keep the failure within the body.
+      const failure = text?.failure ?? text?.body ?? record.body;
       return { id, path, line, endLine, side, severity, title, status, replies, evidence, failure };
     });
+}
+
+function withRemovedCode(claim: EarlierFinding, files: readonly ChangedFile[]): EarlierFinding {
+  const { path, side, line, endLine = line } = claim;
+  const file = side === 'LEFT' && files.find((each) => each.path === path);
+  if (!file) return claim;
+  const removed = diffLines(file).filter(
+    ({ kind, oldLine = 0 }) => kind === 'del' && line <= oldLine && oldLine <= endLine,
+  );
+  return { ...claim, removedCode: removed.map(({ text }) => text).join('\n') };
 }

@@ -68,6 +68,8 @@ export const issueRoutes: Routes = {
     return [201, shapes.issue(world, issue)];
   },
 
+  'issues/get': (call) => [200, shapes.issue(call.world, issueOf(call))],
+
   'issues/update': (call) => {
     const { world, caller, body } = call;
     const issue = issueOf(call);

@@ -4,6 +4,7 @@ import { type Rejection, SEVERITIES, SEVERITY_ALIASES } from '../../../core/find
 import { formatOf, identifier, listOf, numeric, oneOf, text, yesOrNo } from '../../../llm/answer/fields.js';
 import { findJson } from '../../../llm/answer/json.js';
 import { ifValid, itemsOf } from '../../../llm/wire/parts.js';
+import type { Format } from '../../../llm/wire/protocol.js';
 
 const line = numeric(z.int().positive());
 const severity = oneOf(SEVERITIES, { ...SEVERITY_ALIASES, blocker: 'critical', warning: 'minor', nit: 'info' });
@@ -36,7 +37,13 @@ const answerSchema = z.object({
   overallScore: ifValid(numeric(z.number())),
 });
 
-export const REVIEW_FORMAT = formatOf('review', answerSchema);
+/** The form to ask for. Keys that the call has no use for are left out, since a schema is paid for as input. */
+export function reviewFormat({ hasEarlier = true, hasRubrics = true } = {}): Format {
+  const claim = hasEarlier ? claimSchema : claimSchema.omit({ sameAs: true });
+  const unused = [!hasEarlier && 'resolved', !hasRubrics && 'rubrics'];
+  const keys = Object.entries({ ...answerSchema.shape, findings: z.array(claim) });
+  return formatOf('review', z.object(Object.fromEntries(keys.filter(([key]) => !unused.includes(key)))));
+}
 
 /** The findings are read one by one, so that a bad one is dropped alone. */
 const envelopeSchema = answerSchema.extend({ findings: z.array(z.unknown()), error: z.unknown().optional() });

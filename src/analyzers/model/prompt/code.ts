@@ -4,6 +4,8 @@ import type { Excerpt } from '../../../core/surroundings.js';
 import { sizeOf } from '../../../llm/budget.js';
 
 const SIGNS = { add: '+', del: '-', context: ' ' };
+/** Findings are mostly on added lines, and their quotes place them, so other lines are numbered only this often. */
+const SPARSE_STEP = 5;
 
 export const DIFF_NOTATION =
   'A diff line is its number, then + (added), - (removed; numbered in the old file) or a space (unchanged), then the ' +
@@ -24,7 +26,7 @@ export interface ShownFile {
   isPart?: boolean;
 }
 
-/** Numbers every line, unless lines are so short and so many that the numbers would add over 15% to the diff. */
+/** Numbers every added line, unless lines are so short and so many that the numbers would add over 15% to the diff. */
 export function renderDiff(files: readonly ShownFile[]): string[] {
   const lines = files.flatMap(({ file }) => diffLines(file));
   const plainBytes = lines.reduce((total, line) => total + Buffer.byteLength(line.text) + 2, 0);
@@ -44,7 +46,10 @@ export function renderFile({ file, isPart }: ShownFile, step = 1): string {
 }
 
 export function renderHunk({ heading, lines }: Hunk, step = 1): string {
-  const rendered = lines.map((line, index) => renderLine(line, line.kind === lines[index - 1]?.kind ? step : 1));
+  const stepOf = ({ kind }: DiffLine) => (kind === 'add' ? step : Math.max(step, SPARSE_STEP));
+  const rendered = lines.map((line, index) =>
+    renderLine(line, line.kind === lines[index - 1]?.kind ? stepOf(line) : 1),
+  );
   return [`@@ ${heading}`.trimEnd(), ...rendered].join('\n');
 }
 

@@ -8,12 +8,13 @@ import { type Piece, pathsOf } from '../pieces.js';
 import { excerptsAround } from '../widen/excerpts.js';
 import { listPlaces, renderPath } from './code.js';
 
-const MOST = { others: 100, blockersInFull: 20, replies: 5, failureLength: 600 };
+const MOST = { others: 100, blockersInFull: 20, replies: 5, textLength: 1000 };
 const LINES_AROUND = 4;
 
 export const EARLIER_RULE =
-  'Earlier findings: report an open one again, with `sameAs`, if its code is in this diff and the defect remains. ' +
-  'List it in `resolved` only if changed code ends its failure at every place that it cites, and quote that code. ' +
+  'Earlier findings: report an open one again, with its id as `sameAs` (else null), if its code is in this diff and ' +
+  'the defect remains. List it under the key `resolved`, with id, reason, path and quote, only if the changed code ' +
+  'that you quote ends its failure at every place that it cites. ' +
   'A reply is not a fix, however convincing. Never raise a dismissed one again in any wording. This code has been ' +
   'reviewed before, so add only what matters.';
 
@@ -49,10 +50,11 @@ export async function earlierFindings(
 }
 
 async function renderEarlier(session: ModelSession, finding: EarlierFinding): Promise<string> {
-  const { id, status, severity, path, line, title, failure, evidence = [], replies } = finding;
+  const { id, status, severity, path, line, title, removedCode, failure, evidence = [], replies } = finding;
   const lines = [`- id ${id}, ${status}, ${severity}, ${renderPath(path)}:${line}: ${oneLine(title)}`];
   if (isOpenBlocker(finding)) {
-    if (failure) lines.push(`  Failure: ${oneLine(await session.clip(failure, MOST.failureLength))}`);
+    if (removedCode) lines.push(`  Removed code: ${oneLine(await session.clip(removedCode, MOST.textLength))}`);
+    if (failure) lines.push(`  Failure: ${oneLine(await session.clip(failure, MOST.textLength))}`);
     if (evidence.length > 0) lines.push(`  Evidence: ${listPlaces(evidence)}`);
   }
   return [...lines, ...(await renderReplies(session, replies))].join('\n');

@@ -14,7 +14,7 @@ import { listPlaces, renderExcerpt, renderFile, renderPath, withoutHeading } fro
 const DIFF_BYTES = 8000;
 /** The rest of the change is shown while the whole stays below this. */
 const WHOLE_DIFF_BYTES = 5000;
-const WIDENING_BYTES = 5000;
+const ALLOWANCE = { functions: 6000, related: 4000 };
 const LINES_AROUND = 12;
 
 export interface Code {
@@ -49,7 +49,7 @@ export async function codeInView(
     pieces.push(other);
     bytes += other.bytes;
   }
-  const widened = await widen(pieces, texts, WIDENING_BYTES, parser);
+  const widened = await widen(pieces, texts, ALLOWANCE, parser);
   const atHead = places.filter((place) => !('side' in place && place.side === 'LEFT'));
   const cited = atHead.map(({ path, line }) => ({ path, line, why: 'cited' }));
   const excerpts = withoutShown(excerptsAround(cited, texts, LINES_AROUND), widened).map(renderExcerpt);

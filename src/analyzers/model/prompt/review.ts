@@ -5,7 +5,7 @@ import { count, oneLine, paragraphs } from '../../../core/text.js';
 import { fence, section } from '../../../llm/prompt-text.js';
 import type { ModelSession } from '../../../llm/session.js';
 import type { Task } from '../../../llm/task.js';
-import { REVIEW_FORMAT, readReview } from '../answer/review.js';
+import { readReview, reviewFormat } from '../answer/review.js';
 import type { Brief } from '../brief.js';
 import { elideText } from '../elide.js';
 import { type Piece, pathsOf } from '../pieces.js';
@@ -80,7 +80,7 @@ export async function reviewTask(
     ),
     redacted: [...around, ...diff].map(withoutHeading),
     toolAdvice: TOOL_ADVICE,
-    format: REVIEW_FORMAT,
+    format: reviewFormat({ hasEarlier: earlier.ids.length > 0, hasRubrics: team.rubricIds.length > 0 }),
     read: readReview,
     rubricIds: team.rubricIds,
     earlierIds: earlier.ids,

@@ -7,7 +7,8 @@ import { type PolicyFile, teamSettingsFor } from '../guidelines.js';
 const POLICY_BYTES = 8192;
 
 const RUBRIC_RULE =
-  'Answer each in `rubrics`. Set pass to false only when this change goes against what the question is there to ' +
+  'Answer each under the key `rubrics`, a list of id, reason, quote and pass. ' +
+  'Set pass to false only when this change goes against what the question is there to ' +
   'ensure, and then quote the line of the diff that shows it. One that does not apply passes.';
 
 /** The team's own instructions for these paths, from the config and the base branch. The most stable come first. */

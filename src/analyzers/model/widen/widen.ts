@@ -4,13 +4,17 @@ import type { SyntaxParser } from '../../../languages/parser.js';
 import { isNotebook } from '../elide.js';
 import type { Piece } from '../pieces.js';
 import { declarationFinder } from './blocks.js';
-import { wishesFor } from './wishes.js';
+import { RANK, wishesFor } from './wishes.js';
 
-/** The most unchanged code that one call shows beside its diff: about 2,200 tokens. */
-export const WIDENING_BYTES = 9000;
+/** How many bytes of unchanged code may be added. What is only related to an edit gets what the functions leave. */
+export interface Allowance {
+  functions: number;
+  related: number;
+}
+
 const MOST_FILES = 12;
-/** A line's number and break. */
-const BYTES_PER_LINE = 6;
+/** A line's sign and break, and its share of the numbers. */
+const BYTES_PER_LINE = 4;
 /** A gap of so few lines costs less to fill than to mark. */
 const SMALLEST_GAP = 2;
 
@@ -26,11 +30,11 @@ export function worthWidening(pieces: readonly Piece[]): string[] {
   return (live.length > 0 ? live : paths).slice(0, MOST_FILES);
 }
 
-/** The pieces with more unchanged lines from `texts`, their files at the head, within `maxBytes` in all. */
+/** The pieces with more unchanged lines from `texts`, their files at the head, within the allowance. */
 export async function widen(
   pieces: readonly Piece[],
   texts: ReadonlyMap<string, string>,
-  maxBytes: number,
+  allowance: Allowance,
   parser?: SyntaxParser,
 ): Promise<Piece[]> {
   const views = new Map<Piece, { lines: string[]; shown: Set<number> }>();
@@ -47,15 +51,15 @@ export async function widen(
     wishes.push(...wishesFor(piece.file, lines, declarationAt).map((wish) => ({ ...wish, view })));
   }
 
-  let left = maxBytes;
-  for (const { line, endLine, view } of wishes.sort((a, b) => a.rank - b.rank)) {
+  let used = 0;
+  for (const { line, endLine, rank, view } of wishes.sort((a, b) => a.rank - b.rank)) {
     const missing = numbersFrom(line, endLine).filter((number) => !view.shown.has(number));
     const bytes = missing.reduce(
       (sum, number) => sum + Buffer.byteLength(view.lines[number - 1] ?? '') + BYTES_PER_LINE,
       0,
     );
-    if (bytes > left) continue;
-    left -= bytes;
+    if (used + bytes > (rank < RANK.related ? allowance.functions : allowance.related)) continue;
+    used += bytes;
     for (const number of missing) view.shown.add(number);
   }
 

@@ -7,7 +7,7 @@ export interface Wish extends Block {
   rank: number;
 }
 
-const RANK = { near: 0, whole: 1, related: 2, long: 3, relatedWhole: 4 };
+export const RANK = { near: 0, whole: 1, related: 2, long: 3, relatedWhole: 4 };
 /** A longer function is shown from the edit outwards, after the code that the edit has to do with. */
 const SHORT_FUNCTION = 90;
 const NEAR_LINES = 20;
