@@ -73,7 +73,7 @@ export async function pullRequestRows(nodeMs: number): Promise<string[][]> {
       '1.7 ×',
     ],
     ['API requests', `${first.requests.length} to GitHub, ${first.calls.length} to the model`, '6'],
-    ['Tokens', `${sent}, ${((sent * 4) / diffBytes).toFixed(2)} × the diff`, '1.6 ×'],
+    ['Tokens', `${sent}, ${((sent * 4) / diffBytes).toFixed(2)} × the diff`, '2 ×'],
     ['Tokens after a rebase', `${tokens(rebased.calls)}, with ${rebased.writes.length} writes`, '0'],
   ];
 }

@@ -113,7 +113,10 @@ export const configSchema = z.strictObject({
       .enum(MODES)
       .default('diff')
       .describe('`context` adds related code and finds cross-file breakage; `deep` also lets the model use tools.'),
-    verify: off.describe("Try to refute each of the model's blockers with a second call."),
+    verify: off.describe(
+      "Have a second conversation try to refute each of the model's blockers, and settle its severity.",
+    ),
+    linkedIssues: off.describe('Show the model the issues of this repository that the pull request closes.'),
     cache: off.describe('On the command line, remember each review and pay only for the patches that changed since.'),
     drafts: z.boolean().default(true).describe('Review draft pull requests.'),
     forks: z

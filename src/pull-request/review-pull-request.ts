@@ -13,6 +13,7 @@ import { redactor } from '../secrets/redact.js';
 import { commandsToAnswer } from './commands/authorise.js';
 import { answerQuestions } from './commands/questions.js';
 import { type ConversationReader, conversationReader } from './conversation.js';
+import { readLinkedIssues } from './linked-issues.js';
 import { readMemory } from './memory/store.js';
 import { tallyMemory } from './memory/tally.js';
 import { whyNoModel } from './model-policy.js';
@@ -128,6 +129,7 @@ async function reviewAndPublish(
     modelBarred,
     title: pullRequest.title,
     description: pullRequest.description,
+    linkedIssues: config.review.linkedIssues ? () => readLinkedIssues(host, pullRequest.description, warn) : undefined,
     memory: config.memory.enabled && host.token ? await readTeamMemory(host, first.viewer, config, warn) : undefined,
     history: await redactNotes(first.history, redact),
     async refreshHistory() {

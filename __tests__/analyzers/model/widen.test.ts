@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { wholeFile } from '../../../src/analyzers/model/pieces.js';
 import { widen } from '../../../src/analyzers/model/widen/widen.js';
 import { diffLines } from '../../../src/core/change.js';
-import { SyntaxParser } from '../../../src/languages/parser.js';
 import { httpError, TOKEN, useModel } from '../../llm/harness.js';
 import { makeFile, makeTree } from '../../support/builders.js';
 
@@ -18,9 +17,9 @@ function edited(path: string, lines: string[]) {
   return makeFile(path, ['-    old();', `+${lines[index]}`], index + 1);
 }
 
-async function shown(path: string, lines: string[], maxBytes = 9000) {
+function shown(path: string, lines: string[], maxBytes = 9000) {
   const texts = new Map([[path, lines.join('\r\n')]]);
-  const [piece] = await widen([wholeFile(edited(path, lines))], texts, upTo(maxBytes), new SyntaxParser());
+  const [piece] = widen([wholeFile(edited(path, lines))], texts, upTo(maxBytes));
   return diffLines(piece.file).flatMap(({ kind, text }) => (kind === 'del' ? [] : text));
 }
 
@@ -30,46 +29,42 @@ test.each([
   ['a.c', ['int other;'], ['static int run(int a,', '        int b)', '{', '#if X'], ['done:', '}'], ['int last;']],
   ['a.rb', ['module A', ' class B'], ['  def run'], ['  rescue', '  end'], ['  def last', '  end', ' end', 'end']],
   ['a.zig', ['const other = 1;'], ['fn run(', '    a: u8,', ') void {'], ['}'], ['const last = 1;']],
-])('the edited function of %s is shown whole, and alone', async (path, above, start, end, below) => {
+])('the edited function of %s is shown whole, and alone', (path, above, start, end, below) => {
   const body = [...start, ...steps('before', 30), '    EDIT();', ...steps('after', 30), ...end];
-  expect(await shown(path, [...above, ...body, ...below])).toEqual(body);
+  expect(shown(path, [...above, ...body, ...below])).toEqual(body);
 });
 
-test('of a long function, its heading and the lines nearest the edit fit the bound', async () => {
-  const lines = await shown('a.c', ['void run() {', ...steps('a', 900), '    EDIT();', ...steps('b', 900), '}'], 2000);
+test('of a long function, its heading and the lines nearest the edit fit the bound', () => {
+  const lines = shown('a.c', ['void run() {', ...steps('a', 900), '    EDIT();', ...steps('b', 900), '}'], 2000);
   expect(lines).toEqual(expect.arrayContaining(['void run() {', '    a860();', '    b40();']));
   expect(lines.join('\n').length).toBeLessThan(2000);
 });
 
-test('what the edit calls, and what calls the edited function, are shown from the same file', async () => {
+test('what the edit calls, and what calls the edited function, are shown from the same file', () => {
   const define = (name: string, call: string) => [`void ${name}() {`, `    ${call}();`, '}', '', '', ''];
   const file = [define('EDIT_helper', 'a'), define('unrelated', 'b'), define('caller', 'refresh')].flat();
   const lines = [...file, ...define('refresh', 'EDIT_helper')];
   const change = makeFile('a.c', ['+    EDIT_helper();'], 20);
-  const [piece] = await widen([wholeFile(change)], new Map([['a.c', lines.join('\n')]]), upTo(9000));
+  const [piece] = widen([wholeFile(change)], new Map([['a.c', lines.join('\n')]]), upTo(9000));
   const headings = diffLines(piece.file).flatMap(({ text }) => /^void (\w+)/.exec(text)?.[1] ?? []);
   expect(headings).toEqual(['EDIT_helper', 'caller', 'refresh']);
 });
 
-test('every line is shown once, in order and under its own number', async () => {
+test('every line is shown once, in order and under its own number', () => {
   const line = fc.constantFrom('int named() {', '  named();', '    other();', '}', '', 'else');
-  const property = fc.asyncProperty(
-    fc.array(line, { minLength: 40, maxLength: 90 }),
-    fc.nat(900),
-    async (lines, bytes) => {
-      const hunks = [5, 12, 35].flatMap((at) => makeFile('a.c', ['-gone', `+${lines[at - 1]}`], at).hunks);
-      const file = { ...makeFile('a.c', []), hunks };
-      const [piece] = await widen([wholeFile(file)], new Map([['a.c', `${lines.join('\n')}\n`]]), upTo(bytes));
-      const atHead = diffLines(piece.file).filter(({ kind }) => kind !== 'del');
-      expect(
-        atHead.every(
-          ({ text, newLine }, index) => text === lines[newLine - 1] && newLine > (atHead[index - 1]?.newLine ?? 0),
-        ),
-      ).toBe(true);
-      expect(diffLines(piece.file).filter(({ kind }) => kind !== 'context')).toEqual(diffLines(file));
-    },
-  );
-  await fc.assert(property, { seed: 3, numRuns: 200 });
+  const property = fc.property(fc.array(line, { minLength: 40, maxLength: 90 }), fc.nat(900), (lines, bytes) => {
+    const hunks = [5, 12, 35].flatMap((at) => makeFile('a.c', ['-gone', `+${lines[at - 1]}`], at).hunks);
+    const file = { ...makeFile('a.c', []), hunks };
+    const [piece] = widen([wholeFile(file)], new Map([['a.c', `${lines.join('\n')}\n`]]), upTo(bytes));
+    const atHead = diffLines(piece.file).filter(({ kind }) => kind !== 'del');
+    expect(
+      atHead.every(
+        ({ text, newLine }, index) => text === lines[newLine - 1] && newLine > (atHead[index - 1]?.newLine ?? 0),
+      ),
+    ).toBe(true);
+    expect(diffLines(piece.file).filter(({ kind }) => kind !== 'context')).toEqual(diffLines(file));
+  });
+  fc.assert(property, { seed: 3, numRuns: 200 });
 });
 
 test('the wider view is masked, and is the first thing to go from a prompt that is too long', async () => {

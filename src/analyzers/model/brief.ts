@@ -3,7 +3,6 @@ import type { LinkedIssue } from '../../core/conversation.js';
 import type { Place, Severity } from '../../core/finding.js';
 import type { Status } from '../../core/report.js';
 import type { Surroundings } from '../../core/surroundings.js';
-import type { SyntaxParser } from '../../languages/parser.js';
 import type { Policy } from './guidelines.js';
 
 export interface EarlierFinding extends Place {
@@ -36,7 +35,6 @@ export interface Brief {
   earlier: EarlierFinding[];
   /** The head. A diff file has none. */
   after?: Tree;
-  parser?: SyntaxParser;
   /** The ids of the rules that ran on a file. */
   checksOn?(path: string): readonly string[];
   /** The issues that the pull request closes. */

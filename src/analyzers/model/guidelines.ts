@@ -62,7 +62,13 @@ export function settingsDigest(path: string, config: Config, policy: Policy): st
   const { provider, language, instructions, suggestions, review } = config;
   return digest([
     [REVIEWER_BRIEF, provider, primaryModelName(config), language, instructions, suggestions],
-    [review.mode, review.verify, review.mode !== 'diff' && config.context, review.mode === 'deep' && config.deep],
+    [
+      review.mode,
+      review.verify,
+      review.linkedIssues,
+      review.mode !== 'diff' && config.context,
+      review.mode === 'deep' && config.deep,
+    ],
     teamSettingsFor([path], config, policy),
   ]);
 }

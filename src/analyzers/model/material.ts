@@ -34,7 +34,7 @@ export interface Material {
 export async function gatherMaterial(session: ModelSession, brief: Brief, batch: Batch): Promise<Material> {
   const { pieces } = batch;
   const texts = await readHead(session, brief.after, worthWidening(pieces));
-  const wide = texts.size > 0 ? await widen(pieces, texts, allowanceFor(pieces), brief.parser) : undefined;
+  const wide = texts.size > 0 ? widen(pieces, texts, allowanceFor(pieces)) : undefined;
   const widened =
     wide && afford(session, batch, sizeOf(renderDiff(wide)) - sizeOf(renderDiff(pieces))) ? wide : undefined;
 

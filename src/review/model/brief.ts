@@ -33,7 +33,6 @@ export async function prepareBrief(run: Run, session: ModelSession, background: 
       issues: await background.linkedIssues?.(),
       policy,
       after: run.change.after,
-      parser: run.parser,
       surroundings: await context.forModel(session.embed),
       earlier: earlierClaims(background, input, locations).map((claim) => withRemovedCode(claim, files)),
       checksOn: (path) => ledger.checksOn(path),

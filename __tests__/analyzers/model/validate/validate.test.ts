@@ -218,7 +218,13 @@ describe('what may block', () => {
   });
 
   test.each([
-    ...['Empty cart overcharges', 'total([]) → 1', 'n=0 crashes', 'The total starts at one, so all orders overpay'],
+    ...[
+      'Login fails for all users',
+      'Empty cart overcharges',
+      'total([]) → 1',
+      'n=0 crashes',
+      'The total starts at one, so all orders overpay',
+    ],
     ...['Carrito vacío cobra 1', '空配列で例外', '空のカートで合計が1になります', '空数组会崩溃', '빈 배열이면 예외'],
   ])('the failure %j', (failure) => {
     expect(check({ failure })).toMatchObject({ findings: [{ severity: 'major', failure }], demoted: [] });

@@ -2,7 +2,6 @@ import { type ChangedFile, lineNumberOn, type Tree } from '../../../core/change.
 import { unique } from '../../../core/collections.js';
 import type { Finding, Place } from '../../../core/finding.js';
 import { firstBytes } from '../../../core/text.js';
-import type { SyntaxParser } from '../../../languages/parser.js';
 import { section } from '../../../llm/prompt-text.js';
 import type { ModelSession } from '../../../llm/session.js';
 import { readHead } from '../head.js';
@@ -21,7 +20,6 @@ export interface Code {
   /** Already redacted. */
   files: readonly ChangedFile[];
   after?: Tree;
-  parser?: SyntaxParser;
 }
 
 export async function describeFinding(session: ModelSession, finding: Finding): Promise<string> {
@@ -36,7 +34,7 @@ export async function describeFinding(session: ModelSession, finding: Finding): 
 export async function codeInView(
   session: ModelSession,
   findings: readonly Finding[],
-  { files, after, parser }: Code,
+  { files, after }: Code,
 ): Promise<{ text: string[]; redacted: string[] }> {
   const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? [])]);
   const texts = await readHead(session, after, unique(places.map(({ path }) => path)));
@@ -49,7 +47,7 @@ export async function codeInView(
     pieces.push(other);
     bytes += other.bytes;
   }
-  const widened = await widen(pieces, texts, ALLOWANCE, parser);
+  const widened = widen(pieces, texts, ALLOWANCE);
   const atHead = places.filter((place) => !('side' in place && place.side === 'LEFT'));
   const cited = atHead.map(({ path, line }) => ({ path, line, why: 'cited' }));
   const excerpts = withoutShown(excerptsAround(cited, texts, LINES_AROUND), widened).map(renderExcerpt);

@@ -23,6 +23,7 @@ const EMPTY_WORDS = new Set(
   comportamiento inesperado isso isto pode poderia erros cela ceci peut pourrait causer entraîner des problèmes erreurs
   das dies kann könnte zu probleme problemen fehler fehlern führen verursachen`.split(/\s+/),
 );
+const HEDGE = /\b(?:may|might|could|can|possibly|potentially|podría|puede|pode|pourrait|peut|könnte|kann)\b|可能/;
 const EMPTY_PHRASES =
   /これ[はがに]?|問題|不具合|エラー|可能性|発生|引き起こ|予期しない|動作|があります|します|する|这|可能|会|导致|问题|错误|一些|出现/g;
 
@@ -34,8 +35,11 @@ export function statesFailure({ failure = '', title }: Pick<Claim, 'failure' | '
   const [stated, titled] = [wordsOf(failure), wordsOf(title)];
   if (titled.includes(stated) || countWords(stated.replace(titled, ' ')) < 2) return false;
   const telling = stated.split(' ').filter((word) => !EMPTY_WORDS.has(word));
-  const slack = NOTATION.test(failure) ? 1 : 0;
-  return countWords(stated) >= 3 - slack && countWords(telling.join(' ').replace(EMPTY_PHRASES, ' ')) >= 2 - slack;
+  const hasNotation = NOTATION.test(failure);
+  const needed = HEDGE.test(stated) && !hasNotation ? 2 : 1;
+  return (
+    countWords(stated) >= (hasNotation ? 2 : 3) && countWords(telling.join(' ').replace(EMPTY_PHRASES, ' ')) >= needed
+  );
 }
 
 function wordsOf(text: string): string {

@@ -1,9 +1,8 @@
 import type { ChangedFile, DiffLine, Hunk } from '../../../core/change.js';
 import { isProse, isTest } from '../../../core/path-kind.js';
-import type { SyntaxParser } from '../../../languages/parser.js';
+import { Layout } from '../../../repo/layout/layout.js';
 import { isNotebook } from '../elide.js';
 import type { Piece } from '../pieces.js';
-import { declarationFinder } from './blocks.js';
 import { RANK, wishesFor } from './wishes.js';
 
 /** How many bytes of unchanged code may be added. What is only related to an edit gets what the functions leave. */
@@ -31,24 +30,16 @@ export function worthWidening(pieces: readonly Piece[]): string[] {
 }
 
 /** The pieces with more unchanged lines from `texts`, their files at the head, within the allowance. */
-export async function widen(
-  pieces: readonly Piece[],
-  texts: ReadonlyMap<string, string>,
-  allowance: Allowance,
-  parser?: SyntaxParser,
-): Promise<Piece[]> {
-  const views = new Map<Piece, { lines: string[]; shown: Set<number> }>();
+export function widen(pieces: readonly Piece[], texts: ReadonlyMap<string, string>, allowance: Allowance): Piece[] {
+  const views = new Map<Piece, { lines: readonly string[]; shown: Set<number> }>();
   const wishes = [];
   for (const piece of pieces) {
-    const lines = texts
-      .get(piece.file.path)
-      ?.replace(/\r?\n$/, '')
-      .split(/\r?\n/);
-    if (!lines || piece.isPart) continue;
-    const view = { lines, shown: linesShown(piece.file) };
+    const text = texts.get(piece.file.path);
+    if (text === undefined || piece.isPart) continue;
+    const layout = new Layout(piece.file.path, text);
+    const view = { lines: layout.lines, shown: linesShown(piece.file) };
     views.set(piece, view);
-    const declarationAt = await declarationFinder(piece.file.path, lines, parser);
-    wishes.push(...wishesFor(piece.file, lines, declarationAt).map((wish) => ({ ...wish, view })));
+    wishes.push(...wishesFor(piece.file, layout).map((wish) => ({ ...wish, view })));
   }
 
   let used = 0;

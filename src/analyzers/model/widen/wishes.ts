@@ -1,6 +1,12 @@
 import { type ChangedFile, type DiffLine, diffLines } from '../../../core/change.js';
 import { groupBy, unique } from '../../../core/collections.js';
-import type { Block } from './blocks.js';
+import type { Layout } from '../../../repo/layout/layout.js';
+
+/** Lines of a file, counted from 1. */
+interface Block {
+  line: number;
+  endLine: number;
+}
 
 /** Lines worth showing beside a diff. Lower ranks are granted first, each wish whole or not at all. */
 export interface Wish extends Block {
@@ -21,14 +27,10 @@ const NAME = /[A-Za-z_$][\w$]{3,}/g;
 const COMMENT = /^\s*(?:\/[/*]|\*[ /]|#\s|--\s)/;
 
 /** What of its own file a reader of this diff would scroll to: the edited functions, then other uses of their names. */
-export function wishesFor(
-  file: ChangedFile,
-  lines: readonly string[],
-  declarationAt: (line: number) => Block | undefined,
-): Wish[] {
+export function wishesFor(file: ChangedFile, layout: Layout): Wish[] {
   const edits = editedLines(file).slice(0, MOST_EDITS);
   const edited = edits.flatMap((line) => {
-    const block = declarationAt(line);
+    const block = layout.ownerOf(line);
     return block ? { line, block } : [];
   });
   const around = edited.flatMap(({ line, block }): Wish[] => [
@@ -42,9 +44,9 @@ export function wishesFor(
         }))),
   ]);
 
-  const headings = edited.flatMap(({ block }) => declaredName(lines[block.line - 1] ?? ''));
-  const related = usesOf(file, lines, headings).flatMap(({ line, rarity }): Wish[] => {
-    const block = declarationAt(line) ?? { line, endLine: line };
+  const names = edited.map(({ block }) => block.name);
+  const related = usesOf(file, layout.lines, names).flatMap(({ line, rarity }): Wish[] => {
+    const block = layout.ownerOf(line) ?? { line, endLine: line };
     const isDefinition = block.line === line;
     const shown = within(block, line, isDefinition ? SHORT_RELATED : LINES_AROUND_USE);
     const whole = lengthOf(block) <= SHORT_FUNCTION ? [{ ...block, rank: RANK.relatedWhole + rarity }] : [];
@@ -86,12 +88,6 @@ function usesOf(file: ChangedFile, lines: readonly string[], editedFunctions: re
 }
 
 const namesIn = (text: string): string[] => (COMMENT.test(text) ? [] : unique(text.match(NAME) ?? []));
-
-/** The first name in a heading that takes parameters or a value. */
-function declaredName(heading: string): string[] {
-  const name = /\b(?!func\b|function\b)([\w$]{4,80})[?!]?(?:\(| = |$)/.exec(heading)?.[1];
-  return name ? [name] : [];
-}
 
 const lengthOf = ({ line, endLine }: Block) => endLine - line + 1;
 
