@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { UserError } from '../../src/core/errors.js';
 import { digest } from '../../src/core/text.js';
 import { openChange, reviewChange } from '../../src/index.js';
 import { CACHE } from '../packages.js';
@@ -55,7 +56,11 @@ for (const source of positionals) {
   const totals = { changes: 0, lines: 0, incomplete: 0, blockers: 0, listed: 0 };
   for (const { merged, base, head } of mergedChanges(cwd)) {
     const { env } = process;
-    const change = await openChange({ cwd, env, base, head });
+    const change = await openChange({ cwd, env, base, head }).catch((error) => {
+      if (!(error instanceof UserError)) throw error;
+      console.log([name, merged.slice(0, 10), `left out: ${error.message}`].join('\t'));
+    });
+    if (!change) continue;
     const request = { cwd, access: { env }, config: { overrides: { provider: 'none' } } };
     const { report } = await reviewChange(change, request).finally(change.close);
     totals.changes++;

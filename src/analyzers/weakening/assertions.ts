@@ -1,11 +1,11 @@
-import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening } from './edit.js';
+import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings } from './edit.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
 
 const ASSERTION = new RegExp(
   [
-    /(?<![a-zA-Z])(?:[aA]ssert|refute|[eE]xpect(?!ed))\w*(?:[.!(<{ ]|::)|\bis_expected\b|\bverify\w*[( ]/,
-    /\.(?:should|Should|must_|wont_)|\bshould(?:[A-Z]\w*| [a-z])|\bpytest\.(?:raises|warns)\(|\brequire\.[A-Z]/,
+    /(?<![a-zA-Z])(?:[aA]ssert|refute|[eE]xpect(?!ed))\w*(?:[.!(<{]|::| (?![=:]))|\bis_expected\b|\bverify\w*[( ]/,
+    /\.(?:should|Should|must_|wont_)|\bshould(?:[A-Z]\w*| (?:be|have|contain|match)\w*[(<])|\bpytest\.(?:raises|warns)\(|\brequire\.[A-Z]/,
     /\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|equal|same|strict|deep|match|throws|rejects)\w*\(/,
     /\b(?:TEST_|BOOST_)?(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|\bck_assert/,
   ]
@@ -24,11 +24,14 @@ export interface RestOfChange {
   addsAssertions: boolean;
   /** Whether the code that this text of a test is about has been taken out. */
   isGone(text: string): boolean;
-  /** Whether the change edits that code at all. */
-  isEdited(text: string): boolean;
+  /** Whether the change rewrites or removes any line of that code. */
+  isEdited(text: string, path: string): boolean;
+  /** The code outside tests loses more lines than it gains, or a part of it is deprecated. */
+  shrinks: boolean;
 }
 
-export const isAssertion = (text: string): boolean => ASSERTION.test(text) && !TAUTOLOGY.test(text);
+export const isAssertion = (text: string): boolean =>
+  ASSERTION.test(withoutStrings(text)) && !TAUTOLOGY.test(withoutStrings(text));
 
 /** Tests that lost assertions, or were taken out whole, with nothing in their place. */
 export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {
@@ -39,6 +42,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
   const assertionsIn = (code: ChangedLine[], block: TestBlock) =>
     code.filter(({ index, text }) => isAssertion(index === block.index ? text.replace(block.name, '') : text));
   const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(({ text }) => essenceOf(text)));
+  const names = new Set(now.blocks.map(({ name }) => name));
   const addsCode = edit.added.some((line) => !isComment(line.text) && isNewCode(line, added));
   const growsTests = now.blocks.some((block) => now.codeOf(block).some((line) => isNewCode(line, added)));
 
@@ -56,8 +60,11 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
 
     const survivor = later.get(block);
     if (!survivor) {
-      const isDuplicate = code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text)));
-      const isExplained = rest.addsAssertions || growsTests || isDuplicate || rest.isEdited(subject);
+      const isDuplicate =
+        names.has(block.name) ||
+        code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text)));
+      const isExplained =
+        rest.addsAssertions || growsTests || isDuplicate || rest.shrinks || rest.isEdited(subject, file.path);
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];
     }
@@ -70,8 +77,9 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     if (left.length >= asserted.length || isRewritten || wasRepeated) return [];
     // A test that is split keeps some of its assertions, and hands the others to new tests.
     const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
+    const wentWithCode = left.length > 0 && rest.shrinks && rest.isEdited(subject, file.path);
     const title = left.length === 0 ? 'A test no longer asserts anything' : 'A test loses assertions';
-    return isSplit ? [] : [onRemoved(title, first)];
+    return isSplit || wentWithCode ? [] : [onRemoved(title, first)];
   });
 }
 

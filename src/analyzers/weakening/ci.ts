@@ -21,7 +21,7 @@ const TASKS =
   /(?:^|\/)(?:package\.json|composer\.json|Makefile|[Jj]ustfile|Taskfile\.ya?ml|tox\.ini)$|^(?:\.?ci|scripts?|\.husky)\/[\w/-]+(?:\.sh)?$/;
 
 const RUNS_TESTS =
-  /(?<![\w/.@:=-])(?:\S*bin\/|\.\/)?(?:pytest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|(?:npm|yarn|pnpm|bun|deno|composer|turbo|nx|make|just|task|rake|rails|artisan|go|cargo|dotnet|gradlew?|mvnw?|meson|bazel|hatch|playwright|cypress|manage\.py|node|python3? -m)\b[^|&;#]{0,80}?[ :](?:--)?(?:tests?|unittest|nextest|spec|verify|e2e)|[\w/.-]*(?:\/|run[_-])tests?(?:\.sh|\.py))(?![\w/.@=-])/;
+  /(?<![\w/.@:=-])(?:\S*bin\/|\.\/)?(?:pytest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|(?:npm|yarn|pnpm|bun|deno|composer|turbo|nx|make|just|task|rake|rails|artisan|go|cargo|dotnet|gradlew?|mvnw?|meson|bazel|hatch|playwright|cypress|manage\.py|node|python3? -m)\b[^|&;#]{0,80}?[ :](?:--)?(?:tests?|unittest|nextest|spec|verify|e2e)|[\w/.-]*(?:\/|run[_-])tests?(?:\.sh|\.py))(?![\w/.@=-]|: )/;
 const RUNS_CHECK =
   /\b(?:\w*lint|tsc|typecheck|mypy|pyright|ruff|flake8|rubocop|phpstan|psalm|phpcs|clippy|vet|check|audit|test|biome|detekt)\b/;
 /** Lines that name a runner and do not run it. */
@@ -141,5 +141,7 @@ function mayRunTests(text: string): boolean {
 
 async function hasOtherTestRun({ after }: Change): Promise<boolean> {
   const paths = ((await after?.list()) ?? []).map(({ path }) => path).filter((path) => PIPELINE.test(path));
-  return [...((await after?.read(paths))?.values() ?? [])].some((text) => text.split('\n').some(runsTests));
+  return [...((await after?.read(paths))?.values() ?? [])].some((text) =>
+    text.split('\n').some((line) => runsTests(line) || /\bmake \w*test/.test(line)),
+  );
 }

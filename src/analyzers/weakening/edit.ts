@@ -69,6 +69,8 @@ function linesOn(side: Side, file: ChangedFile, whole?: string): Lines {
 
 export const isComment = (text: string): boolean => /^\s*(?:\/\/|\/\*|\*(?: |\/|$)|<!--|;|#(?![![]))/.test(text);
 
+export const withoutStrings = (text: string): string => text.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1/g, '""');
+
 export const indentOf = (text: string): number => text.length - text.trimStart().length;
 
 /** A line as it stays when it is indented, quoted or punctuated differently. */

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import type { Change, ChangedFile } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
 import { isFixture, isTestOrExample, looksDerived } from '../../core/path-kind.js';
-import { changedOn, type Edit, essenceOf, isComment, onAdded, onRemoved, parentsOf, type Weakening } from './edit.js';
+import { changedOn, type Edit, isComment, onAdded, onRemoved, parentsOf, type Weakening } from './edit.js';
+import { holdsSettings } from './settings.js';
 import { CODE } from './tests.js';
 
 /** Lines that exempt a whole file. One that names the rules which it turns off is a narrower choice, and no match. */
@@ -27,7 +28,7 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; tool: string }[
 ];
 /** Lines that opt a file in. */
 const OPT_IN =
-  /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all)|^#nullable enable/;
+  /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all)/;
 
 /** A comment or an attribute that takes its own file out of a check. */
 export function findExemptingLines(file: ChangedFile, change: Change): Weakening[] {
@@ -52,9 +53,7 @@ export function findExemptingLines(file: ChangedFile, change: Change): Weakening
 
 function isSetForAll({ files }: Change): boolean {
   const others = files.filter(({ path }) => !CODE.test(path));
-  return others.some((file) =>
-    changedOn('RIGHT', file).some(({ text }) => /checkJs|<Nullable>|strict|warnings|lints/.test(text)),
-  );
+  return others.some((file) => changedOn('RIGHT', file).some(({ text }) => /checkJs|strict|warnings|lints/.test(text)));
 }
 
 const EXCLUDING_KEY =
@@ -64,7 +63,7 @@ const CHECKER =
 const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.d\.ts$|migrations?\/|schema\.rb$|\.config\.\w+$|(?:^|\/)\./i;
 
 /** An entry in a tool's list of exclusions that takes out code which it checked before. */
-export async function findExcludedFiles(edit: Edit, { before: tree }: Change): Promise<Weakening[]> {
+export async function findExcludedFiles(edit: Edit, { before: tree, files }: Change): Promise<Weakening[]> {
   const { file, before, after } = edit;
   if (file.status === 'added') return [];
   const entriesIn = (text: string) =>
@@ -72,8 +71,11 @@ export async function findExcludedFiles(edit: Edit, { before: tree }: Change): P
       .replace(/ #.*/, '')
       .match(/[\w*.][\w*./-]*/g)
       ?.filter((word) => /[/.]/.test(word)) ?? [];
+  const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
+  // An exclusion may come from another settings file.
+  const moved = files.filter(({ path }) => holdsSettings(path)).flatMap((each) => changedOn('LEFT', each));
   const known = new Set(
-    before.flatMap((text = '') => entriesIn(text)).map((entry) => essenceOf(entry).replace(/^[*./]+|[*/]+$/g, '')),
+    [...before, ...moved.map(({ text }) => text)].flatMap((text = '') => entriesIn(text)).map(stemOf),
   );
   const entries = edit.added.flatMap((line) => {
     const [parent = '', ...others] = parentsOf(after, line.index);
@@ -86,7 +88,7 @@ export async function findExcludedFiles(edit: Edit, { before: tree }: Change): P
     if (isComment(line.text) || /["'\s]!|^!/.test(line.text) || !isExclusion || isForOneRule || !CHECKER.test(place))
       return [];
     return entriesIn(line.text)
-      .filter((entry) => !known.has(entry.replace(/^[*./]+|[*/]+$/g, '')))
+      .filter((entry) => !known.has(stemOf(entry)))
       .map((entry) => ({ ...line, entry }));
   });
   if (entries.length === 0) return [];

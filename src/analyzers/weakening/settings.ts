@@ -97,6 +97,7 @@ function findLowered(kind: Threshold, edit: Edit, addedAnywhere: readonly Change
       Array.from(line.text.matchAll(kind.pattern), (match) => ({
         ...line,
         name: match[1],
+        setting: match[0],
         value: match.groups?.value === 'max' ? Infinity : Number(match.groups?.value),
       })).filter(() => kind.under?.test(placeOf(edit.file.path, lines, line)) ?? true),
     );
@@ -106,7 +107,9 @@ function findLowered(kind: Threshold, edit: Edit, addedAnywhere: readonly Change
     const [next] = at < 0 ? [] : now.splice(at, 1);
     if (next)
       return (kind.isCeiling ? next.value > old.value : next.value < old.value) ? [onAdded(kind.title, next)] : [];
-    const isMoved = addedAnywhere.some(({ text }) => text.includes(String(old.value)));
+    const isMoved =
+      addedAnywhere.some(({ text }) => text.includes(String(old.value))) ||
+      edit.after.some((text = '') => text.includes(old.setting));
     return kind.title === COVERAGE && old.value > 0 && !isMoved
       ? [onRemoved('A coverage threshold is removed', old)]
       : [];
@@ -135,7 +138,9 @@ function findTurnedOff(edit: Edit, everywhere: Pick<Edit, 'added' | 'removed'>):
   const dropped = edit.removed.filter((line) => {
     const name = nameIn(TURNS_ON, line.text);
     const isKept = (text = '') => !isComment(text) && nameIn(TURNS_ON, text) === name;
-    const isInherited = /extends|<Import /.test(after.join('\n')) || after.some(isKept);
+    // A .NET project inherits from files that it does not name.
+    const isInherited =
+      file.path.endsWith('.csproj') || after.some((text) => text?.includes('extends')) || after.some(isKept);
     return isStrictness(name, before, line) && !isInherited && !everywhere.added.some(({ text }) => isKept(text));
   });
   return [

@@ -1,4 +1,4 @@
-import { type ChangedLine, onAdded, type Weakening } from './edit.js';
+import { type ChangedLine, onAdded, type Weakening, withoutStrings } from './edit.js';
 import type { TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -56,7 +56,7 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
 
 /** Text in a string is no mark, except for Catch2's tags. */
 function isMark(text: string): boolean {
-  const code = text.replace(/(["'`])(?!\[[.!])(?:\\.|(?!\1).)*\1/g, '""');
+  const code = text.includes('TEST_CASE') ? text : withoutStrings(text);
   return SKIPS.test(code) || EXPECTS_FAILURE.test(code);
 }
 

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { type Change, type ChangedFile, diffLines, pathBefore } from '../../core/change.js';
+import { addedTexts, type Change, type ChangedFile, diffLines, type Side } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import { isFixture, isProse, isTest, testSubject } from '../../core/path-kind.js';
 import { findLostAssertions, isAssertion, type RestOfChange } from './assertions.js';
 import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
 import { findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
-import { compareSuites, type SuiteEdit } from './test-suite.js';
+import { compareSuites, type Suite, type SuiteEdit } from './test-suite.js';
 
 export const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|java|kts?|rb|php|cs|rs|c|cc|cpp|cxx|h|hpp)$/;
 
@@ -47,34 +47,42 @@ async function restOf({ files, after }: Change, edits: readonly SuiteEdit[]): Pr
     .flatMap((file) => changedOn('RIGHT', file))
     .filter(({ text }) => !isComment(text));
 
-  const sources = texts.filter(({ path }) => !isTest(path) || isFixture(path));
-  const removed = new Set<string>();
-  const staying = new Set<string>();
-  const edited = sources.filter(({ status, removed }) => status !== 'deleted' && removed > 0).map(({ path }) => path);
-  const contents = await after?.read(edited, LIMITS.addedBytesPerFile);
-  for (const file of sources) {
-    // The tests inside a Rust file are not the code under test.
-    const edit = edits.find((each) => each.file === file);
-    const inTests = new Set(edit?.old.blocks.flatMap((block) => edit.old.codeOf(block).map(({ index }) => index)));
-    const lost = changedOn('LEFT', file).filter(({ index, text }) => !inTests.has(index) && !isComment(text));
-    const name = file.status === 'deleted' ? posix.parse(pathBefore(file)).name : '';
-    for (const word of [name, ...lost.map(({ text }) => text)].flatMap(wordsIn)) removed.add(word);
-    const kept =
-      contents?.get(file.path) ??
-      diffLines(file)
-        .flatMap(({ kind, text }) => (kind === 'del' ? [] : text))
-        .join('\n');
-    for (const word of wordsIn(kept)) staying.add(word);
-  }
-  const shrinks =
-    sources.reduce(
-      (lines, file) => lines + (edits.some((edit) => edit.file === file) ? 0 : file.removed - file.added),
-      0,
-    ) > 0;
+  const editOf = new Map(edits.map((edit) => [edit.file, edit]));
+  const sources = texts
+    .filter(({ path }) => !isTest(path) || isFixture(path))
+    .map((file) => ({
+      file,
+      lost: codeOn('LEFT', file, editOf.get(file)?.old),
+      won: codeOn('RIGHT', file, editOf.get(file)?.now),
+    }));
+  const cut = sources.filter(({ lost }) => lost.length > 0);
+  const deletedNames = cut.flatMap(({ file }) => (file.status === 'deleted' ? posix.parse(file.path).name : []));
+  const removed = new Set([...deletedNames, ...cut.flatMap(({ lost }) => lost)].flatMap(wordsIn));
+  const contents = await after?.read(
+    cut.map(({ file }) => file.path),
+    LIMITS.addedBytesPerFile,
+  );
+  const keptText = (file: ChangedFile) =>
+    contents?.get(file.path) ?? diffLines(file).flatMap(({ kind, text }) => (kind === 'del' ? [] : text));
+  const staying = new Set(sources.flatMap(({ file }) => keptText(file)).flatMap(wordsIn));
+  const cutSubjects = new Set(cut.map(({ file }) => posix.parse(file.path).name));
+  const code = sources.filter(({ file }) => CODE.test(file.path));
   return {
     addedToTests: new Set(addedToTests.map(({ text }) => essenceOf(text))),
     addsAssertions: addedToTests.some(({ text }) => isAssertion(text)),
     isGone: (text) => wordsIn(text).some((word) => removed.has(word) && !staying.has(word)),
-    isEdited: (text) => shrinks && wordsIn(text).some((word) => removed.has(word)),
+    isEdited: (text, path) =>
+      cutSubjects.has(testSubject(path) ?? '') || wordsIn(text).some((word) => removed.has(word)),
+    shrinks:
+      code.reduce((lines, { lost, won }) => lines + lost.length - won.length, 0) > 0 ||
+      code.some(({ file }) => addedTexts(file).some((text) => /deprecat/i.test(text))),
   };
+}
+
+/** A file's changed lines of code, without the tests that a Rust file holds. */
+function codeOn(side: Side, file: ChangedFile, suite?: Suite): string[] {
+  const inTests = new Set(suite?.blocks.flatMap((block) => suite.codeOf(block).map(({ index }) => index)));
+  return changedOn(side, file).flatMap(({ index, text }) =>
+    inTests.has(index) || isComment(text) || !/\w/.test(text) ? [] : text,
+  );
 }
