@@ -9,6 +9,8 @@ inputs:
   github-token:
     description: Reads the pull request and posts the review. With a read-only or empty one, nothing is posted.
     default: ${{ github.token }}
+  host:
+    description: github, gitea or forgejo. Without it, the runner's own kind.
   provider:
     description: openai, anthropic, openai-compatible or none.
   model:

@@ -13,7 +13,7 @@ permissions:
 
 concurrency:
   group: ai-review-${{ github.event.pull_request.number || github.ref }}
-  cancel-in-progress: ${{ github.event.action == 'synchronize' }}
+  cancel-in-progress: false # a cancelled run on the latest commit would block a required check
 
 jobs:
   ai-review:

@@ -12,7 +12,7 @@ permissions:
 
 concurrency:
   group: ai-review-${{ github.event.pull_request.number || github.ref }}
-  cancel-in-progress: ${{ github.event.action == 'synchronize' }}
+  cancel-in-progress: false # a cancelled run on the latest commit would block a required check
 
 jobs:
   ai-review:
@@ -24,7 +24,7 @@ jobs:
         if: github.secret_source == 'Actions'
         uses: actions/create-github-app-token@v3
         with:
-          app-id: ${{ vars.AI_REVIEW_APP_ID }}
+          client-id: ${{ vars.AI_REVIEW_APP_CLIENT_ID }}
           private-key: ${{ secrets.AI_REVIEW_APP_KEY }}
       - uses: OWNER/ai-review@v1
         with:

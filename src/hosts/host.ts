@@ -53,7 +53,7 @@ export interface CodeHost {
   /** Undefined when the host cannot say. */
   mergeBase(base: string, head: string): Promise<string | undefined>;
   /**
-   * A file of any repository on this server, or undefined if the repository has no such file. `ref` is a branch, a tag
+   * A file of any repository on this server, or undefined if the repository has no such file or ref. `ref` is a branch, a tag
    * or a commit on one, by default the default branch. A pull request's ref or commit is refused: anyone can make one.
    */
   readFile(repository: string, path: string, ref?: string): Promise<Uint8Array | undefined>;

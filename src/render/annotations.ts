@@ -1,3 +1,4 @@
+import { groupBy } from '../core/collections.js';
 import { isSecret } from '../core/finding.js';
 import { terminalSafe } from '../core/plain-text.js';
 import type { Report } from '../core/report.js';
@@ -8,7 +9,7 @@ import { dismissCommand } from './finding.js';
 const MAX_TEXT_LENGTH = 3500;
 
 /** The open findings, as plain text for a check run or the step's log. */
-export function annotationsOf(report: Report) {
+export function annotationsOf(report: Pick<Report, 'findings'>) {
   return report.findings
     .filter((finding) => finding.status === 'open')
     .map((finding) => {
@@ -29,4 +30,19 @@ export function annotationsOf(report: Report) {
         message: `${truncate(terminalSafe(text), MAX_TEXT_LENGTH)}${wayOut}`,
       };
     });
+}
+
+type Level = ReturnType<typeof annotationsOf>[number]['level'];
+
+/** As many of each level as there is room for: in the report's order, but one of each rule and file before any repeat. */
+export function chooseAnnotations({ findings }: Report, room: Record<Level, number>) {
+  const open = findings.filter(({ status }) => status === 'open');
+  const places = groupBy(open, ({ rule, path, source, id }) => (source === 'model' ? id : `${rule} ${path}`));
+  const turns = new Map(
+    [...places.values()].flatMap((group) => group.map((finding, turn) => [finding, turn] as const)),
+  );
+  const ordered = open.toSorted((a, b) => (turns.get(a) ?? 0) - (turns.get(b) ?? 0));
+  const byLevel = groupBy(annotationsOf({ findings: ordered }), ({ level }) => level);
+  const shown = [...byLevel].flatMap(([level, all]) => all.slice(0, Math.max(0, room[level])));
+  return { shown, left: open.length - shown.length };
 }

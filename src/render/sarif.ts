@@ -3,6 +3,7 @@ import { unique } from '../core/collections.js';
 import { compareSeverity, familyOf, type Severity } from '../core/finding.js';
 import { terminalSafe } from '../core/plain-text.js';
 import type { Report, ReportedFinding } from '../core/report.js';
+import { digest } from '../core/text.js';
 
 const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const LEVELS: Record<Severity, string> = { critical: 'error', major: 'error', minor: 'warning', info: 'note' };
@@ -33,7 +34,12 @@ export function renderSarif(report: Report): string {
 
 function describeRule(id: string): object {
   const doc = RULES.find((rule) => rule.id === familyOf(id));
-  if (!doc) return { id, shortDescription: { text: id } };
+  if (!doc) {
+    // Code scanning wants these of every rule.
+    const about = { text: `Findings of the kind "${terminalSafe(id)}", as ai-review reports them.` };
+    const help = { text: "Each result's message says what is wrong and what to do about it." };
+    return { id, shortDescription: { text: id }, fullDescription: about, help };
+  }
   return {
     id,
     shortDescription: { text: doc.title },
@@ -56,7 +62,8 @@ function toResult(finding: ReportedFinding, ruleIndex: number): object {
     message: plainMessage([finding.title, finding.failure, finding.body, removedAt].filter(Boolean).join('\n\n')),
     locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } }],
     fingerprints: { 'aiReviewId/v1': id },
-    partialFingerprints: { 'aiReviewId/v1': id },
+    // Code scanning matches alerts across commits by this key alone, and fills it in only from a checkout.
+    partialFingerprints: { 'aiReviewId/v1': id, primaryLocationLineHash: `${digest([rule, id], 16)}:1` },
     properties: { severity, source, blocking },
   };
 }

@@ -163,7 +163,7 @@ describe('lost state', () => {
 });
 
 describe('GitHub in the way', () => {
-  test('a run that is overtaken by a push publishes nothing', async () => {
+  test('a run that is overtaken by a push publishes no result', async () => {
     const story = await scenario({
       config: 'autoApprove: {enabled: true}',
       head: { 'src/run.js': SAFE },
@@ -173,7 +173,8 @@ describe('GitHub in the way', () => {
       story.push({ 'src/run.js': EVAL });
       return answer();
     };
-    expect((await story.run()).writes).toEqual([]);
+    expect((await story.run()).writes).toEqual(['issues/create-comment']);
+    expect(story.summary()).toMatch(/^<!--.*-->\n### ⏳ Not reviewed yet/);
   });
 
   test('a re-run of an old head pays nothing and overwrites nothing', async () => {

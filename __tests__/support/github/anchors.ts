@@ -5,20 +5,23 @@ const WORDING = {
   path: { current: 'Path could not be resolved', old: ['path is invalid', "diff hunk can't be blank"] },
   line: { current: 'Line could not be resolved', old: ['line must be part of the diff', "diff hunk can't be blank"] },
   hunk: { current: 'Line could not be resolved', old: ['start line must be part of the same hunk as the line.'] },
+  size: { current: 'path diff too large', old: ['path diff too large'] },
   order: { current: 'Line could not be resolved', old: ['start line must precede the end line.'] },
 };
 
 const covers = ({ start, count }: Range, line: number) => line >= start && line < start + count;
 
 /** The pull request's diff at one of its commits, from the merge base. */
-export function diffAt({ git }: World, pull: Pull, commit: string) {
+export function diffAt({ git, settings }: World, pull: Pull, commit: string) {
   const base = git.mergeBase(pull.baseRef, commit) ?? commit;
   const paths = git.changedPaths(base, commit);
   return (anchor: Anchor): keyof typeof WORDING | undefined => {
     const { path, line, side, startLine } = anchor;
     const oldPath = paths.get(path);
     if (oldPath === undefined) return 'path';
-    const hunk = git.hunks(base, commit, [oldPath, path], 3).find((ranges) => covers(ranges[side], line));
+    const hunks = git.hunks(base, commit, [oldPath, path], 3);
+    if (hunks.reduce((lines, { RIGHT }) => lines + RIGHT.count, 0) > settings.maxDiffLines) return 'size';
+    const hunk = hunks.find((ranges) => covers(ranges[side], line));
     if (!hunk) return 'line';
     if (startLine === undefined) return undefined;
     if (startLine >= line) return 'order';

@@ -76,7 +76,7 @@ export function graphqlRoot(world: World, caller: Caller) {
       isDraft: pull.draft,
       isCrossRepository: pull.fork,
       headRefName: pull.headRef,
-      headRefOid: pull.headSha,
+      headRefOid: pull.staleHeadSha ?? pull.headSha,
       baseRefName: pull.baseRef,
       baseRefOid: pull.baseSha,
       reviews: connection(reviews, (made) => ({ ...post(made), state: made.state, commit: { oid: made.commit } })),

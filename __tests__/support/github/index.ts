@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { apiEnvironment, createEvent, DEFAULT_JOB, type EventOptions } from './events.js';
+import { openGit } from './git.js';
 import { type NewPullRequest, openPullRequest } from './pull-request.js';
 import { restoreWorld, type SavedWorld, saveWorld } from './saved.js';
 import { type Fault, type Hooks, type LoggedRequest, serve } from './server.js';
@@ -32,6 +33,7 @@ const DEFAULTS: Settings = {
   actionsMayApprove: false,
   restrictDismissals: false,
   anchorWording: 'current',
+  maxDiffLines: 20_000,
   latency: 0,
 };
 
@@ -84,6 +86,11 @@ export async function startGitHub(repository: { dir: string }, settings: Partial
     addPerson(login: string, access: Access = 'write') {
       world.people.set(login, access);
       return issueToken('ghp', { login });
+    },
+
+    /** Another repository on the server, such as `acme/policy`, whose files can be read. */
+    addRepository(name: string, { dir }: { dir: string }, { isPrivate = false } = {}) {
+      world.otherRepositories.set(name, { git: openGit(dir), isPrivate });
     },
 
     openPullRequest: (options: NewPullRequest) => openPullRequest(world, options),

@@ -14,7 +14,9 @@ function operationsNamed(ids) {
     Object.entries(description.paths[path])
       .filter(([, spec]) => ids.includes(spec.operationId))
       .map(([method, spec]) => {
-        const pattern = new RegExp(`^${path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`);
+        const pattern = new RegExp(
+          `^${path.replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${name === 'path' ? '.+' : '[^/]+'})`)}$`,
+        );
         return { id: spec.operationId, method: method.toUpperCase(), pattern, spec };
       }),
   );

@@ -1,6 +1,7 @@
 import { authenticate, requireRead } from './access.js';
 import { describedAnswer, type Json, operationsNamed, requestProblems } from './openapi.js';
 import { checkRoutes } from './routes/checks.js';
+import { ANY_REPOSITORY, contentRoutes } from './routes/contents.js';
 import { issueRoutes } from './routes/issues.js';
 import { pullRoutes } from './routes/pulls.js';
 import { repositoryRoutes } from './routes/repository.js';
@@ -20,7 +21,7 @@ export interface Prepared {
   carryOut(authorization: string | undefined, complain: (problem: string) => void): Answer;
 }
 
-const routes = { ...pullRoutes, ...issueRoutes, ...repositoryRoutes, ...checkRoutes };
+const routes = { ...pullRoutes, ...issueRoutes, ...repositoryRoutes, ...checkRoutes, ...contentRoutes };
 const operations = operationsNamed(Object.keys(routes));
 
 export function refusalAnswer(error: unknown): Answer {
@@ -71,7 +72,7 @@ function route(world: World, id: string, { authorization, params, body, url }: I
   };
   try {
     const caller = authenticate(world, authorization);
-    if (params.owner) {
+    if (params.owner && !ANY_REPOSITORY.test(id)) {
       if (`${params.owner}/${params.repo}` !== world.fullName) throw new Refusal(404, 'Not Found');
       requireRead(world, caller);
     }

@@ -58,6 +58,8 @@ export interface Pull extends Issue {
   headRef: string;
   headSha: string;
   followsBranch: boolean;
+  /** The head that the API names while it lags behind a push. */
+  staleHeadSha?: string;
   reviews: Review[];
   threads: Thread[];
 }
@@ -106,6 +108,8 @@ export interface Settings {
   restrictDismissals: boolean;
   /** Which generation of wording refuses a bad anchor. */
   anchorWording: 'current' | 'old';
+  /** A file with more changed lines takes no inline comment. */
+  maxDiffLines: number;
   /** Milliseconds that every request takes, git's included. */
   latency: number;
 }
@@ -118,6 +122,7 @@ export class World {
   readonly git: Git;
   readonly tokens = new Map<string, Caller>();
   readonly people = new Map<string, Access>();
+  readonly otherRepositories = new Map<string, { git: Git; isPrivate: boolean }>();
   readonly issues: Issue[] = [];
   readonly pulls: Pull[] = [];
   readonly checkRuns: CheckRun[] = [];

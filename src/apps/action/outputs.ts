@@ -3,14 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as core from '@actions/core';
 import type { Environment } from '../../core/fetch.js';
-import type { Format } from '../../core/report.js';
+import type { Format, Report } from '../../core/report.js';
+import { count } from '../../core/text.js';
 import type { PullRequestResult } from '../../pull-request/review-pull-request.js';
-import { annotationsOf } from '../../render/annotations.js';
+import { chooseAnnotations } from '../../render/annotations.js';
 import { renderReport } from '../../render/format.js';
 import { renderSummary } from '../../render/summary.js';
 
-/** GitHub shows no more of a job's annotations. The log and the job summary list every finding. */
-const MAX_ANNOTATIONS = 50;
+/** GitHub shows no more of a step's errors, of its warnings and of its notices. */
+const MAX_ANNOTATIONS = 10;
 /** GitHub drops a summary above 1 MiB, and a character takes up to three bytes. */
 const MAX_JOB_SUMMARY_LENGTH = 340_000;
 
@@ -21,12 +22,12 @@ export async function writeOutputs(
   { report, files, view }: Pick<PullRequestResult, 'report' | 'files' | 'view'>,
   env: Environment,
   knownSecrets: string[],
+  /** How many errors and warnings the step gives beside its findings. */
+  others = { errors: 0, warnings: 0 },
 ): Promise<void> {
   const render = (format: Format) => renderReport(report, format, { files, knownSecrets, colour: false });
   core.info(await render('text'));
-  for (const { level, message, title, path, line, endLine } of annotationsOf(report).slice(0, MAX_ANNOTATIONS)) {
-    ANNOTATE[level](message, { title, file: path, startLine: line, endLine });
-  }
+  annotate(report, others);
   if (env.GITHUB_STEP_SUMMARY) {
     await appendFile(env.GITHUB_STEP_SUMMARY, `${renderSummary(report, view, MAX_JOB_SUMMARY_LENGTH)}\n`);
   }
@@ -47,4 +48,18 @@ export async function writeOutputs(
     'sarif-path': sarifPath,
   };
   for (const [name, value] of Object.entries(outputs)) core.setOutput(name, value);
+}
+
+function annotate(report: Report, { errors, warnings }: { errors: number; warnings: number }): void {
+  const room = { failure: MAX_ANNOTATIONS - errors, warning: MAX_ANNOTATIONS - warnings, notice: MAX_ANNOTATIONS };
+  const all = chooseAnnotations(report, room);
+  const { shown, left } = all.left === 0 ? all : chooseAnnotations(report, { ...room, notice: MAX_ANNOTATIONS - 1 });
+  for (const { level, message, title, path, line, endLine } of shown) {
+    ANNOTATE[level](message, { title, file: path, startLine: line, endLine });
+  }
+  if (left === 0) return;
+  core.notice(
+    `${count(left, 'more finding')} got no annotation, since a step can show only ten of each kind. ` +
+      'The job summary and this log list the rest, and `checkRun: true` annotates them all.',
+  );
 }

@@ -23,12 +23,17 @@ const warn = (line: string) => core.warning(terminalSafe(line));
 
 export async function runAction(env: Environment, inputs: Inputs, knownSecrets: string[]): Promise<void> {
   const { eventName, payload, repository } = await readContext();
-  const host = await connectHost(inputs.host, { env, token: inputs.token, repository });
+  const host = await connectHost(inputs.host ?? runnersHost(env), { env, token: inputs.token, repository });
   const step = { env, inputs, knownSecrets, host };
   const task = taskFor(eventName, payload, repository, inputs.number);
   if (task.kind === 'review') return review(task, step);
   const why = task.kind === 'pass' ? task.why : await index(task.revision, step);
   await writeOutputs({ report: unreviewedReport(why), files: [] }, env, knownSecrets);
+}
+
+/** Gitea's and Forgejo's runners imitate GitHub's, and add a variable of their own. */
+function runnersHost(env: Environment): string {
+  return env.GITEA_ACTIONS === 'true' || env.FORGEJO_ACTIONS === 'true' ? 'gitea' : 'github';
 }
 
 /** The library reads the event file as it loads. */
@@ -49,11 +54,15 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
   const { token, apiKey, baseUrl, instance, config } = inputs;
   const workspace = env.GITHUB_WORKSPACE;
   const root = workspace ?? '.';
+  let warnings = 0;
   const result = await reviewPullRequest({
     instance,
     config,
     workspace,
-    warn,
+    warn(line) {
+      warnings += 1;
+      warn(line);
+    },
     number: task.number,
     announced: task.announced,
     trigger: task.trigger,
@@ -62,15 +71,17 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
     readImports: async () => ({ logs: await readSarifInput(inputs.sarif, root), root }),
     check: task.isRequiredCheck ? { workflow: env.GITHUB_WORKFLOW ?? '', name: env.GITHUB_JOB ?? '' } : undefined,
   });
-  await writeOutputs(result, env, knownSecrets);
+  const { report, unpublished, passedOver } = result;
+  const { logOnly } = result.config;
+  const isReadOnly = unpublished?.kind === 'forbidden';
+  const failure = logOnly || passedOver ? undefined : describeFailure(report, result.config);
+  const errors = Number(failure !== undefined || (unpublished !== undefined && !isReadOnly));
+  await writeOutputs(result, env, knownSecrets, { errors, warnings: warnings + Number(isReadOnly) });
 
-  if (result.config.logOnly) return core.info('Log-only mode: nothing was posted, and nothing fails this step.');
+  if (logOnly) return core.info('Log-only mode: nothing was posted, and nothing fails this step.');
   if (!token) core.info('There is no token, so nothing was posted.');
-  if (result.unpublished) {
-    if (result.unpublished.kind !== 'forbidden') throw result.unpublished;
-    warn(`The token is read-only, as a fork's always is, so nothing was posted. ${result.unpublished.message}`);
-  }
-  const failure = result.passedOver ? undefined : describeFailure(result.report, result.config);
+  if (unpublished && !isReadOnly) throw unpublished;
+  if (unpublished) warn(`The token is read-only, as a fork's always is, so nothing was posted. ${unpublished.message}`);
   if (failure) core.setFailed(failure);
 }
 

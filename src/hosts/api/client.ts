@@ -14,6 +14,8 @@ export interface Dialect {
   baseUrl: string;
   /** The parameter that asks for as long a page as there is. */
   fullPage: Record<string, number>;
+  /** The ways to ask for this name so that only a branch or a tag answers to it. */
+  branchOrTag(name: string): string[];
   /** What a token needs to read the code. */
   readPermission: string;
   /** Refusals that only their wording tells apart, each with its way out. */

@@ -40,10 +40,13 @@ export async function readFile(own: Api, repository: string, path: string, ref?:
     );
   }
   const api = { ...own, owner, repo };
-  // First alone, since a repository that the token cannot see would look like a missing file.
-  const { default_branch: defaultBranch } = await readRepository(api);
-  const commit = ref === undefined ? undefined : await trustedCommit(api, ref, defaultBranch);
-  return readContent(api, steps.join('/'), commit);
+  for (const name of ref === undefined ? [undefined] : await trustedRefs(api, ref)) {
+    const content = await readContent(api, steps.join('/'), name);
+    if (content) return content;
+  }
+  // A repository that the token cannot see would look like a missing file.
+  await readRepository(api);
+  return undefined;
 }
 
 async function readContent(api: Api, path: string, ref?: string): Promise<Uint8Array | undefined> {
@@ -57,34 +60,30 @@ async function readContent(api: Api, path: string, ref?: string): Promise<Uint8A
 }
 
 /** A server also serves the commits of pull requests and forks under a repository's name, and anyone can make those. */
-async function trustedCommit(api: Api, ref: string, defaultBranch: string): Promise<string> {
-  const action = `find ${ref}`;
+async function trustedRefs(api: Api, ref: string): Promise<string[]> {
+  const name = ref.replace(/^refs\/(heads|tags)\//, '');
   if (/^[0-9a-f]{7,64}$/i.test(ref)) {
-    const holds = async (tip: string) => {
-      const ahead = await get(api, action, `/compare/${tip}...${ref}`, comparison).catch(
-        ignoring('not-found', 'invalid'),
-      );
-      return ahead?.total_commits === 0;
-    };
-    if (await holds(defaultBranch)) return ref;
-    const lists = await Promise.all(['/branches', '/tags'].map((route) => get(api, action, route, tips, api.fullPage)));
-    const commits = lists.flat().flatMap(({ commit }) => commit.sha ?? commit.id ?? []);
-    const tip = commits.find((commit) => commit.startsWith(ref.toLowerCase()));
-    if (tip) return tip;
-    for (const commit of commits.slice(0, MAX_COMPARISONS)) if (await holds(commit)) return ref;
-  } else if (!/^(refs\/(?!heads\/|tags\/)|pull\/\d+\/)|\.\.|[\s~^:?*[\\]|@\{/.test(ref)) {
-    for (const name of ref.startsWith('refs/') ? [ref] : [`refs/heads/${ref}`, `refs/tags/${ref}`]) {
-      const commit = await get(api, action, '/commits', z.array(z.object({ sha: z.string() })), {
-        sha: name,
-        per_page: 1,
-        limit: 1,
-      }).catch(ignoring('not-found', 'invalid'));
-      if (commit?.[0]) return commit[0].sha;
-    }
+    if (await isOnBranchOrTag(api, ref.toLowerCase())) return [ref];
+  } else if (!/^(refs\/|pull\/\d+\/)|\.\.|[\s~^:?*[\\]|@\{/.test(name)) {
+    return api.branchOrTag(name);
   }
   throw new UserError(
-    `${api.owner}/${api.repo} has no branch or tag ${JSON.stringify(ref)}, nor such a commit on one.`,
+    `${JSON.stringify(ref)} is not a branch or tag of ${api.owner}/${api.repo}, nor a commit on one.`,
   );
+}
+
+async function isOnBranchOrTag(api: Api, commit: string): Promise<boolean> {
+  const action = `find ${commit}`;
+  const holds = async (tip: string) => {
+    const route = `/compare/${tip}...${commit}`;
+    return (await get(api, action, route, comparison).catch(ignoring('not-found', 'invalid')))?.total_commits === 0;
+  };
+  if (await holds((await readRepository(api)).default_branch)) return true;
+  const lists = await Promise.all(['/branches', '/tags'].map((route) => get(api, action, route, tips, api.fullPage)));
+  const others = lists.flat().flatMap((tip) => tip.commit.sha ?? tip.commit.id ?? []);
+  if (others.some((tip) => tip.startsWith(commit))) return true;
+  for (const tip of others.slice(0, MAX_COMPARISONS)) if (await holds(tip)) return true;
+  return false;
 }
 
 /** The YAML files of the first of these folders that has any. */

@@ -26,6 +26,8 @@ export async function openGitea(options: HostOptions): Promise<Gitea> {
     baseUrl: apiUrl ?? `${serverUrl}/api/v1`,
     refusals: REFUSALS,
     fullPage: { limit: 50 },
+    // Gitea takes no full ref, and would read a few hexadecimal digits as a commit.
+    branchOrTag: (name: string) => (/^[0-9a-f]{4,}$/i.test(name) ? [] : [name]),
     readPermission: 'read:repository',
   };
   return { ...(await openApi(dialect, options)), serverUrl };

@@ -36,6 +36,7 @@ export async function openGitHub(options: HostOptions): Promise<GitHub> {
     baseUrl,
     refusals: REFUSALS,
     fullPage: { per_page: 100 },
+    branchOrTag: (name: string) => [`refs/heads/${name}`, `refs/tags/${name}`],
     readPermission: 'contents: read',
   };
   return { ...(await openApi(dialect, options)), graphqlUrl };

@@ -29,7 +29,10 @@ function draftComment(comment: Json) {
 }
 
 export const pullRoutes: Routes = {
-  'pulls/get': (call) => [200, shapes.pullRequest(call.world, pullOf(call))],
+  'pulls/get': (call) => {
+    const pull = pullOf(call);
+    return [200, shapes.pullRequest(call.world, { ...pull, headSha: pull.staleHeadSha ?? pull.headSha })];
+  },
 
   'pulls/list-reviews': (call) => {
     const pull = pullOf(call);

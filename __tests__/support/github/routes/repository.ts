@@ -1,6 +1,7 @@
-import { accessOf, canPush, notAccessible, requireRead, signedIn } from '../access.js';
+import { accessOf, canPush, notAccessible, signedIn } from '../access.js';
 import * as shapes from '../shapes.js';
 import { found, Refusal } from '../world.js';
+import { gitOf } from './contents.js';
 import type { Routes } from './route.js';
 
 const LEGACY_ROLES: Record<string, string> = { maintain: 'write', triage: 'read' };
@@ -32,11 +33,13 @@ export const repositoryRoutes: Routes = {
     return [200, page([...world.people.keys()]).map(collaborator)];
   },
 
-  'repos/compare-commits-with-basehead': ({ world, caller, params }) => {
-    requireRead(world, caller, 'contents');
-    const [base, head] = params.basehead.split('...').map((name) => found(world.git.resolve(name)));
-    const mergeBase = found(world.git.mergeBase(base, head));
+  'repos/compare-commits-with-basehead': (call) => {
+    const git = gitOf(call);
+    const [base, head] = call.params.basehead.split('...').map((name) => found(git.resolve(name)));
+    const mergeBase = found(git.mergeBase(base, head));
     const status = mergeBase === base ? 'ahead' : 'diverged';
-    return [200, { status, base_commit: { sha: base }, merge_base_commit: { sha: mergeBase } }];
+    // Only whether it is zero is true.
+    const total_commits = Number(mergeBase !== head);
+    return [200, { status, total_commits, base_commit: { sha: base }, merge_base_commit: { sha: mergeBase } }];
   },
 };
