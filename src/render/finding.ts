@@ -1,6 +1,6 @@
 import { isSecret, type Place, type Severity } from '../core/finding.js';
 import { codeBlock, codeSpan } from '../core/plain-text.js';
-import type { ReportedFinding } from '../core/report.js';
+import type { ClosingReason, ReportedFinding } from '../core/report.js';
 import { oneLine, paragraphs } from '../core/text.js';
 import { inertLine, inertMarkdown, inertPlainText } from './markdown/inert.js';
 
@@ -44,7 +44,7 @@ export function explanation(finding: ReportedFinding, { suggest = false } = {}):
   const isExact = showsFix && (fix === '' || block.toString().includes(`\n${fix}\n`));
   return paragraphs(
     finding.source === 'sarif' ? inertPlainText(body) : inertMarkdown(body),
-    failure && `**Failure:** ${inertLine(failure, 1000)}`,
+    failure && `**How it fails:** ${inertLine(failure, 1000)}`,
     showsFix && suggest && finding.committable && isExact
       ? codeBlock(fix, 'suggestion').replace(/\n\n(`+)$/, fix === '' ? '\n$1' : '$&')
       : fix && block && `**Proposed fix:**\n\n${block}`,
@@ -56,11 +56,20 @@ export function evidenceLinks({ evidence = [] }: ReportedFinding, blobUrl: BlobU
   return links.length > 0 ? `See ${links.join(', ')}` : undefined;
 }
 
-/** How a finding was closed. */
+const FIXED_BECAUSE: Partial<Record<ClosingReason, string>> = {
+  'code-gone': 'Fixed: the code was changed or removed.',
+  'not-reported': 'Fixed: the new code was checked, and the problem is gone.',
+  'fixed-elsewhere': 'Fixed by a change elsewhere in this pull request.',
+};
+
+/** Why a finding is no longer open. */
 export function closingNote(finding: ReportedFinding): string {
-  const { dismissal } = finding;
+  const { dismissal, closedBecause } = finding;
+  if (closedBecause === 'silenced') return 'Silenced by an `ai-review-ignore` comment. The code is not fixed.';
+  if (closedBecause === 'settings') return "No longer checked: the base branch's settings now exempt this code.";
   if (dismissal) return `Dismissed by ${codeSpan(dismissal.by)}${dismissal.note && `: ${inertLine(dismissal.note)}`}`;
-  return isSecret(finding) ? 'Fixed. Git history still holds the secret, so rotate it.' : 'Fixed';
+  if (isSecret(finding)) return 'Fixed. Git history still holds the secret, so rotate it.';
+  return (closedBecause && FIXED_BECAUSE[closedBecause]) ?? 'Fixed';
 }
 
 /** `label` is the product's own text. */

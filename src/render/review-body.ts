@@ -50,5 +50,7 @@ function opening({ report, event, fresh }: ReviewBody): string[] {
   return [
     `❌ **Changes requested: ${count(blockers, 'blocking finding')}.** ` +
       'An open critical or major finding forced this, regardless of score and recommendation.',
+    'Push a fix, and the next run lifts this. If a finding is wrong, somebody with write access can dismiss it by ' +
+      'posting the command beside it as a comment.',
   ];
 }

@@ -11,6 +11,9 @@ import { remarkSections, unplacedHeadline, walkthrough } from './remarks.js';
 /** With this many findings, their explanations would bury the list. */
 const MAX_EXPLAINED = 30;
 const MAX_FILES_PER_RISK = 3;
+const HOW_TO_UNBLOCK =
+  'Critical and major findings block the merge. Push a fix, or, if a finding is wrong, ask somebody with write access ' +
+  'to post the command beside it as a comment.';
 
 /** What a summary can say on a pull request and not elsewhere. */
 export interface PullRequestView {
@@ -32,6 +35,7 @@ export function renderSummary(report: Report, view?: PullRequestView, maxLength 
       ...coverage(report, view, limit),
       report.withheld.length > 0 && `Not auto-approved:\n\n${bulletList(report.withheld, 20, (reason) => reason)}`,
       ...findings(report, view, limit),
+      view && report.findings.some(({ blocking }) => blocking) && HOW_TO_UNBLOCK,
       ...remarkSections(report, view?.blobUrl, limit),
       silenced(report, view, limit),
       ...overview(report, limit),
@@ -67,9 +71,10 @@ function coverage(report: Report, view: PullRequestView | undefined, limit: numb
   const { override, head } = report;
   const uncovered = report.files.filter((file) => file.uncovered);
   const sha = head?.slice(0, 12);
+  const retry = report.model ? `\`/ai-review review ${sha}\` to try again with a fresh budget, or ` : '';
   const waysOut =
-    `With write access, comment ${report.model ? `\`/ai-review review ${sha}\` to try again with a fresh budget, or ` : ''}` +
-    `\`/ai-review override ${sha} <reason>\` to pass this commit as not reviewed.`;
+    `Somebody with write access can comment ${retry}\`/ai-review override ${sha} <reason>\` to let this commit ` +
+    'pass as not reviewed.';
   return [
     ...report.gaps.slice(0, 5).map((gap) => inertLine(gap, 600)),
     uncovered.length > 0 && `**Not covered**\n\n${filesByReason(uncovered, limit * 20)}`,
@@ -128,14 +133,17 @@ function overview({ files, model }: Report, limit: number) {
 function background(report: Report, limit: number) {
   const skipped = report.files.filter((file) => file.status === 'skipped' && !file.uncovered);
   const muted = report.muted.reduce((sum, rule) => sum + rule.count, 0);
-  const claims = (verb: string, rejected: Report['dropped']): [string, string] | false =>
+  const claims = (verb: string, meaning: string, rejected: Report['dropped']): [string, string] | false =>
     rejected.length > 0 && [
       `${count(rejected.length, 'model claim')} ${verb}`,
       // A rejected claim is not shown: it would be noise at best.
-      bulletList(
-        [...groupBy(rejected, ({ reason }) => reason)],
-        limit,
-        ([reason, all]) => `${all.length} × ${inertLine(reason)}`,
+      paragraphs(
+        meaning,
+        bulletList(
+          [...groupBy(rejected, ({ reason }) => reason)],
+          limit,
+          ([reason, all]) => `${all.length} × ${inertLine(reason)}`,
+        ),
       ),
     ];
   const candidates: ([label: string, content: string] | false)[] = [
@@ -144,8 +152,8 @@ function background(report: Report, limit: number) {
       report.checks.slice(0, limit).map(codeSpan).join(', '),
     ],
     skipped.length > 0 && [`${count(skipped.length, 'file')} skipped`, filesByReason(skipped, Math.min(limit, 100))],
-    claims('dropped', report.dropped),
-    claims('demoted', report.demoted),
+    claims('dropped', 'The model said these, but they did not pass our checks, so they are not shown.', report.dropped),
+    claims('demoted', 'These are shown with a lower severity than the model gave them.', report.demoted),
     muted > 0 && [
       `${count(muted, 'finding')} muted by team memory`,
       bulletList(report.muted, limit, ({ rule, count: amount }) => `${amount} × ${codeSpan(rule)}`),

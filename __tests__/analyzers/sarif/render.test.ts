@@ -34,6 +34,8 @@ test('open findings are results, each pointing at its rule', () => {
     ['note', 'unresolved-todo'],
   ]);
   expect(tool.driver.rules[0].help.text).toContain('Revoke');
+  for (const { fullDescription, help } of tool.driver.rules)
+    expect([fullDescription.text, help.text].every(Boolean)).toBe(true);
 });
 
 test('the fingerprint is the id, wherever the finding moves and however it is worded', () => {
@@ -43,6 +45,8 @@ test('the fingerprint is the id, wherever the finding moves and however it is wo
     finding('b2'),
   ]);
   expect(results.map((result) => result.partialFingerprints['aiReviewId/v1'])).toEqual(['a1', 'a1', 'b2']);
+  const [first, moved, other] = results.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  expect([first, moved === first, other === first]).toEqual([expect.stringMatching(/^[0-9a-f]{16}:1$/), true, false]);
 });
 
 test('a clean review differs from one that failed', () => {

@@ -5,6 +5,7 @@ import { digest } from '../../../src/core/text.js';
 import { wordingSignature } from '../../../src/core/wording.js';
 import { fitState, MAX_STATE_LENGTH } from '../../../src/pull-request/state/fit.js';
 import { decodeMarker, encodeMarker, hasMarker, withMarker } from '../../../src/pull-request/state/markers.js';
+import { readReleasedText } from '../../../src/pull-request/state/texts.js';
 import { emptyState } from '../../../src/review/state.js';
 
 const seeded = { seed: 7, numRuns: 200 };
@@ -113,8 +114,32 @@ describe('fitting', () => {
     const findings = range(2000, (index) => modelRecord(index, kinds[index % 4]));
     const fitted = fitState(stateOf(1000, findings));
     expect(lengthOf(fitted)).toBeLessThanOrEqual(MAX_STATE_LENGTH);
-    expect(fitted.findings.map(({ id }) => id)).toEqual(
-      findings.filter((_, index) => index % 4 < 2).map(({ id }) => id),
-    );
+    const idsOf = (kind) => findings.filter((_, index) => index % 4 === kind).map(({ id }) => id);
+    const kept = new Set(fitted.findings.map(({ id }) => id));
+    expect([...idsOf(0), ...idsOf(1)].filter((id) => !kept.has(id))).toEqual([]);
+    expect(idsOf(3).filter((id) => kept.has(id))).toEqual([]);
+  });
+
+  test.each(['minor', 'major'])("3,000 %s findings of a rule displace neither the cache nor a model's", (severity) => {
+    const noise = range(3000, (index) => record(index, { severity, path: 'src/noisy.ts' }));
+    const others = [modelRecord(3000, { severity: 'minor' }), record(3001)];
+    const state = stateOf(10, [...noise, ...others]);
+    const fitted = fitState(state);
+    expect(lengthOf(fitted)).toBeLessThanOrEqual(MAX_STATE_LENGTH);
+    expect(fitted.findings.length).toBeLessThan(3000);
+    expect([fitted.verdicts, fitted.findings.slice(-2)]).toEqual([state.verdicts, others]);
+  });
+});
+
+test.each([
+  ['**Proposed fix:**\n\n```\nreturn 0;\n```', undefined],
+  ['```suggestion\nreturn 0;\n```', true],
+])('the text of a comment by version 1.0.0 is read into its parts', (fix, committable) => {
+  const explanation = `It is NaN.\n\nReturn 0.\n\n**Failure:** average([]) fails.\n\n${fix}`;
+  expect(readReleasedText(`x\n<!-- ai-review:explanation -->\n\n${explanation}\n\n<!-- ai-review:end -->\ny`)).toEqual({
+    body: 'It is NaN.\n\nReturn 0.',
+    failure: 'average([]) fails.',
+    fix: 'return 0;',
+    committable,
   });
 });

@@ -61,7 +61,7 @@ export function planThreads(input: PublishInput): ThreadPlan {
     if (!first) continue;
     // The comment keeps the wording that people answered, unless the model now proposes another fix.
     const hasNewFix = first.source === 'model' && first.status === 'open' && own.text && first.fix !== own.text.fix;
-    const text = hasNewFix ? undefined : own.text;
+    const text = first.source === 'model' && !hasNewFix ? own.text : undefined;
     for (const finding of [first, ...others]) plan.texts.set(finding.id, text ?? finding);
     if (!hasNewFix && !isStale(own, records)) continue;
     const group = [first, ...others].map((finding) => ({ ...finding, ...text })) as FindingGroup;

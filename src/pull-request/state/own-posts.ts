@@ -130,9 +130,11 @@ function newestOf(summaries: NonNullable<OwnPosts['stored']>[]): OwnPosts['store
 
 /** The summary has the texts that no thread has, and newer wordings of those that one does. */
 function textsOf(threads: readonly OwnThread[], inSummary: NonNullable<Payload<'summary'>['texts']>, summary: string) {
-  const texts = new Map(
-    threads.flatMap(({ findings, text }) => (text ? findings.map(({ id }) => [id, text] as const) : [])),
-  );
+  const texts = new Map<string, FindingText>();
+  for (const { findings, text } of threads) {
+    // The findings of one thread share their advice, but a fix is for one line.
+    for (const { id } of findings) if (text) texts.set(id, findings.length === 1 ? text : { body: text.body });
+  }
   for (const [id, stored] of Object.entries(inSummary)) {
     const { fix, committable } = texts.get(id) ?? {};
     texts.set(id, { fix, committable, ...restoreText(stored, summary) });
