@@ -6,7 +6,7 @@ export type Decision = 'APPROVE' | 'COMMENT' | 'REQUEST_CHANGES';
 export type Lane = 'auto' | 'review' | 'block';
 export type Coverage = 'complete' | 'partial' | 'failed';
 
-export const FORMATS = ['text', 'json', 'markdown', 'sarif', 'agent'] as const;
+export const FORMATS = ['text', 'json', 'markdown', 'sarif', 'agent', 'gitlab'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export const STATUSES = ['open', 'fixed', 'dismissed'] as const;

@@ -27,6 +27,8 @@ export async function renderReport(
       return escapeSignals((await import('./sarif.js')).renderSarif(report));
     case 'agent':
       return (await import('./agent.js')).renderForAgent(report, recheck);
+    case 'gitlab':
+      return renderJson((await import('./gitlab.js')).codeQualityReport(report));
     case 'text': {
       const paths = new Set(report.findings.map(({ path }) => path));
       const framed = files.filter(({ path }) => paths.has(path));

@@ -36,7 +36,9 @@ export function renderInlineComment(group: FindingGroup, blobUrl: BlobUrl, { sug
   const command = group.length > 1 ? '/ai-review dismiss <reason>' : dismissCommand(lead.id);
   const footer = [
     codeSpan(lead.rule),
-    lead.blocking ? `blocks the merge; if it is wrong, reply \`${command}\`` : `\`${lead.id}\``,
+    lead.blocking
+      ? `blocks the merge until it is fixed; if it is wrong, somebody with write access can reply \`${command}\``
+      : `does not block · id \`${lead.id}\``,
   ];
   return paragraphs(
     `${severityLabel(lead.severity)} · ${title}`,
