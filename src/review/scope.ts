@@ -23,7 +23,7 @@ export async function selectScope(
 ): Promise<ReviewScope> {
   const whole = await selectFiles(change, settings.config, {
     trustNewHeaders: !pullRequest?.isFork,
-    pathsWithOpenFindings: history && pathsWithOpenFindings(history.state),
+    pathsWithOpenFindings: history && pathsWithOpenFindings(history.state, change.files),
   });
   const selection = limitSelection(whole, limit);
   return {

@@ -1,6 +1,7 @@
+import type { ChangedFile } from '../../core/change.js';
 import type { History } from '../history.js';
 import type { FindingRecord, State } from '../state.js';
-import type { ChangeMap } from './code-map.js';
+import { ChangeMap } from './code-map.js';
 import { applyDismissals, type Dismissers } from './dismiss.js';
 import { locateAll } from './locate.js';
 
@@ -41,6 +42,14 @@ function withRelapses(records: FindingRecord[], diff: ChangeMap): FindingRecord[
   );
 }
 
-export function pathsWithOpenFindings({ findings }: State): string[] {
-  return findings.filter(({ status }) => status === 'open').map(({ path }) => path);
+/**
+ * The files that hold an open finding, under whatever name they now have. Those whose finding is fixed count too, so
+ * that the run which fixes it and the next one select the same files.
+ */
+export function pathsWithOpenFindings({ findings }: State, files: readonly ChangedFile[]): string[] {
+  const diff = new ChangeMap(files, { isTracked: false });
+  const records = findings.filter(({ status }) => status !== 'dismissed');
+  const strayed = records.filter((record) => record.status === 'open' && !diff.homeOf(record));
+  const locations = locateAll(strayed, diff, () => true);
+  return records.map((record) => (locations.get(record.id)?.map ?? diff.homeOf(record))?.file.path ?? record.path);
 }
