@@ -6,7 +6,7 @@ export const FIXED = BUG.replace(QUOTE, 'return items.length ? total / items.len
 
 /** The diff of each file that a prompt asks about. */
 function diffsIn(prompt) {
-  return [...prompt.matchAll(/^### (\S+\.js) .*\n([^#]*)/gm)].map(([, path, diff]) => ({ path, diff }));
+  return [...prompt.matchAll(/^### (\S+\.js) \(added\)\n([^#]*)/gm)].map(([, path, diff]) => ({ path, diff }));
 }
 
 export const pathsSentTo = (requests) =>

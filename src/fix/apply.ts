@@ -3,11 +3,12 @@ import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
 import type { ReportedFinding } from '../core/report.js';
 import { decodeText } from '../core/text.js';
+import { LANGUAGES } from '../languages/languages.js';
 import type { FixGrounds, Refusal } from '../review/fixes/check.js';
 import type { FindingRecord } from '../review/state.js';
 import { redact } from '../secrets/redact.js';
 import { patchFor } from './patch.js';
-import { NO_FIX, planFile, type Target } from './plan.js';
+import { NO_FIX, planFile, type QuotedFinding } from './plan.js';
 import { openWorkingFile } from './working-file.js';
 
 /** Findings, and where they come from. */
@@ -38,12 +39,11 @@ export async function applyFixes(fixable: Fixable, request: FixRequest): Promise
   const chosen = choose(fixable.findings, request.ids);
   const records = new Map(fixable.records.map((record) => [record.id, record]));
   const refusals = new Map<string, Refusal>();
-  const targets: Target[] = [];
+  const targets: QuotedFinding[] = [];
   for (const finding of chosen) {
     const quote = records.get(finding.id);
-    const mayHaveFix = finding.side === 'RIGHT' && (finding.source === 'rule' || finding.fix !== undefined);
     if (finding.status !== 'open') refusals.set(finding.id, `it is already ${finding.status}`);
-    else if (quote && mayHaveFix) targets.push({ finding, quote });
+    else if (quote && mayHaveFix(finding)) targets.push({ finding, quote });
     else refusals.set(finding.id, NO_FIX);
   }
 
@@ -65,6 +65,13 @@ export async function applyFixes(fixable: Fixable, request: FixRequest): Promise
   };
 }
 
+/** A rule's fix is not stored, but made when it is applied. */
+function mayHaveFix({ source, rule, side, fix }: ReportedFinding): boolean {
+  return (
+    side === 'RIGHT' && (source === 'rule' ? LANGUAGES.some(({ dangers }) => dangers[rule]?.fix) : fix !== undefined)
+  );
+}
+
 function choose(findings: readonly ReportedFinding[], typed: readonly string[]): ReportedFinding[] {
   const ids = typed.map((id) => id.toLowerCase());
   const open = findings.filter(({ status }) => status === 'open');
@@ -77,7 +84,7 @@ function choose(findings: readonly ReportedFinding[], typed: readonly string[]):
 
 async function fixFile(
   path: string,
-  targets: readonly Target[],
+  targets: readonly QuotedFinding[],
   reviewed: string | undefined,
   request: FixRequest,
 ): Promise<{ refusals: Map<string, Refusal>; patch?: Buffer }> {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeText } from '../core/text.js';
-import { type Edit, withEdits } from '../review/fixes/check.js';
+import { type LineEdit, withEdits } from '../review/fixes/check.js';
 
 /** Text outside ASCII, with the character after it, which in GBK or Shift JIS can be half of the last letter. */
 const FOREIGN_RUN = /\P{ASCII}+[^\r\n\P{ASCII}]?/gu;
@@ -31,12 +31,12 @@ export class FileBytes {
     this.lines = decodeText(bytes.subarray(0, end)).split(/\r?\n/);
   }
 
-  canEncode(edit: Edit): boolean {
+  canEncode(edit: LineEdit): boolean {
     return this.#encode(edit) !== undefined;
   }
 
   /** The file after these edits, each of which it can encode. */
-  edited(edits: readonly Edit[]): Buffer {
+  edited(edits: readonly LineEdit[]): Buffer {
     const raw = withEdits(
       this.#raw,
       edits.map((edit) => ({ ...edit, lines: this.#withEndings(edit) })),
@@ -53,7 +53,7 @@ export class FileBytes {
   }
 
   /** The last new line ends as the last old one did, which at the end of a file may be not at all. */
-  #withEndings(edit: Edit): string[] {
+  #withEndings(edit: LineEdit): string[] {
     const encoded = this.#encode(edit);
     if (encoded === undefined) throw new Error('An edit does not fit the encoding of its file');
     const endingOf = (line: number) => /\r?\n$/.exec(this.#raw[line - 1] ?? '')?.[0] ?? '';
@@ -63,7 +63,7 @@ export class FileBytes {
   }
 
   /** In an unknown encoding a fix can only keep the text outside ASCII as it is, and so gets its bytes back. */
-  #encode({ line, endLine, lines }: Edit): string | undefined {
+  #encode({ line, endLine, lines }: LineEdit): string | undefined {
     const text = lines.join('\n');
     if (this.#encoding === 'utf-8') return Buffer.from(text).toString('latin1');
     if (this.#encoding !== 'unknown') return text;

@@ -1,12 +1,12 @@
 import type { ReportedFinding } from '../core/report.js';
-import { type Edit, FixChecker, type FixGrounds, type Refusal } from '../review/fixes/check.js';
+import { FixChecker, type FixGrounds, type LineEdit, type Refusal } from '../review/fixes/check.js';
 import { FileBytes } from './file-bytes.js';
 import { locateQuote, type Quote, quoteFinder } from './locate.js';
 
 export const NO_FIX = 'it comes with no fix';
 
 /** An open finding, and the digests of the code that it is about. */
-export interface Target {
+export interface QuotedFinding {
   finding: ReportedFinding;
   quote: Quote;
 }
@@ -26,19 +26,25 @@ interface FileToFix {
 }
 
 /** Decides which fixes one file gets. Of two that overlap, the earlier target wins. */
-export async function planFile(file: FileToFix, targets: readonly Target[], grounds: FixGrounds): Promise<FilePlan> {
+export async function planFile(
+  file: FileToFix,
+  targets: readonly QuotedFinding[],
+  grounds: FixGrounds,
+): Promise<FilePlan> {
   const source = new FileBytes(file.bytes);
   const checker = new FixChecker(file.path, source.lines, grounds);
   const now = quoteFinder(source.lines);
   const reviewed = file.reviewed === undefined ? undefined : quoteFinder(file.reviewed.split(/\r?\n/));
   const refusals = new Map<string, Refusal>();
-  const accepted = new Map<string, Edit>();
-  const pending = new Map<string, Edit>();
+  const accepted = new Map<string, LineEdit>();
+  const pending = new Map<string, LineEdit>();
 
-  async function editFor({ finding, quote }: Target): Promise<Edit | Refusal> {
+  async function editFor({ finding, quote }: QuotedFinding): Promise<LineEdit | Refusal> {
     const line = locateQuote(quote, now, reviewed);
     if (typeof line === 'string') return line;
     const endLine = line + quote.endLine - quote.line;
+    if (source.lines[line - 1]?.includes('\r'))
+      return 'git does not end a line at a bare carriage return, as this file does';
     // A rule makes its fix anew, from the code around the line as it is now.
     const current =
       finding.source === 'rule'

@@ -9,6 +9,7 @@ import { stateSchema } from '../review/state.js';
 const VERSION = 1;
 
 const textSchema = z.object({
+  title: z.string(),
   body: z.string(),
   failure: z.string().optional(),
   fix: z.string().optional(),

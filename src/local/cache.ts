@@ -9,6 +9,9 @@ import { redactor } from '../secrets/redact.js';
 import { type CachedReview, cacheFileFor, readCacheFile, writeCacheFile } from './cache-file.js';
 import { carryOver, historyFrom } from './carry-over.js';
 
+const NO_MODEL =
+  "The model's findings come from the cache. Name a provider to have them checked again, or pass --no-cache.";
+
 /** The flags that chose the change. */
 export type ChangeFlags = LocalOptions & { diff?: unknown };
 
@@ -32,6 +35,8 @@ export async function reviewWithCache(
   const review = await runReview(run, { ...background, history: historyFrom(cached, viewpoint) });
   throwIfCancelled();
   const { findings, next } = carryOver(cached, review, viewpoint);
+  if (!run.session && findings.some(({ source, status }) => source === 'model' && status === 'open'))
+    notes.push(NO_MODEL);
   await writeCacheFile(own, await withoutSecretPaths(next, run.knownSecrets)).catch((error: unknown) => {
     notes.push(`The cache could not be saved (${messageOf(error)}). Set AI_REVIEW_CACHE_DIR to a writable folder.`);
   });

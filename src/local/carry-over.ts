@@ -45,7 +45,9 @@ export function carryOver(
   // A rule says the same again for nothing.
   const texts = records.flatMap(({ id, source }) => {
     const text = source === 'rule' ? undefined : (reported.get(id) ?? cached?.texts[id]);
-    return text ? [[id, { body: text.body, failure: text.failure, fix: text.fix, committable: text.committable }]] : [];
+    if (!text) return [];
+    const { title, body, failure, fix, committable } = text;
+    return [[id, { title, body, failure, fix, committable }]];
   });
   return {
     findings: report.findings.filter(({ id }) => !departed.has(id)),

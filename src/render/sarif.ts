@@ -23,7 +23,10 @@ export function renderSarif(report: Report): string {
     invocations: [
       {
         executionSuccessful: report.coverage !== 'failed',
-        toolExecutionNotifications: report.gaps.map((gap) => ({ level: 'warning', message: plainMessage(gap) })),
+        toolExecutionNotifications: [
+          ...report.gaps.map((gap) => ({ level: 'warning', message: plainMessage(gap) })),
+          ...(report.paths ? [{ level: 'note', message: plainMessage(`Limited to ${report.paths.join(', ')}.`) }] : []),
+        ],
       },
     ],
     results: findings.map((finding) => toResult(finding, ruleIds.indexOf(finding.rule))),

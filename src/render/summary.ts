@@ -31,7 +31,7 @@ export interface PullRequestView {
 export function renderSummary(report: Report, view?: PullRequestView, maxLength = Number.POSITIVE_INFINITY): string {
   return withinLength(maxLength, (limit) =>
     paragraphs(
-      `### ${headline(report)}`,
+      `### ${headline(report)}${report.paths ? ` in ${report.paths.map(codeSpan).join(', ')}` : ''}`,
       ...coverage(report, view, limit),
       report.withheld.length > 0 && `Not auto-approved:\n\n${bulletList(report.withheld, 20, (reason) => reason)}`,
       ...findings(report, view, limit),

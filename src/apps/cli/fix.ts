@@ -9,7 +9,7 @@ import { renderJson } from '../../render/json.js';
 import type { FixGrounds } from '../../review/fixes/check.js';
 import { type CacheOptions, type ChangeOptions, withChange } from './change.js';
 import { EXIT, type Io } from './io.js';
-import type { RepositoryOptions, ResultOptions, SettingsOptions } from './options.js';
+import type { HostFlags, ResultOptions, SettingsOptions } from './options.js';
 import { recheckFor } from './recheck.js';
 import { exitAfter } from './result.js';
 
@@ -17,7 +17,7 @@ type FixOptions = ChangeOptions &
   CacheOptions &
   SettingsOptions &
   ResultOptions &
-  RepositoryOptions & { pr?: number; dryRun: boolean };
+  HostFlags & { pr?: number; dryRun: boolean };
 
 /** The exit code is that of a review, without the findings that were fixed. */
 export async function fix(ids: string[], options: FixOptions, io: Io): Promise<void> {

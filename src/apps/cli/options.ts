@@ -20,7 +20,7 @@ export interface ResultOptions {
   failOnCoverage?: string;
 }
 
-export interface RepositoryOptions {
+export interface HostFlags {
   repo?: string;
   host?: string;
   id?: string;
@@ -63,7 +63,7 @@ export function withResultOptions(command: Command): Command {
     .option('--fail-on-coverage <level>', 'exit 2 when coverage is failed, also when it is partial, or never');
 }
 
-export function withRepositoryOptions(command: Command): Command {
+export function withHostFlags(command: Command): Command {
   return command
     .option(...REPO_FLAG)
     .option(...HOST_FLAG)

@@ -17,8 +17,8 @@ import { redactor } from '../../secrets/redact.js';
 import type { Io } from './io.js';
 import {
   configSource,
+  type HostFlags,
   modelAccess,
-  type RepositoryOptions,
   type ResultOptions,
   readSarifFiles,
   type SettingsOptions,
@@ -27,7 +27,7 @@ import { printResult } from './result.js';
 
 export async function reviewPr(
   number: number,
-  options: RepositoryOptions & SettingsOptions & ResultOptions & { post?: boolean },
+  options: HostFlags & SettingsOptions & ResultOptions & { post?: boolean },
   io: Io,
 ): Promise<void> {
   const target = await connect(options, io);
@@ -47,22 +47,18 @@ export async function reviewPr(
   if (result.unpublished) throw result.unpublished;
 }
 
-export async function findings(
-  number: number,
-  options: RepositoryOptions & { status?: Status; format: string },
-  io: Io,
-) {
+export async function findings(number: number, options: HostFlags & { status?: Status; format: string }, io: Io) {
   const all = await readFindings(number, options, io);
   const chosen = all.filter(({ status }) => !options.status || status === options.status);
   io.print(options.format === 'json' ? renderJson(chosen) : renderFindingRows(chosen));
 }
 
-export async function readFindings(number: number, options: RepositoryOptions, io: Io) {
+export async function readFindings(number: number, options: HostFlags, io: Io) {
   return (await listFindings({ ...(await connect(options, io)), number })).findings;
 }
 
 /** A pull request's findings, and the working tree's settings to check their fixes by. */
-export async function fixablePullRequest(number: number, options: RepositoryOptions & SettingsOptions, io: Io) {
+export async function fixablePullRequest(number: number, options: HostFlags & SettingsOptions, io: Io) {
   const { findings, state } = await listFindings({ ...(await connect(options, io)), number });
   const { findings: records, head } = state;
   async function readReviewed(paths: string[]) {
@@ -79,7 +75,7 @@ export async function fixablePullRequest(number: number, options: RepositoryOpti
 export async function dismiss(
   number: number,
   id: string,
-  options: RepositoryOptions & { note: string; accept?: boolean },
+  options: HostFlags & { note: string; accept?: boolean },
   io: Io,
 ) {
   const target = { ...(await connect(options, io)), number };
@@ -94,7 +90,7 @@ export async function dismiss(
   );
 }
 
-export async function autofix(number: number, id: string, options: RepositoryOptions & { assign?: string }, io: Io) {
+export async function autofix(number: number, id: string, options: HostFlags & { assign?: string }, io: Io) {
   const task = await requestFix(
     { ...(await connect(options, io)), number },
     id.toLowerCase(),
@@ -105,14 +101,14 @@ export async function autofix(number: number, id: string, options: RepositoryOpt
   io.print(`${task.created ? 'Opened' : 'Already open as'} #${task.number}: ${task.url}`);
 }
 
-export async function showMemory(format: 'text' | 'json', options: RepositoryOptions, io: Io): Promise<void> {
+export async function showMemory(format: 'text' | 'json', options: HostFlags, io: Io): Promise<void> {
   const { host } = await connect(options, io);
   const { entries } = await readMemory(host, await host.readViewer());
   io.print(format === 'json' ? renderJson({ version: 1, entries }) : renderMemoryRows(entries));
 }
 
 /** Each name is an entry's key, or a rule whose entries all go. */
-export async function forget(names: string[], options: RepositoryOptions & { all?: boolean }, io: Io): Promise<void> {
+export async function forget(names: string[], options: HostFlags & { all?: boolean }, io: Io): Promise<void> {
   if (names.length === 0 && !options.all) throw new UserError('Name the entries or rules to delete, or pass --all.');
   const { host } = await connect(options, io);
   const viewer = await host.readViewer();
@@ -126,7 +122,7 @@ export async function forget(names: string[], options: RepositoryOptions & { all
 }
 
 /** The repository that a command is about, reached with the user's token. */
-async function connect(options: RepositoryOptions, io: Io) {
+async function connect(options: HostFlags, io: Io) {
   const { env } = io;
   const name = options.repo ?? env.GITHUB_REPOSITORY ?? (await originName(io));
   if (!name || !/^[\w.-]+\/[\w.-]+$/.test(name)) throw new UserError('Name the repository as --repo OWNER/NAME.');

@@ -15,7 +15,7 @@ const UNSEEN = /(?![\n\t]|\u200d|\p{Variation_Selector})[\p{Cc}\p{Default_Ignora
 const LONG_DATA = /\S{256}|[^\n]{1000}/;
 
 /** New lines in place of line..endLine. */
-export interface Edit {
+export interface LineEdit {
   line: number;
   endLine: number;
   lines: string[];
@@ -27,7 +27,7 @@ export type Refusal = string;
 export type FixGrounds = Pick<Run, 'settings' | 'parser' | 'knownSecrets'>;
 
 /** The edits must not overlap. */
-export function withEdits(lines: readonly string[], edits: readonly Edit[]): string[] {
+export function withEdits(lines: readonly string[], edits: readonly LineEdit[]): string[] {
   return edits
     .toSorted((a, b) => b.line - a.line)
     .reduce((rest, edit) => rest.toSpliced(edit.line - 1, edit.endLine - edit.line + 1, ...edit.lines), [...lines]);
@@ -45,7 +45,7 @@ export class FixChecker {
   ) {}
 
   /** The fix as an edit that is indented as the file is. */
-  async fit({ source, line, endLine, fix = '', committable }: Finding): Promise<Edit | Refusal> {
+  async fit({ source, line, endLine, fix = '', committable }: Finding): Promise<LineEdit | Refusal> {
     const proposed = fix === '' ? [] : fix.split('\n');
     if (source === 'rule') return { line, endLine, lines: proposed };
     if (committable === false) return 'the fix is not for exactly the lines that the finding quotes';
@@ -75,7 +75,7 @@ export class FixChecker {
   }
 
   /** What goes wrong when `edits` join those that are `accepted` already. */
-  async whyHarmful(edits: readonly Edit[], accepted: readonly Edit[] = []): Promise<Refusal | undefined> {
+  async whyHarmful(edits: readonly LineEdit[], accepted: readonly LineEdit[] = []): Promise<Refusal | undefined> {
     const before = withEdits(this.lines, accepted).join('\n');
     const after = withEdits(this.lines, [...accepted, ...edits]).join('\n');
     if (!(await staysWellFormed(this.path, before, after, this.grounds.parser)))

@@ -4,13 +4,7 @@ import { describeError } from '../../../render/failure.js';
 import { secretsOf } from '../../../review/setup.js';
 import { type CacheOptions, withCacheOptions, withChange } from '../change.js';
 import type { Io } from '../io.js';
-import {
-  addCommand,
-  type RepositoryOptions,
-  type SettingsOptions,
-  withRepositoryOptions,
-  withSettingsOptions,
-} from '../options.js';
+import { addCommand, type HostFlags, type SettingsOptions, withHostFlags, withSettingsOptions } from '../options.js';
 
 export function addMcpCommand(program: Command, io: Io): void {
   const command = addCommand(
@@ -19,8 +13,8 @@ export function addMcpCommand(program: Command, io: Io): void {
     'serve reviews of this repository to a coding agent, by the Model Context Protocol on standard input and output',
     'mcp --cache --provider anthropic',
   );
-  withRepositoryOptions(withCacheOptions(withSettingsOptions(command))).action(
-    async (options: CacheOptions & SettingsOptions & RepositoryOptions) => {
+  withHostFlags(withCacheOptions(withSettingsOptions(command))).action(
+    async (options: CacheOptions & SettingsOptions & HostFlags) => {
       const { serve } = await import('../../mcp/server.js');
       await serve({
         version: program.version() ?? '',

@@ -1,20 +1,13 @@
 import { type Command, Option } from 'commander';
 import { STATUSES } from '../../../core/report.js';
 import type { Io } from '../io.js';
-import {
-  addCommand,
-  HOST_FLAG,
-  pullRequestNumber,
-  REPO_FLAG,
-  withRepositoryOptions,
-  withResultOptions,
-} from '../options.js';
+import { addCommand, HOST_FLAG, pullRequestNumber, REPO_FLAG, withHostFlags, withResultOptions } from '../options.js';
 
 const handlers = () => import('../pull-request.js');
 
 export function addPullRequestCommands(program: Command, io: Io): void {
   const command = (name: string, description: string, ...examples: string[]) =>
-    withRepositoryOptions(addCommand(program, name, description, ...examples)).argument(
+    withHostFlags(addCommand(program, name, description, ...examples)).argument(
       '<number>',
       'the pull request',
       pullRequestNumber,
