@@ -34,7 +34,7 @@ describe.each(PROVIDERS)('deep mode on %s', (provider) => {
     const pass = await review();
     expect(pass).toMatchObject({ mode, uncovered: [], usage: { calls: 3, toolCalls: 3 } });
     expect(pass.usage.toolTokens).toBeGreaterThan(0);
-    const [, second, third] = model.server.requests.map(({ body }) => body.input ?? body.messages);
+    const [, second, third] = model.server.requests.map(({ body }) => body.input ?? body.messages ?? body.contents);
     expect(third.slice(0, second.length)).toEqual(second);
     expect(model.server.requests[2].prompt.match(/<data-\w{16}>\ncontents of .\.js\n<\/data-/g)).toHaveLength(3);
   });
@@ -102,7 +102,7 @@ describe.each(PROVIDERS)('deep mode on %s', (provider) => {
     httpError(404, { message: 'No endpoints found that support tool use.' }),
     httpError(500, { message: 'tools param requires --jinja flag' }),
   ])('without tools it falls back to context (%#)', async (refusal) => {
-    model.server.script = ({ body }) => (body.tools ? refusal : FOUND);
+    model.server.script = ({ body }) => (body.tools || body.toolConfig ? refusal : FOUND);
     const pass = await review();
     expect(pass).toMatchObject({
       uncovered: [],

@@ -14,6 +14,10 @@ describe('keys and endpoints', () => {
     [{ provider: 'anthropic' }, { apiKey: undefined, env: { OPENAI_API_KEY: KEY } }, /ANTHROPIC_API_KEY/],
     [{}, { baseUrl: undefined }, /No base URL/],
     [{}, { baseUrl: 'localhost:1' }, /must start with http/],
+    [{ provider: 'gemini' }, { apiKey: undefined }, /GEMINI_API_KEY/],
+    [{ provider: 'bedrock' }, { env: { AWS_REGION: '' } }, /No AWS region/],
+    [{ provider: 'vertex' }, { env: { GOOGLE_CLOUD_PROJECT: '' } }, /No Google Cloud project/],
+    [{ provider: 'vertex' }, { env: { GOOGLE_CLOUD_LOCATION: 'Europe West' } }, /must name a location/],
     [{ model: undefined }, {}, /No model is named/],
     [{}, { apiKey: 'two\nlines' }, /line break/],
   ])('%j with %j calls nothing and says why', async (settings, options, why) => {
@@ -56,8 +60,7 @@ describe('keys and endpoints', () => {
     );
     await other.close();
     expect(keyless.advice).toEqual([
-      expect.stringContaining('key was rejected'),
-      'No API key for anthropic. Set ANTHROPIC_API_KEY.',
+      expect.stringMatching(/key was rejected.*No API key for anthropic\. Set ANTHROPIC_API_KEY\.$/),
     ]);
     expect(pass.readings[0].model).toBe('spare');
     expect(modelsCalled()).toEqual(['main', 'main']);
@@ -65,14 +68,19 @@ describe('keys and endpoints', () => {
     expect(JSON.stringify(other.requests)).not.toContain(KEY);
   });
 
-  test('an https endpoint is reached through HTTPS_PROXY', async () => {
+  test('a proxy that cannot be used is named, without its password', async () => {
+    const review = model.review({}, {}, { env: { HTTPS_PROXY: 'socks5://me:sesame@127.0.0.1:1' } });
+    await expect(review).rejects.toThrow(/^HTTPS_PROXY must name an HTTP or HTTPS proxy(?!.*sesame)/);
+  });
+
+  test.each(['http://', '', 'me:sesame@'])('an https endpoint is reached through HTTPS_PROXY=%sHOST', async (start) => {
     const tunnels = new Set();
     const proxy = createServer().on('connect', (request, socket) => {
       tunnels.add(request.url);
       socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
     });
     await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve));
-    const env = { HTTPS_PROXY: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` };
+    const env = { HTTPS_PROXY: `${start}127.0.0.1:${(proxy.address() as AddressInfo).port}` };
     const { advice } = await model.review({}, {}, { env, baseUrl: model.server.url.replace('http', 'https') });
     proxy.close();
     expect(tunnels).toEqual(new Set([new URL(model.server.url).host]));

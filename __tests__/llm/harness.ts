@@ -3,9 +3,10 @@ import { type Brief, readChange } from '../../src/analyzers/model/pass.js';
 import type { ChangedFile } from '../../src/core/change.js';
 import { openModelSession, type SessionOptions } from '../../src/llm/open-session.js';
 import { addedFile, makeConfig, makeFile } from '../support/builders.js';
+import { CLOUDS } from '../support/model-credentials.js';
 import { type ModelServer, type Scripted, startModelServer } from '../support/model-server.js';
 
-export const PROVIDERS = ['openai', 'anthropic', 'openai-compatible'];
+export const PROVIDERS = ['openai', 'anthropic', 'openai-compatible', 'gemini', 'bedrock', 'vertex'];
 export const KEY = ['primary', 'key', '0123456789'].join('-');
 export const TOKEN = `${'ghp'}_${'Zx81Qw7LmN'.repeat(3)}aB3dE9`;
 
@@ -61,15 +62,25 @@ export function useModel() {
         config: makeConfig({ provider: 'openai-compatible', model: 'main', ...settings }),
         apiKey: KEY,
         baseUrl: model.server.url,
-        env: {},
         spent: { tokens: 0, dollars: 0 },
         knownSecrets: [],
         ...options,
+        env: { ...CLOUDS, ...options.env },
       }),
     async review(settings: object = {}, brief: Partial<Brief> = {}, options: Partial<SessionOptions> = {}) {
       const session = model.open(settings, options);
       const pass = await readChange(session, makeBrief(brief));
-      return { ...pass, usage: session.usage, covered: pass.readings.flatMap((reading) => reading.paths) };
+      return {
+        ...pass,
+        usage: session.usage,
+        covered: pass.readings.flatMap((reading) => reading.paths),
+        uncovered: pass.missed.map(({ path, gap }) => ({
+          path,
+          reason: gap.reason,
+          cause: gap.cause === 'failed' ? 'failure' : 'cap',
+        })),
+        advice: [...new Set(pass.missed.map(({ gap }) => gap.advice))],
+      };
     },
   };
   beforeEach(async () => {

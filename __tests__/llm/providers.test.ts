@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { inTurn } from '../support/model-server.js';
 import { CLEAN, claim, FOUND, fileOf, httpError, KEY, PROVIDERS, TOKEN, useModel } from './harness.js';
 
+const FORMAT = /"json_schema"|"responseJsonSchema"/;
 const model = useModel();
 const modelsCalled = () => model.server.requests.map((request) => request.model);
 const largeFiles = (count: number) => Array.from({ length: count }, (_, n) => fileOf(`part${n}/a.js`, 60_000));
@@ -18,8 +19,11 @@ describe.each(PROVIDERS)('%s', (provider) => {
       usage: { calls: 1, inputTokens: 1200, outputTokens: 80, dollars: expect.closeTo(0.0032, 6) },
     });
     const [request] = model.server.requests;
-    expect(request.headers.authorization).toBe(`Bearer ${KEY}`);
-    expect(JSON.stringify(request.body)).toContain('"json_schema"');
+    expect(request.headers.authorization ?? request.headers['x-goog-api-key']).toBe(
+      provider === 'gemini' ? KEY : `Bearer ${KEY}`,
+    );
+    expect(request.streams).toBe(true);
+    expect(JSON.stringify(request.body)).toMatch(FORMAT);
     expect(request.body.store).toBe(provider === 'openai' ? false : undefined);
   });
 
@@ -65,7 +69,7 @@ describe.each(PROVIDERS)('%s', (provider) => {
     ['a 200 with a web page', { body: '<html>Sign in</html>' }, 1, 'the response was not a model reply'],
     ['a 200 with an empty object', { body: {} }, 1, 'the response was not a model reply'],
     ['a refusal', { ...CLEAN, stop: 'refusal' }, 1, 'the model refused'],
-    ['a cut-off answer, though it parses', { ...CLEAN, stop: 'cut-off' }, 2, 'the answer was cut off'],
+    ['a cut-off answer, though it parses', { ...CLEAN, stop: 'cut-off' }, 3, 'the answer was cut off'],
     ['an empty answer', { text: '' }, 2, 'the answer was not readable'],
     ['prose', { text: 'Looks good to me!' }, 2, 'the answer was not readable'],
     [
@@ -120,7 +124,7 @@ describe.each(PROVIDERS)('%s', (provider) => {
   );
 
   test('a rejected format is dropped once for the whole run', async () => {
-    const hasFormat = (request) => JSON.stringify(request.body).includes('"json_schema"');
+    const hasFormat = (request) => FORMAT.test(JSON.stringify(request.body));
     const message =
       provider === 'anthropic' ? 'output_config: Extra inputs are not permitted' : 'json_schema is not supported';
     model.server.script = (request) => (hasFormat(request) ? httpError(400, { message }) : CLEAN);
@@ -130,10 +134,10 @@ describe.each(PROVIDERS)('%s', (provider) => {
   });
 
   test('an allowance above what the model can give is lowered', async () => {
-    const message = 'max_tokens: 16000 > 8192, which is the maximum allowed number of output tokens';
+    const message = 'max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens';
     model.server.script = (request) => (request.maxTokens > 8192 ? httpError(400, { message }) : FOUND);
     expect((await review()).readings).toHaveLength(1);
-    expect(model.server.requests.map((request) => request.maxTokens)).toEqual([16_000, 4096]);
+    expect(model.server.requests.map((request) => request.maxTokens)).toEqual([32_000, 8192]);
   });
 
   test.each([400, 401, 200])('the text of a %i never holds a key or a credential', async (status) => {
@@ -209,7 +213,7 @@ describe('adapting', () => {
   ])('%s does without %s', async (provider, mark, error) => {
     model.server.script = ({ body }) => (JSON.stringify(body).includes(mark) ? httpError(400, error) : FOUND);
     expect((await model.review({ provider })).readings).toHaveLength(1);
-    expect(model.server.requests.map((request) => request.maxTokens)).toEqual([16_000, 16_000]);
+    expect(model.server.requests.map((request) => request.maxTokens)).toEqual([32_000, 32_000]);
   });
 
   test.each(
@@ -242,7 +246,7 @@ describe('adapting', () => {
   test('an allowance that counts against a small context is lowered, and the prompt kept whole', async () => {
     const message =
       "This model's maximum context length is 8192 tokens. However, you requested 18000 tokens (2000 in the messages, 16000 in the completion).";
-    model.server.script = (request) => (request.maxTokens > 6000 ? httpError(400, { message }) : FOUND);
+    model.server.script = (request) => (request.maxTokens > 6192 ? httpError(400, { message }) : FOUND);
     expect((await model.review()).readings).toHaveLength(1);
   });
 });
@@ -266,7 +270,8 @@ describe('replies of particular servers', () => {
   });
 
   test.each([
-    ['openai-compatible', chat({ message: { content: null, reasoning_content: clean } })],
+    ['openai-compatible', chat({ message: { content: null, reasoning_content: `Perhaps ${clean}, but first` } })],
+    ['openai-compatible', chat({ message: { content: null, reasoning_content: clean }, finish_reason: 'length' })],
     ['openai-compatible', chat({ message: { content: clean }, finish_reason: 'content_filter' })],
     ['openai-compatible', chat({ message: { content: clean }, finish_reason: 'error', error: { code: 400 } })],
     ['openai', { body: { object: 'response', status: 'failed', error: { code: 'invalid_prompt' }, output: [] } }],

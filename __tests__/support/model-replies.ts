@@ -3,7 +3,11 @@ import type { Json, ModelRequest, Scripted } from './model-server.js';
 
 /** What a thinking block is bound to: everything that came before it. */
 export function conversationSignature(body: Json, turn: number): string {
-  const before = JSON.stringify([body.system, body.tools, body.messages.slice(0, turn)]);
+  // Cache points move from round to round, and are no part of the conversation.
+  const history = body.messages
+    .slice(0, turn)
+    .map(({ content }: Json) => [content].flat().filter((block) => !block.cachePoint));
+  const before = JSON.stringify([body.system, body.tools ?? body.toolConfig, history]);
   return createHash('sha256').update(before).digest('base64');
 }
 
@@ -36,11 +40,23 @@ const BODIES: Record<string, (reply: Json) => object> = {
       error: null,
       incomplete_details: stop === 'cut-off' ? { reason: 'max_output_tokens' } : null,
       output: [
-        { type: 'reasoning', id: `rs_${randomUUID()}`, summary: [], encrypted_content: 'opaque' },
+        // As on Azure, which gives the content only when asked.
+        {
+          type: 'reasoning',
+          id: `rs_${randomUUID()}`,
+          summary: [],
+          encrypted_content: body.include ? 'opaque' : undefined,
+        },
         ...calls.map(({ id, input: _, ...call }: Json) => ({ type: 'function_call', call_id: id, ...call })),
         ...(calls.length > 0 ? [] : [message]),
       ],
-      usage: usage ? { input_tokens: usage.input, output_tokens: usage.output } : undefined,
+      usage: usage
+        ? {
+            input_tokens: usage.input,
+            output_tokens: usage.output,
+            input_tokens_details: { cache_write_tokens: usage.cacheWrites ?? 0 },
+          }
+        : undefined,
     };
   },
   chat: ({ body, text, calls, stop, usage }) => {
@@ -56,7 +72,13 @@ const BODIES: Record<string, (reply: Json) => object> = {
       model: body.model,
       // Many compatible servers say "stop" even after tool calls.
       choices: [{ index: 0, message, finish_reason: stop === 'cut-off' ? 'length' : 'stop' }],
-      usage: usage ? { prompt_tokens: usage.input, completion_tokens: usage.output } : undefined,
+      usage: usage
+        ? {
+            prompt_tokens: usage.input,
+            completion_tokens: usage.output,
+            prompt_tokens_details: { cache_write_tokens: usage.cacheWrites },
+          }
+        : undefined,
     };
   },
   messages: ({ body, text, calls, stop, usage }) => {
@@ -74,12 +96,47 @@ const BODIES: Record<string, (reply: Json) => object> = {
       stop_reason: stop === 'cut-off' ? 'max_tokens' : (stop ?? finished),
       usage: usage
         ? {
-            input_tokens: usage.input - cached,
+            input_tokens: usage.input - cached - (usage.cacheWrites ?? 0),
             cache_read_input_tokens: cached,
-            cache_creation_input_tokens: null,
+            cache_creation_input_tokens: usage.cacheWrites ?? null,
             output_tokens: usage.output,
           }
         : undefined,
+    };
+  },
+  generate: ({ text, calls, stop, usage }) => {
+    const parts = [
+      ...(text ? [{ text }] : []),
+      ...calls.map(({ name, input }: Json, index: number) => ({
+        functionCall: { name, args: input },
+        thoughtSignature: index === 0 ? 'opaque' : undefined,
+      })),
+    ];
+    const finishReason = { 'cut-off': 'MAX_TOKENS', refusal: 'SAFETY' }[stop as string] ?? 'STOP';
+    const thoughtsTokenCount = Math.floor((usage?.output ?? 0) / 2);
+    return {
+      candidates: [{ content: { role: 'model', parts }, finishReason }],
+      usageMetadata: usage
+        ? { promptTokenCount: usage.input, thoughtsTokenCount, candidatesTokenCount: usage.output - thoughtsTokenCount }
+        : undefined,
+    };
+  },
+  converse: ({ body, text, calls, stop, usage }) => {
+    const content = [
+      {
+        reasoningContent: {
+          reasoningText: { text: 'Hm.', signature: conversationSignature(body, body.messages.length) },
+        },
+      },
+      ...(text ? [{ text }] : []),
+      ...calls.map(({ id, name, input }: Json) => ({ toolUse: { toolUseId: id, name, input } })),
+    ];
+    const finished = calls.length > 0 ? 'tool_use' : 'end_turn';
+    const { input, output: outputTokens, cacheWrites: cacheWriteInputTokens = 0 } = usage ?? {};
+    return {
+      output: { message: { role: 'assistant', content } },
+      stopReason: { 'cut-off': 'max_tokens', refusal: 'content_filtered' }[stop as string] ?? finished,
+      usage: usage ? { inputTokens: input - cacheWriteInputTokens, cacheWriteInputTokens, outputTokens } : undefined,
     };
   },
   embeddings: ({ body, vectors, usage }) => ({

@@ -7,6 +7,7 @@ import { fold, nearest } from './spelling.js';
 
 const CREDENTIAL_KEY = /(apikey|^key|token|secret|password)$/;
 const ENDPOINT_KEY = /(url|endpoint|apibase|host)$/;
+const CLOUD_KEY = /(region|location|project|projectid|profile|workspace|workspaceid)$/;
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   string: 'text',
   boolean: 'true or false',
@@ -28,11 +29,14 @@ export function unknownKey(key: string, parent: SettingPath, valid: readonly str
   const start = `unknown key ${quoted(key)}${parent.length > 0 ? ` in ${settingName(parent)}` : ''}`;
   const spelling = nearest(key, valid);
   if (!spelling && CREDENTIAL_KEY.test(fold(key))) {
-    const where = 'the api-key or github-token input, or OPENAI_API_KEY, ANTHROPIC_API_KEY or GITHUB_TOKEN';
+    const where = 'the api-key or github-token input, or a variable such as OPENAI_API_KEY or GITHUB_TOKEN';
     return `${quoted(key)} does not belong in this file: give credentials through ${where}, and rotate any that was committed`;
   }
   if (!spelling && ENDPOINT_KEY.test(fold(key))) {
     return `${quoted(key)} does not belong in this file: give the endpoint through the base-url input or --base-url`;
+  }
+  if (!spelling && CLOUD_KEY.test(fold(key))) {
+    return `${quoted(key)} does not belong in this file: give it through the environment, as AWS_REGION or GOOGLE_CLOUD_PROJECT`;
   }
   const place = root instanceof z.ZodObject && properPlace(key, root);
   const guesses = [spelling && `"${spelling}"`, place].filter(Boolean).join(', or ');

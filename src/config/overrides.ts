@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { describeIssue } from './messages.js';
 import { Normaliser } from './normalise.js';
@@ -9,6 +9,7 @@ export interface Overrides {
   provider?: string;
   model?: string;
   mode?: string;
+  effort?: string;
   logOnly?: string | boolean;
   failOnCoverage?: string;
 }
@@ -20,12 +21,14 @@ export function applyOverrides(config: Config, overrides: Overrides): Config {
   return {
     ...base,
     provider,
-    model: read('model', shape.model, overrides.model) ?? base.model,
+    // Unlike the file, an input may name an ARN or a resource path.
+    model: read('model', z.string(), overrides.model) ?? base.model,
     logOnly: read('log-only', shape.logOnly, overrides.logOnly) ?? base.logOnly,
     failOnCoverage: read('fail-on-coverage', shape.failOnCoverage, overrides.failOnCoverage) ?? base.failOnCoverage,
     review: {
       ...base.review,
       mode: read('mode', shape.review.unwrap().shape.mode, overrides.mode) ?? base.review.mode,
+      effort: read('effort', shape.review.unwrap().shape.effort, overrides.effort) ?? base.review.effort,
     },
   };
 }

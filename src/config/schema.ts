@@ -3,7 +3,7 @@ import { SEVERITIES } from '../core/finding.js';
 import { hasUnpairedBrace } from '../core/globs.js';
 import { MODES } from '../core/surroundings.js';
 
-export const PROVIDERS = ['none', 'openai', 'anthropic', 'openai-compatible'] as const;
+export const PROVIDERS = ['none', 'openai', 'anthropic', 'openai-compatible', 'gemini', 'bedrock', 'vertex'] as const;
 export type ProviderName = (typeof PROVIDERS)[number];
 
 export const KEY_ALIASES: ReadonlyMap<string, string> = new Map([['ignore', 'skip']]);
@@ -14,6 +14,12 @@ const path = text
   .refine((path) => !/\\\w|\\\*\*|\\$/.test(path), 'has a backslash; separate folders with /')
   .refine((path) => !/^[“”‘’„]/.test(path), 'starts with a typographic quote; use a straight one')
   .refine((path) => !hasUnpairedBrace(path), 'has a brace without its partner; write alternatives as {a,b}');
+// Such a name picks an account, a project or a region, and a cloned repository must not choose where code goes.
+const modelName = text.refine(
+  (name) =>
+    !/^\s*arn(:|%3a)|(^|\/|%2f)\s*(projects|locations|publishers|endpoints|tunedModels)(\/|%2f)|\/\.\.\//i.test(name),
+  'is an ARN or a resource path, which does not belong in this file: give it through the model input or --model',
+);
 const globs = z.array(path);
 const someGlobs = globs.min(1);
 const severity = z.enum(SEVERITIES);
@@ -31,7 +37,7 @@ const section = <Shape extends z.ZodRawShape>(description: string, shape: Shape)
 
 const fallbackModel = z.strictObject({
   provider: z.enum(PROVIDERS).exclude(['none']).describe('The provider that serves this model.'),
-  model: text.describe('The name of the model.'),
+  model: modelName.describe('The name of the model.'),
 });
 
 const pathInstruction = z.strictObject({
@@ -61,9 +67,9 @@ const customRule = z.strictObject({
 
 export const configSchema = z.strictObject({
   provider: z.enum(PROVIDERS).default('none').describe('Who serves the model. With `none`, only the rules run.'),
-  model: text.optional().describe('The name of the model. `openai` and `anthropic` each have a default.'),
+  model: modelName.optional().describe('The name of the model. Every provider but `openai-compatible` has a default.'),
   fallbackModels: z
-    .array(z.union([text, fallbackModel]))
+    .array(z.union([modelName, fallbackModel]))
     .default([])
     .describe('Tried in order when the model fails: a name at the same provider, or a provider and a name.'),
   language: text.default('en').describe('The language that the model writes its findings in.'),
@@ -119,6 +125,17 @@ export const configSchema = z.strictObject({
     linkedIssues: off.describe('Show the model the issues of this repository that the pull request closes.'),
     cache: off.describe('On the command line, remember each review and pay only for the patches that changed since.'),
     drafts: z.boolean().default(true).describe('Review draft pull requests.'),
+    effort: z
+      .enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'])
+      .optional()
+      .describe("How hard the model thinks. Without it, the model's own default holds."),
+    maxOutputTokens: z
+      .int()
+      .min(256)
+      .optional()
+      .describe(
+        'The most tokens in one answer, thinking included. Without it, 32,000, and twice that for an answer that was cut off.',
+      ),
     forks: z
       .enum(['never', 'on-command', 'always'])
       .default('never')
@@ -147,7 +164,7 @@ export const configSchema = z.strictObject({
       .enum(['stored', 'none'])
       .default('stored')
       .describe('`stored` keeps snapshots in the cache folder; `none` keeps the index in memory.'),
-    embeddingModel: text.optional().describe('The model for semantic search. Without one, search ranks keywords.'),
+    embeddingModel: modelName.optional().describe('The model for semantic search. Without one, search ranks keywords.'),
   }),
   memory: section('What the team has dismissed, accepted and taught, kept in one GitHub issue.', {
     enabled: off.describe('Keep and use that memory. Needs `issues: write`.'),

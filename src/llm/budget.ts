@@ -6,7 +6,12 @@ import { ModelFailure } from './failure.js';
 export interface Cost {
   input: number;
   output: number;
+  /** The part of the input that went into the provider's cache. Until that is known, all of it may. */
+  cacheWrites?: number;
 }
+
+/** What a token written to the cache costs above the price of input. */
+const CACHE_SURCHARGE = 0.25;
 
 /** No answer fits in less, so a call that is left less is not made. */
 export const SMALLEST_ANSWER = 256;
@@ -17,7 +22,7 @@ export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringi
 export const likelyTokens = (bytes: number): number => Math.ceil(bytes / 4);
 
 /** For reserving. Dense code takes more tokens than prose, and a cap has to hold for it too. */
-export const mostTokens = (bytes: number): number => Math.ceil(bytes / 3);
+export const mostTokens = (bytes: number): number => Math.ceil(bytes / 2.5);
 
 export function sum(costs: Iterable<Cost>): Cost {
   const total = { input: 0, output: 0 };
@@ -94,8 +99,10 @@ export class Budget {
     if (this.usage.dollars !== null) this.usage.dollars += this.price(cost);
   }
 
-  private price({ input, output }: Cost): number {
-    return (input * (this.caps.priceIn ?? 0) + output * (this.caps.priceOut ?? 0)) / 1e6;
+  private price({ input, output, cacheWrites = input }: Cost): number {
+    return (
+      ((input + cacheWrites * CACHE_SURCHARGE) * (this.caps.priceIn ?? 0) + output * (this.caps.priceOut ?? 0)) / 1e6
+    );
   }
 
   private rooms(cost: Cost): { tokens: number; dollars: number } {

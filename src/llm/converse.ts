@@ -21,6 +21,8 @@ export interface Answered<Value> {
 export interface Unanswered {
   decisive: ModelFailure;
   failures: ModelFailure[];
+  /** The task `canShrink`, and a smaller one may succeed. */
+  asksForLess?: boolean;
 }
 
 /** Each model in turn gets the task, and one chance to repair its answer. Secrets are masked on the way out and back. */
@@ -34,10 +36,11 @@ export async function converse<Value>(session: ModelSession, task: Task<Value>):
     } catch (error) {
       const failure = asFailure(error);
       failures.push(failure);
-      if (failure.kind === 'too-long') {
-        const prefersFallback = model.refusedSmallest && session.models.slice(index + 1).some((next) => !next.dead);
-        if (task.canShrink && !prefersFallback) return { decisive: failure, failures };
-        model.refusedSmallest = true;
+      if (failure.kind === 'too-long' || failure.kind === 'cut-off') {
+        const hasFallback = session.models.slice(index + 1).some((next) => !next.dead);
+        const isHopeless = model.failedSmallest === failure.kind && (hasFallback || failure.kind === 'cut-off');
+        if (task.canShrink && !isHopeless) return { decisive: failure, failures, asksForLess: true };
+        model.failedSmallest = failure.kind;
       }
       if (failure.isCap || (task.isOptional && !model.dead)) break;
     }
@@ -83,12 +86,16 @@ async function readOrRepair<Value>(
 
   const value = read(reply);
   if (value !== undefined) return value;
-  if (reply.fault === 'refused' || task.isOptional) throw failureOf(reply);
+  // Less input loses nothing, where a shorter answer would.
+  const prefersLess = reply.fault === 'cut-off' && task.canShrink && model.failedSmallest !== 'cut-off';
+  if (reply.fault === 'refused' || task.isOptional || prefersLess) throw failureOf(reply);
 
   const said = (await session.clip(reply.text.trim(), 2000)) || '(no answer)';
   const repair: Request = {
     ...request,
     mayCallTools: false,
+    maxTokensOnRetry: undefined,
+    previousInput: reply.usage.input,
     turns: [
       ...request.turns,
       { role: 'assistant', text: said },

@@ -20,9 +20,9 @@ const replySchema = z.object({
 
 export function createEmbedder(session: ModelSession): Embedder {
   const name = session.config.index.embeddingModel;
-  // Anthropic has no embeddings, and code goes to no provider that the config does not name.
-  const host = session.models.find(({ endpoint, dead }) => endpoint.provider !== 'anthropic' && !dead);
-  const model = name && host && newModel(name, host.endpoint);
+  // Code goes to no provider that the config does not name.
+  const host = session.models.find(({ provider, dead }) => provider.embed && !dead);
+  const model = name && host && newModel(name, host.provider, host.endpoint);
   return async (texts) => {
     if (!model) throw new Error('Embeddings need `index.embeddingModel` and an openai or openai-compatible provider.');
     try {
@@ -51,15 +51,15 @@ async function embedAll(session: ModelSession, model: Model, texts: readonly str
 
 async function embedOnce(session: ModelSession, model: Model, input: string[]): Promise<number[][]> {
   const { result } = await exchange(session, model, {
-    path: '/embeddings',
     maxTokens: 0,
-    // Not every compatible server can give base64.
-    write: () => ({ model: model.name, input, encoding_format: 'float' }),
+    streams: false,
+    write: () => ({ input }),
+    send: async (delivery) => model.provider.embed?.(delivery),
     read(body) {
       const reply = replySchema.safeParse(body).data;
       if (reply?.data.length !== input.length) return undefined;
       const inOrder = reply.data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
-      const used = { input: reply.usage?.prompt_tokens ?? likelyTokens(sizeOf(input)), output: 0 };
+      const used = { input: reply.usage?.prompt_tokens ?? likelyTokens(sizeOf(input)), output: 0, cacheWrites: 0 };
       return { result: inOrder.map((item) => item.embedding), used };
     },
   });

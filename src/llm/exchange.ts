@@ -1,36 +1,45 @@
-import { messageOf } from '../core/errors.js';
 import { oneLine, truncate } from '../core/text.js';
 import { type Cost, likelyTokens, mostTokens, sizeOf } from './budget.js';
 import { type FailureKind, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
+import type { Delivery } from './providers/provider.js';
 import type { ModelSession } from './session.js';
 import { classify, curesFor, errorIn, requestedWait } from './wire/errors.js';
+import { limitsIn, type StatedLimits } from './wire/limits.js';
 import type { Quirk } from './wire/protocol.js';
-import { type Received, RequestTimeout } from './wire/sdk.js';
+import { NoResponse, type Received } from './wire/transport.js';
 
 /** A request that failed, with the server's hints on what might work instead. */
 export class RequestFailure extends ModelFailure {
   waitMs?: number;
   cures: Quirk[] = [];
+  limits?: StatedLimits;
 }
 
-export interface Exchange<Result> {
-  path: string;
+export interface Exchange<Body, Result> {
   /** The answer's allowance when the budget is ample. */
   maxTokens: number;
-  write(allowance: number): object;
+  streams: boolean;
+  write(allowance: number): Body;
+  send(delivery: Delivery<Body>): Promise<unknown[] | undefined>;
+  assemble?(events: readonly unknown[]): unknown;
   /** Undefined when the body is not what this API answers with. */
   read(body: unknown): { result: Result; used: Cost } | undefined;
 }
 
 /** One request, paid for: it is reserved in the budget before it is sent, and settled however it ends. */
-export async function exchange<Result>(
+export async function exchange<Body, Result>(
   session: ModelSession,
   model: Model,
-  { path, maxTokens, write, read }: Exchange<Result>,
+  { maxTokens, streams, write, send, assemble, read }: Exchange<Body, Result>,
 ): Promise<{ result: Result; allowance: number }> {
   const bytes = sizeOf(write(maxTokens));
   const { allowance, settle } = await session.budget.reserve({ input: mostTokens(bytes), output: maxTokens });
+  // The provider may well bill an answer that broke off, and never says how much.
+  const unfinished = (arrived: number) => ({
+    input: likelyTokens(bytes),
+    output: Math.min(allowance, likelyTokens(arrived)),
+  });
   let used: Cost | undefined;
   model.inFlight++;
   try {
@@ -38,16 +47,21 @@ export async function exchange<Result>(
     if (model.dead) throw model.dead;
     if (Date.now() > session.deadline) throw new ModelFailure('timeout', "the run's time limit passed");
     const body = write(allowance);
-    session.budget.usage.calls++;
-    const received = await session.send(model.endpoint, path, body).catch(async (error: unknown) => {
-      if (!(error instanceof RequestTimeout)) throw await failure(session, model, 'unreachable', rootCause(error));
-      // The provider may well have read the prompt, and bill it.
-      used = { input: likelyTokens(bytes), output: 0 };
-      throw await failure(session, model, 'timeout', '');
-    });
+    session.usage.calls++;
+    const received = await session
+      .send((connection) => send({ ...model.endpoint, ...connection, model: model.name, body, streams }))
+      .catch(async (error: unknown) => {
+        if (!(error instanceof NoResponse)) throw error;
+        if (error.kind === 'timeout' || error.bytes > 0) used = unfinished(error.bytes);
+        throw await failure(session, model, error.kind, error.message);
+      });
+    const { events, status } = received;
+    if (status < 300 && events && events.length > 1) used = unfinished(received.bytes);
     await throwServerError(session, model, received, body);
-    const reply = read(received.body);
-    if (!reply) throw await failure(session, model, 'not-a-reply', path);
+    const whole = events && assemble ? assemble(events) : received.body;
+    if (whole === undefined) throw await failure(session, model, 'outage', 'the answer stopped before its end');
+    const reply = read(whole);
+    if (!reply) throw await failure(session, model, 'not-a-reply', '');
     used = reply.used;
     model.successes++;
     return { result: reply.result, allowance };
@@ -61,34 +75,31 @@ async function throwServerError(
   session: ModelSession,
   model: Model,
   received: Received,
-  sentBody: object,
+  sentBody: unknown,
 ): Promise<void> {
   const error = errorIn(received);
   if (!error) return;
   // A 401 tends to quote part of the key, and a proxy's HTML page says no more than its status.
-  const isWorthQuoting = error.status !== 401 && !error.message.trimStart().startsWith('<');
+  const isWorthQuoting = error.status !== 401 && !/^\s*<[!?a-z]/i.test(error.message);
   const detail = `HTTP ${received.status} ${isWorthQuoting ? error.message : ''}`;
-  const thrown = await failure(session, model, classify(error), detail);
-  thrown.waitMs = requestedWait(received.headers);
+  const kind = classify(error);
+  const thrown = await failure(session, model, kind, detail, received.credentials);
+  thrown.waitMs = requestedWait(received.headers, error);
   thrown.cures = curesFor(error, sentBody);
+  if (['too-long', 'rejected', 'outage'].includes(kind)) thrown.limits = limitsIn(error.clues);
   throw thrown;
 }
 
-async function failure(session: ModelSession, model: Model, kind: FailureKind, said: string): Promise<RequestFailure> {
-  const { apiKey } = model.endpoint;
-  // The general redaction passes over keys that are plain words, which would match all over the code.
-  const keyless = apiKey.length > 3 ? said.replaceAll(apiKey, '***') : said;
+async function failure(
+  session: ModelSession,
+  model: Model,
+  kind: FailureKind,
+  said: string,
+  credentials: readonly string[] = [],
+): Promise<RequestFailure> {
+  // The general redaction passes over keys that are plain words, and knows nothing of tokens that an SDK fetched.
+  const keys = [model.endpoint.apiKey, ...credentials].filter((key) => key.length > 3);
+  const keyless = keys.reduce((text, key) => text.replaceAll(key, '***'), said);
   const safe = oneLine(await session.clip(keyless, 2000));
   return new RequestFailure(kind, safe ? `${model.name}: ${truncate(safe, 240)}` : model.name);
-}
-
-/** The SDK's "Connection error" wraps fetch's "fetch failed", which wraps what happened. */
-function rootCause(error: unknown): string {
-  let root = error;
-  for (let depth = 0; depth < 5 && hasCause(root); depth++) root = root.cause;
-  return messageOf(root) || messageOf(error);
-}
-
-function hasCause(error: unknown): error is { cause: unknown } {
-  return typeof error === 'object' && error !== null && 'cause' in error && Boolean(error.cause);
 }

@@ -8,7 +8,7 @@ import { fence } from './prompt-text.js';
 import type { Retries } from './retry.js';
 import type { ModelSession } from './session.js';
 import { CALLS_PER_ROUND, redactedRequest, roundsFor, type Task } from './task.js';
-import type { Reply, Request, ToolCall, ToolResult } from './wire/protocol.js';
+import type { Reply, Request, ToolCall, ToolResult, Turn } from './wire/protocol.js';
 
 const NO_MORE_TOOLS = '\nThere are no more tool calls. Answer now with what you have.';
 
@@ -38,7 +38,8 @@ export async function explore(
     if (!request.mayCallTools || reply.fault || reply.toolCalls.length === 0) return { request, reply, retries };
 
     const results = await answerCalls(session, tools, reply.toolCalls);
-    request = { ...request, turns: [...request.turns, { role: 'tools', replay: reply.replay, results }] };
+    const turns: Turn[] = [...request.turns, { role: 'tools', replay: reply.replay, results }];
+    request = { ...request, turns, previousInput: reply.usage.input };
     tokens += reply.used.input + reply.used.output;
     // The next round sends everything again, so it is counted before it is allowed.
     const affordable = Math.floor((maxTokens - tokens) / likelyTokens(sizeOf(request)));
@@ -71,7 +72,7 @@ async function answerCall(
   index: number,
   room: number,
 ): Promise<ToolResult> {
-  const refuse = (why: string) => ({ id: call.id, text: `Error: ${why}`, isError: true });
+  const refuse = (why: string) => ({ id: call.id, name: call.name, text: `Error: ${why}`, isError: true });
   if (index >= CALLS_PER_ROUND) return refuse(`at most ${CALLS_PER_ROUND} calls run in a round.`);
   const { usage } = session;
   usage.toolCalls++;
@@ -90,5 +91,5 @@ async function answerCall(
   const notice = shown === whole ? '' : '\nThe output was cut here; ask for less.';
   const text = `${output.isError ? 'Error:\n' : ''}${fence(session.delimiter, shown)}${notice}`;
   usage.toolTokens += likelyTokens(Buffer.byteLength(text));
-  return { id: call.id, text, isError: output.isError };
+  return { id: call.id, name: call.name, text, isError: output.isError };
 }

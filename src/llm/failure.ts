@@ -1,16 +1,18 @@
 /** Each kind of failure: a few words on why, and the way out. */
 const KINDS = {
   setup: ['the model is not set up', ''],
-  key: ['the key was rejected', 'Check `api-key`, or the key in the environment.'],
+  key: ['the key was rejected', 'Check `api-key` or the credentials in the environment, and what they may use.'],
+  'sign-in': ['the cloud gave no credentials', 'Check the step or the profile that signs in to it, or set `api-key`.'],
+  workspace: ['the key needs a workspace', 'Set ANTHROPIC_WORKSPACE_ID to the id of one that the key may use.'],
   quota: ['the quota is used up', 'Add credit with the provider, or name `fallbackModels`.'],
   'not-found': [
     'the model or endpoint was not found',
     'Check `model`, and that `base-url` is the root of the API (it usually ends in /v1).',
   ],
-  unreachable: ['the server could not be reached', 'Check `base-url` and any proxy, then run the review again.'],
-  outage: ['the provider failed', 'Run the review again later, or name `fallbackModels`.'],
-  'rate-limit': ['the provider is rate limiting', 'Run the review again later, or name `fallbackModels`.'],
-  timeout: ['the model timed out', 'Run the review again, or raise AI_REVIEW_TIMEOUT_SECONDS for a slow model.'],
+  unreachable: ['the server could not be reached', 'Check `base-url` and any proxy, then try again.'],
+  outage: ['the provider failed', 'Try again later, or name `fallbackModels`.'],
+  'rate-limit': ['the provider is rate limiting', 'Try again later, or name `fallbackModels`.'],
+  timeout: ['the model timed out', 'Try again, or raise AI_REVIEW_TIMEOUT_SECONDS for a slow model.'],
   rejected: ['the request was rejected', 'Check `provider`, `model` and `base-url`.'],
   'not-a-reply': ['the response was not a model reply', 'Check that `provider` and `base-url` belong together.'],
   'too-long': [
@@ -19,7 +21,10 @@ const KINDS = {
   ],
   'no-tools': ['the model cannot call tools', 'Use another model for deep mode.'],
   refused: ['the model refused', 'Name another model in `fallbackModels`, or `skip` the file.'],
-  'cut-off': ['the answer was cut off', 'Run the review again, or use a model that can give longer answers.'],
+  'cut-off': [
+    'the answer was cut off',
+    'Raise `review.maxOutputTokens`, lower `review.effort`, or use a model that can give longer answers.',
+  ],
   unreadable: ['the answer was not readable', 'Use a more capable model, or name one in `fallbackModels`.'],
   'token-cap': ['the token cap was reached', 'Raise `budget.maxTokensPerPr`, or make the change smaller.'],
   'dollar-cap': ['the dollar cap was reached', 'Raise `budget.maxDollarsPerPr`, or make the change smaller.'],

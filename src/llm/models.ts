@@ -1,47 +1,48 @@
 import type { Config } from '../config/schema.js';
 import type { Environment } from '../core/fetch.js';
 import { ModelFailure } from './failure.js';
-import type { Endpoint, Provider, Quirk } from './wire/protocol.js';
+import { type Endpoint, firstSet, type Provider } from './providers/provider.js';
+import { PROVIDER_BY_NAME } from './providers/registry.js';
+import type { Quirk } from './wire/protocol.js';
 
 /** One model, and what this run has learned about it. */
 export interface Model {
   name: string;
+  provider: Provider;
   endpoint: Endpoint;
   quirks: Set<Quirk>;
   /** Why it is not to be called again. */
   dead?: ModelFailure;
+  /** In tokens, as far as its refusals have told. */
+  window: number;
+  maxOutput: number;
   /** The size in bytes of the smallest request that was too long for it. */
   tooLongAt: number;
-  /** It refused a prompt that could not be made smaller, so splitting for its sake may never end well. */
-  refusedSmallest?: boolean;
+  /** How it failed on a prompt that could not be made smaller, so that splitting for its sake may never end well. */
+  failedSmallest?: 'too-long' | 'cut-off';
   inFlight: number;
   successes: number;
   /** Set while one call finds out, on behalf of all, whether the model is coming back. */
   recovery?: Promise<void>;
 }
 
-const PROVIDERS: Record<Provider, { keyVariable: string; urlVariable: string; url?: string; model?: string }> = {
-  openai: {
-    keyVariable: 'OPENAI_API_KEY',
-    urlVariable: 'OPENAI_BASE_URL',
-    url: 'https://api.openai.com/v1',
-    model: 'gpt-6.1-sol',
-  },
-  anthropic: {
-    keyVariable: 'ANTHROPIC_API_KEY',
-    urlVariable: 'ANTHROPIC_BASE_URL',
-    url: 'https://api.anthropic.com',
-    model: 'claude-sonnet-5-5',
-  },
-  'openai-compatible': { keyVariable: 'OPENAI_API_KEY', urlVariable: 'OPENAI_BASE_URL' },
-};
-
 export function primaryModelName({ provider, model }: Config): string | undefined {
-  return provider === 'none' ? undefined : (model ?? PROVIDERS[provider].model);
+  return provider === 'none' ? undefined : (model ?? PROVIDER_BY_NAME[provider].defaultModel);
 }
 
-export function newModel(name: string, endpoint: Endpoint, dead?: ModelFailure): Model {
-  return { name, endpoint, dead, quirks: new Set(), tooLongAt: Infinity, inFlight: 0, successes: 0 };
+export function newModel(name: string, provider: Provider, endpoint: Endpoint, dead?: ModelFailure): Model {
+  return {
+    name,
+    provider,
+    endpoint,
+    dead,
+    quirks: new Set(),
+    window: Infinity,
+    maxOutput: Infinity,
+    tooLongAt: Infinity,
+    inFlight: 0,
+    successes: 0,
+  };
 }
 
 export interface Access {
@@ -61,35 +62,40 @@ export function resolveModels(config: Config, access: Access): Model[] {
   const distinct = new Map(wanted.map((entry) => [`${entry.provider} ${entry.model}`, entry]));
   return [...distinct.values()].map(({ provider, model }) => {
     const isPrimary = provider === primary;
-    const endpoint = resolveEndpoint(provider, isPrimary ? access : { env: access.env });
-    const gap = setupGap(model, endpoint, isPrimary);
-    return newModel(model, endpoint, gap ? new ModelFailure('setup', gap) : undefined);
+    const endpoint = resolveEndpoint(PROVIDER_BY_NAME[provider], isPrimary ? access : { env: access.env });
+    const gap = setupGap(model, provider, endpoint, isPrimary);
+    return newModel(model, PROVIDER_BY_NAME[provider], endpoint, gap ? new ModelFailure('setup', gap) : undefined);
   });
 }
 
 function resolveEndpoint(provider: Provider, { apiKey, baseUrl, env }: Access): Endpoint {
-  const { keyVariable, urlVariable, url = '' } = PROVIDERS[provider];
   return {
-    provider,
-    apiKey: apiKey?.trim() || env[keyVariable]?.trim() || '',
-    baseUrl: baseUrl?.trim() || env[urlVariable]?.trim() || url,
+    env,
+    apiKey: apiKey?.trim() || firstSet(env, provider.keyVariables),
+    baseUrl: baseUrl?.trim() || firstSet(env, provider.urlVariables) || provider.defaultUrl || '',
   };
 }
 
-function setupGap(name: string, { provider, apiKey, baseUrl }: Endpoint, isPrimary: boolean): string | undefined {
-  const { keyVariable, urlVariable } = PROVIDERS[provider];
-  const keySource = isPrimary ? `the \`api-key\` input or ${keyVariable}` : keyVariable;
-  const urlSource = isPrimary ? `the \`base-url\` input, --base-url or ${urlVariable}` : urlVariable;
-  if (!baseUrl) return `No base URL for ${provider}. Set ${urlSource}.`;
-  if (!isPlainHttpUrl(baseUrl)) {
+function setupGap(
+  name: string,
+  provider: keyof typeof PROVIDER_BY_NAME,
+  endpoint: Endpoint,
+  isPrimary: boolean,
+): string | undefined {
+  const { apiKey, baseUrl } = endpoint;
+  const { keyVariables, urlVariables, needsKey, needsUrl, setupGap: ownGap } = PROVIDER_BY_NAME[provider];
+  const keySource = `${isPrimary ? 'the `api-key` input or ' : ''}${keyVariables[0]}`;
+  const urlSource = `${isPrimary ? 'the `base-url` input, --base-url or ' : ''}${urlVariables[0]}`;
+  if (!baseUrl && needsUrl) return `No base URL for ${provider}. Set ${urlSource}.`;
+  if (baseUrl && !isPlainHttpUrl(baseUrl)) {
     return `The base URL for ${provider} must start with http:// or https:// and hold no password. Check ${urlSource}.`;
   }
   if (!name) return `No model is named, and ${provider} has no default. Set \`model\` or --model.`;
-  if (!apiKey && provider !== 'openai-compatible') return `No API key for ${provider}. Set ${keySource}.`;
+  if (!apiKey && needsKey) return `No API key for ${provider}. Set ${keySource}.`;
   if (/[^!-~]/.test(apiKey)) {
     return `The API key for ${provider} holds a space, a line break or a character outside ASCII. Check ${keySource}.`;
   }
-  return undefined;
+  return ownGap?.(endpoint);
 }
 
 function isPlainHttpUrl(text: string): boolean {

@@ -7,11 +7,12 @@ import { createEmbedder } from './embed.js';
 import { type Access, type Model, resolveModels } from './models.js';
 import { createRedactor } from './redaction.js';
 import type { ModelSession } from './session.js';
-import { createSender } from './wire/sdk.js';
+import { createSender } from './wire/transport.js';
 
 /** Within what Node's own fetch will wait for, so that the usual run loads no other. */
-const DEFAULT_TIMEOUT_SECONDS = 290;
-const RUN_MS = 20 * 60_000;
+const SILENCE_MS = 290_000;
+/** The example workflows stop at 20 minutes, and what was found until now must be published before that. */
+const RUN_MS = 15 * 60_000;
 
 export interface SessionOptions extends Access {
   config: Config;
@@ -28,7 +29,8 @@ export function openModelSession(options: SessionOptions): ModelSession {
   // A keyless server is given a word such as "ollama", which must not vanish from the code.
   const keys = models.map((model) => model.endpoint.apiKey).filter((key) => !/^[a-z]{0,11}$/i.test(key));
   const secrets = [...options.knownSecrets, ...keys];
-  const timeoutMs = models.length > 0 ? requestTimeoutMs(env) : 0;
+  const patienceMs = models.length > 0 ? chosenTimeoutMs(env) : undefined;
+  const deadline = Date.now() + Math.max(RUN_MS, 4 * (patienceMs ?? 0));
   const budget = new Budget(config.budget, options.spent);
   const session: ModelSession = {
     ...createRedactor(secrets),
@@ -39,8 +41,8 @@ export function openModelSession(options: SessionOptions): ModelSession {
     usage: budget.usage,
     today: new Date().toISOString().slice(0, 10),
     delimiter: `data-${randomBytes(8).toString('hex')}`,
-    deadline: Date.now() + Math.max(RUN_MS, 4 * timeoutMs),
-    send: createSender(env, timeoutMs),
+    deadline,
+    send: createSender(env, patienceMs ?? SILENCE_MS, deadline),
     embed: (texts) => embedder(texts),
     progress: options.progress ?? (() => {}),
   };
@@ -48,8 +50,9 @@ export function openModelSession(options: SessionOptions): ModelSession {
   return session;
 }
 
-function requestTimeoutMs(env: Environment): number {
-  const seconds = Number(env.AI_REVIEW_TIMEOUT_SECONDS?.trim() || DEFAULT_TIMEOUT_SECONDS);
+function chosenTimeoutMs(env: Environment): number | undefined {
+  if (!env.AI_REVIEW_TIMEOUT_SECONDS?.trim()) return undefined;
+  const seconds = Number(env.AI_REVIEW_TIMEOUT_SECONDS);
   if (seconds > 0 && seconds <= 86_400) return Math.ceil(seconds * 1000);
   throw new UserError('AI_REVIEW_TIMEOUT_SECONDS must be a number of seconds above 0 and up to 86400, such as 600.');
 }

@@ -1,9 +1,9 @@
 import { sizeOf } from './budget.js';
 import { canAffordTools } from './explore.js';
+import { openai } from './providers/openai.js';
 import type { ModelSession } from './session.js';
 import { openingRequest, redactedRequest, type Task } from './task.js';
 import type { Request } from './wire/protocol.js';
-import { PROTOCOLS } from './wire/protocols.js';
 
 /** The first request that `converse` would send, and its size on the wire. It needs no key and no provider. */
 export async function previewRequest(
@@ -13,6 +13,6 @@ export async function previewRequest(
   const hasTools = canAffordTools(session, openingRequest(session, task, task.tools));
   const request = await redactedRequest(session, task, hasTools);
   const [model] = session.models;
-  const { protocol } = PROTOCOLS[model?.endpoint.provider ?? 'openai'];
+  const { protocol } = (model?.provider ?? openai).apiFor(model?.name ?? '');
   return { request, bytes: sizeOf(protocol.write(request, model?.name ?? '', new Set())) };
 }

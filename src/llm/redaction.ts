@@ -33,18 +33,18 @@ export function createRedactor(knownSecrets: readonly string[]): Redactor {
  * Masks a prompt, except for the lines of `finished`. Scanning those again would take line numbers for parts of keys,
  * and would let a "password" in a description hide the same text in the code.
  */
-export async function redactPrompt(redactor: Redactor, prompt: string, finished: readonly string[]): Promise<string> {
+export async function redactPrompt(session: Redactor, prompt: string, finished: readonly string[]): Promise<string> {
   const kept = new Set(finished.flatMap((part) => part.split('\n')));
   const lines = prompt.split('\n');
-  const masked = (await redactor.redact(lines.map((line) => (kept.has(line) ? '' : line)).join('\n'))).split('\n');
+  const masked = (await session.redact(lines.map((line) => (kept.has(line) ? '' : line)).join('\n'))).split('\n');
   return lines.map((line, index) => (kept.has(line) ? line : masked[index])).join('\n');
 }
 
 /** Masks every string in a parsed answer. In the answer's JSON, escapes would hide some secrets. */
-export async function redactValue<Value>(redactor: Redactor, value: Value): Promise<Value> {
-  if (typeof value === 'string') return (await redactor.redact(value)) as Value;
+export async function redactValue<Value>(session: Redactor, value: Value): Promise<Value> {
+  if (typeof value === 'string') return (await session.redact(value)) as Value;
   if (typeof value !== 'object' || value === null) return value;
   const copy = Array.isArray(value) ? [] : {};
-  for (const [key, item] of Object.entries(value)) Reflect.set(copy, key, await redactValue(redactor, item));
+  for (const [key, item] of Object.entries(value)) Reflect.set(copy, key, await redactValue(session, item));
   return copy as Value;
 }

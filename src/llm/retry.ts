@@ -10,7 +10,7 @@ const LONGEST_WAIT_MS = 120_000;
 
 const PASSING: FailureKind[] = ['unreachable', 'outage', 'rate-limit'];
 /** A timeout is among them because the request may have been billed, and the next would wait as long. */
-const LASTING: FailureKind[] = ['key', 'quota', 'not-found', 'timeout'];
+const LASTING: FailureKind[] = ['key', 'sign-in', 'workspace', 'quota', 'not-found', 'timeout'];
 
 /** The retries used so far. An answer and its repair share one count, so the two policies add and never multiply. */
 export interface Retries {

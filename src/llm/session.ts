@@ -4,7 +4,7 @@ import type { Embedder } from '../core/surroundings.js';
 import type { Budget } from './budget.js';
 import type { Model } from './models.js';
 import type { Redactor } from './redaction.js';
-import type { Sender } from './wire/sdk.js';
+import type { Sender } from './wire/transport.js';
 
 /** What all the model calls of one run share. */
 export interface ModelSession extends Redactor {
@@ -19,7 +19,7 @@ export interface ModelSession extends Redactor {
   delimiter: string;
   /** Fixed at the start, so that a conversation that runs past midnight keeps its history. */
   today: string;
-  /** No request starts after this time. */
+  /** No request starts or goes on after this time. */
   deadline: number;
   send: Sender;
   embed: Embedder;

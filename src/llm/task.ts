@@ -5,8 +5,8 @@ import { redactPrompt } from './redaction.js';
 import type { ModelSession } from './session.js';
 import type { Format, Request } from './wire/protocol.js';
 
-/** Reasoning counts against it. Older models take no more, and Anthropic wants longer answers streamed. */
-const FULL_ANSWER = 16_000;
+/** Thinking counts against it. A model that takes less says so, and is then asked for less. */
+const FULL_ANSWER = 32_000;
 export const CALLS_PER_ROUND = 4;
 
 /** Something to ask of a model. */
@@ -27,7 +27,7 @@ export interface Task<Value> {
   /** The prompt to send instead when the tools cannot be used. */
   withoutTools?(): Promise<Pick<Task<Value>, 'user' | 'redacted'>>;
   maxTokens?: number;
-  /** The caller can ask for less, so a prompt that is too long goes back to it and not on to a fallback. */
+  /** The caller can ask for less, so a prompt or an answer that is too long goes back to it and not on to a fallback. */
   canShrink?: boolean;
   /** The caller can do without an answer, so a bad one is not worth a repair. */
   isOptional?: boolean;
@@ -55,12 +55,15 @@ export function openingRequest(session: ModelSession, task: Task<unknown>, tools
   const limit = `You have at most ${count(roundsFor(session, task), 'round')} of tool calls, with up to ${CALLS_PER_ROUND} calls in a round, so ask for several things at once.`;
   // The date is not among the instructions, which providers cache from one day to the next.
   const text = paragraphs(task.user, hasTools && task.toolAdvice, hasTools && limit, `Today is ${session.today}.`);
+  const { effort, maxOutputTokens } = session.config.review;
   return {
     system: task.system,
     turns: [{ role: 'user', text }],
     format: task.format,
     tools: [...tools],
     mayCallTools: hasTools,
-    maxTokens: task.maxTokens ?? FULL_ANSWER,
+    effort,
+    maxTokens: Math.min(task.maxTokens ?? Infinity, maxOutputTokens ?? FULL_ANSWER),
+    maxTokensOnRetry: (task.maxTokens ?? maxOutputTokens) ? undefined : 2 * FULL_ANSWER,
   };
 }

@@ -75,8 +75,18 @@ export function loadSettings(request: Omit<ConfigRequest, 'ruleIds'>): Promise<L
   return loadConfig({ ...request, ruleIds: RULES.map((rule) => rule.id) });
 }
 
+/** The variables in which hosts, providers and clouds keep their credentials. */
+const CREDENTIAL_VARIABLE =
+  /_API_KEY$|_(ACCESS|AUTH|SESSION)_TOKEN$|^AWS_(SECRET_ACCESS_KEY|ACCESS_KEY_ID|BEARER_TOKEN_\w+)$|^(GITHUB|GH)_TOKEN$/;
+
 export function secretsOf({ env, apiKey }: ModelAccess, token?: string): string[] {
-  const values = [token, apiKey, env.OPENAI_API_KEY, env.ANTHROPIC_API_KEY, env.GITHUB_TOKEN, env.GH_TOKEN];
+  const values = [
+    token,
+    apiKey,
+    ...Object.keys(env)
+      .filter((name) => CREDENTIAL_VARIABLE.test(name))
+      .map((name) => env[name]),
+  ];
   // A keyless server is given a word such as "none" or "ollama", which must not vanish from the code.
   return values.filter((value): value is string => value !== undefined && value.length >= 12);
 }

@@ -70,5 +70,6 @@ export function settingsDigest(path: string, config: Config, policy: Policy): st
       review.mode === 'deep' && config.deep,
     ],
     teamSettingsFor([path], config, policy),
+    ...(review.effort ? [review.effort] : []),
   ]);
 }

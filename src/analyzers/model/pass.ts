@@ -88,8 +88,7 @@ async function readMaterial(session: ModelSession, material: Material): Promise<
     const narrowedTo = usedTools ? undefined : narrowedMode(material.withoutExcerpts, outcome.withoutTools);
     return [{ reading: { paths, answer, model: outcome.model }, notes, narrowedTo }];
   }
-  const { kind } = outcome.decisive;
-  if (kind !== 'too-long' || smaller.length === 0) return [{ paths, ...outcome }];
+  if (!outcome.asksForLess) return [{ paths, ...outcome }];
   const outcomes: Outcome[] = [];
   // One after another, so that each part profits from what the last one learned of the model's limit.
   for (const part of smaller) outcomes.push(...(await readMaterial(session, part)));

@@ -19,6 +19,8 @@ export function readInputs() {
       overrides: {
         provider: optional('provider'),
         model: optional('model'),
+        mode: optional('mode'),
+        effort: optional('effort'),
         logOnly: optional('log-only'),
         failOnCoverage: optional('fail-on-coverage'),
       },

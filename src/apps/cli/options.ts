@@ -12,6 +12,7 @@ export interface SettingsOptions {
   model?: string;
   baseUrl?: string;
   mode?: string;
+  effort?: string;
 }
 
 export interface ResultOptions {
@@ -46,11 +47,12 @@ export function withSettingsOptions(command: Command): Command {
     .option('--config <file>', 'read this config file instead of .ai-review.yml')
     .option(
       '--provider <name>',
-      'openai, anthropic, openai-compatible or none; the key is OPENAI_API_KEY or ANTHROPIC_API_KEY',
+      'openai, anthropic, openai-compatible, gemini, bedrock, vertex or none; keys come from the environment',
     )
     .option('--model <name>', 'the model to ask')
     .option('--base-url <url>', "the provider's endpoint")
-    .option('--mode <mode>', 'how much is seen: diff, context or deep');
+    .option('--mode <mode>', 'how much is seen: diff, context or deep')
+    .option('--effort <level>', 'how hard the model thinks: none, minimal, low, medium, high, xhigh or max');
 }
 
 export function withResultOptions(command: Command): Command {
@@ -76,10 +78,10 @@ export function pullRequestNumber(typed: string): number {
 }
 
 export async function configSource(options: SettingsOptions & Partial<ResultOptions>, io: Io) {
-  const { config, provider, model, mode, failOnCoverage } = options;
+  const { config, provider, model, mode, effort, failOnCoverage } = options;
   return {
     file: config === undefined ? undefined : await readNamedFile(io.cwd, config, 'config file'),
-    overrides: { provider, model, mode, failOnCoverage },
+    overrides: { provider, model, mode, effort, failOnCoverage },
   };
 }
 

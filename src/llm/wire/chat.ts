@@ -1,48 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import type { ChatCompletionCreateParamsNonStreaming, ChatCompletionMessageParam } from 'openai/resources/chat';
-import * as z from 'zod';
+import type { ChatCompletionCreateParams, ChatCompletionMessageParam } from 'openai/resources/chat';
 import { parseJson } from '../../core/text.js';
-import { ifValid, itemsOf, tokenCount } from './parts.js';
-import type { Protocol, Reply, Request, Turn } from './protocol.js';
+import { findJson } from '../answer/json.js';
+import { likelyTokens, sizeOf } from '../budget.js';
+import { assembleChat, type ChatReply, chatReplySchema } from './chat-reply.js';
+import type { Protocol, Quirk, Reply, Request, Turn } from './protocol.js';
 
-const textPart = z.object({ type: z.literal('text'), text: z.string() });
-
-/** Some servers send a list of parts, and Workers AI sends JSON as an object. */
-const text = z
-  .union([
-    z.string(),
-    z.array(z.unknown()).transform((parts) =>
-      itemsOf(textPart, parts)
-        .map((part) => part.text)
-        .join(''),
-    ),
-    z.looseObject({}).transform((value) => JSON.stringify(value)),
-  ])
-  .catch('');
-
-// Loose, because servers want their own reasoning fields and signatures sent back.
-const messageSchema = z.looseObject({
-  content: text,
-  refusal: ifValid(z.string()),
-  tool_calls: ifValid(
-    z.array(
-      z.looseObject({
-        id: z
-          .string()
-          .min(1)
-          .catch(() => `call_${randomBytes(6).toString('hex')}`),
-        type: z.string().catch('function'),
-        function: z.object({ name: z.string(), arguments: text }),
-      }),
-    ),
-  ),
-});
-
-const replySchema = z.object({
-  choices: z.array(z.object({ message: messageSchema, finish_reason: ifValid(z.string()) })),
-  system_fingerprint: ifValid(z.string()),
-  usage: ifValid(z.object({ prompt_tokens: tokenCount, completion_tokens: tokenCount })),
-});
+export type ChatBody = ChatCompletionCreateParams;
 
 const FAULTS = new Map<string | undefined, Reply['fault']>([
   ['length', 'cut-off'],
@@ -50,54 +13,70 @@ const FAULTS = new Map<string | undefined, Reply['fault']>([
 ]);
 
 /** Chat Completions, as compatible servers speak it. */
-export const chat: Protocol<ChatCompletionCreateParamsNonStreaming> = {
-  write({ system, turns, format, tools, mayCallTools, maxTokens }, model, quirks) {
-    const body: ChatCompletionCreateParamsNonStreaming = {
+export const chat: Protocol<ChatBody> = {
+  write(request, model, quirks) {
+    const { format, tools, mayCallTools, effort, maxTokens } = request;
+    const streaming = quirks.has('no-stream-options') ? {} : { stream_options: { include_usage: true } };
+    const body: ChatBody = {
       model,
-      messages: quirks.has('no-system-role')
-        ? withInstructions(system, turns).flatMap(chatMessages)
-        : [{ role: 'system', content: system }, ...turns.flatMap(chatMessages)],
+      messages: messagesOf(request, quirks),
       // Ollama silently ignores the newer name, while a server that insists on it says so.
       [quirks.has('no-max-tokens') ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
+      ...(quirks.has('no-stream') ? {} : { stream: true, ...streaming }),
+      ...(effort && { reasoning_effort: effort }),
     };
-    // Never both: local servers enforce a format with a grammar that leaves no way to call a tool.
-    // Ollama ignores tool_choice, so tools are withdrawn by leaving them out.
-    if (mayCallTools) {
+    // OpenRouter wants the tools in every request of a loop. They are left out only where `tool_choice` does nothing.
+    if (mayCallTools || (tools.length > 0 && !quirks.has('no-tool-choice'))) {
       body.tools = tools.map(({ name, description, parameters }) => ({
         type: 'function',
         function: { name, description, parameters },
       }));
-    } else if (format && !quirks.has('no-format')) {
-      body.response_format = { type: 'json_schema', json_schema: { strict: true, ...format } };
+      if (!mayCallTools) body.tool_choice = 'none';
     }
+    // Local servers enforce a format with a grammar that leaves no way to call a tool.
+    if (format && !mayCallTools)
+      body.response_format = { type: 'json_schema', json_schema: { strict: true, ...format } };
     return body;
   },
 
+  assemble: assembleChat,
+
   read(body, request) {
-    const reply = replySchema.safeParse(body).data;
+    const reply = chatReplySchema.safeParse(body).data;
     const choice = reply?.choices[0];
     if (!choice || choice.finish_reason === 'error') return undefined;
     const { message } = choice;
+    const calls = message.tool_calls ?? [];
     const fault = message.refusal ? 'refused' : FAULTS.get(choice.finish_reason);
+    const isSilent = request.format && !message.content.trim() && calls.length === 0;
+    const ignoresToolChoice = calls.length > 0 && !request.mayCallTools;
     return {
-      text: message.content,
-      toolCalls: (message.tool_calls ?? []).map(({ id, function: call }) => ({
-        id,
-        name: call.name,
-        input: parseJson(call.arguments),
-      })),
+      text: isSilent ? closingJson(message.reasoning_content ?? message.reasoning) : message.content,
+      toolCalls: calls.map(({ id, function: call }) => ({ id, name: call.name, input: parseJson(call.arguments) })),
       replay: [{ ...message, role: 'assistant' }],
       fault: lostPartOfPrompt(reply, request) ? 'too-long' : fault,
-      usage: { input: reply.usage?.prompt_tokens, output: reply.usage?.completion_tokens },
+      usage: {
+        input: reply.usage?.prompt_tokens,
+        output: reply.usage?.completion_tokens,
+        cacheWrites: reply.usage?.prompt_tokens_details?.cache_write_tokens,
+      },
+      quirks: isOllama(reply) ? ['drops-history', 'no-tool-choice'] : ignoresToolChoice ? ['no-tool-choice'] : [],
     };
   },
 };
 
-/** In the first message and not before it, since a template without a system role wants the others to alternate. */
-function withInstructions(system: string, turns: readonly Turn[]): Turn[] {
-  return turns.map((turn, index) =>
-    index === 0 && turn.role === 'user' ? { ...turn, text: `${system}\n\n${turn.text}` } : turn,
-  );
+const isOllama = (reply: ChatReply) => reply.system_fingerprint === 'fp_ollama';
+
+function messagesOf({ system, turns }: Request, quirks: ReadonlySet<Quirk>): ChatCompletionMessageParam[] {
+  const [opening, ...later] = turns;
+  const together = `${system}\n\n${opening?.role === 'user' ? opening.text : ''}`;
+  const history = later.flatMap(chatMessages);
+  // In the first message and not before it, since a template without a system role wants the others to alternate.
+  if (quirks.has('no-system-role')) return [{ role: 'user', content: together }, ...history];
+  if (quirks.has('drops-history') && history.length > 0) {
+    return [{ role: 'system', content: together }, { role: 'user', content: 'Do the task above.' }, ...history];
+  }
+  return [{ role: 'system', content: system }, ...turns.flatMap(chatMessages)];
 }
 
 function chatMessages(turn: Turn): ChatCompletionMessageParam[] {
@@ -108,18 +87,34 @@ function chatMessages(turn: Turn): ChatCompletionMessageParam[] {
   return [...(turn.replay as ChatCompletionMessageParam[]), ...results];
 }
 
-/**
- * Ollama cuts a prompt to its context window, a power of two, or drops whole messages, and reports no error.
- * A low count alone proves nothing, since gateways report all sorts of numbers, so two signs must agree.
- */
-function lostPartOfPrompt(reply: z.output<typeof replySchema>, { system, turns }: Request): boolean {
-  const counted = reply.usage?.prompt_tokens;
-  if (!counted) return false;
-  const prompt = system + turns.map((turn) => (turn.role === 'tools' ? '' : turn.text)).join('');
+/** LM Studio and vLLM can leave the answer among the reasoning. JSON that more reasoning follows is only a draft. */
+function closingJson(reasoning = ''): string {
+  const { objects, rest } = findJson(reasoning);
+  const endsInJson = /\}\s*(```)?$/.test(reasoning.trimEnd().slice(-100)) && !/\{\s*"/.test(rest);
+  return endsInJson && objects.length > 0 ? JSON.stringify(objects.at(-1)) : '';
+}
+
+/** Ollama cuts a prompt to its context window, or drops whole messages, and reports no error. */
+function lostPartOfPrompt(reply: ChatReply, request: Request): boolean {
+  const { usage, timings } = reply;
+  if (!usage?.prompt_tokens) return false;
+  const cached =
+    usage.prompt_tokens_details?.cached_tokens ??
+    usage.prompt_cache_hit_tokens ??
+    usage.cache_read_input_tokens ??
+    timings?.cache_n;
+  // Some servers leave the cached prefix out of the count. Where it is counted twice, the prompt only looks more whole.
+  const counted = usage.prompt_tokens + (cached ?? 0);
+  const { system, turns, tools, mayCallTools, previousInput = 0 } = request;
+  // A conversation only grows, except that a server may leave out the tools once they cannot be called.
+  const withdrawn = mayCallTools || tools.length === 0 ? 0 : 2 * likelyTokens(sizeOf(tools)) + 500;
+  if (counted < previousInput - withdrawn) return true;
+
+  // A low count alone proves nothing, since gateways report all sorts of numbers, so two signs must agree.
+  const texts = turns.flatMap((turn) => (turn.role === 'tools' ? turn.results.map(({ text }) => text) : turn.text));
   // Indentation takes almost no tokens, so it is not counted.
-  const charactersPerToken = prompt.replace(/\s+/g, ' ').length / counted;
+  const charactersPerToken = [system, ...texts].join('').replace(/\s+/g, ' ').length / counted;
   const window = 2 ** Math.round(Math.log2(counted));
   const fillsWindow = window >= 2048 && Math.abs(window - counted) <= 4;
-  const signs = [reply.system_fingerprint === 'fp_ollama', fillsWindow, charactersPerToken > 6];
-  return signs.filter(Boolean).length >= 2;
+  return [isOllama(reply), fillsWindow, charactersPerToken > 6].filter(Boolean).length >= 2;
 }

@@ -1,11 +1,10 @@
-import type {
-  ContentBlockParam,
-  MessageCreateParamsNonStreaming,
-  MessageParam,
-} from '@anthropic-ai/sdk/resources/messages';
+import type { ContentBlockParam, MessageCreateParams, MessageParam } from '@anthropic-ai/sdk/resources/messages';
 import * as z from 'zod';
+import { parseJson } from '../../core/text.js';
 import { ifValid, itemsOf, tokenCount } from './parts.js';
-import type { Protocol, Reply, Turn } from './protocol.js';
+import { atLeastLow, type Protocol, type Reply, type Turn } from './protocol.js';
+
+export type MessagesBody = MessageCreateParams;
 
 const replySchema = z.object({
   content: z.array(z.unknown()),
@@ -22,6 +21,15 @@ const replySchema = z.object({
 const textBlock = z.object({ type: z.literal('text'), text: z.string() });
 const toolUseBlock = z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown() });
 
+const fields = z.looseObject({});
+const eventSchema = z.object({
+  index: ifValid(z.number()),
+  message: ifValid(z.object({ usage: fields })),
+  content_block: ifValid(fields),
+  delta: ifValid(fields),
+  usage: ifValid(fields),
+});
+
 const FAULTS = new Map<string | undefined, Reply['fault']>([
   ['max_tokens', 'cut-off'],
   ['pause_turn', 'cut-off'],
@@ -31,20 +39,20 @@ const FAULTS = new Map<string | undefined, Reply['fault']>([
 ]);
 
 /** Anthropic's Messages API. */
-export const messages: Protocol<MessageCreateParamsNonStreaming> = {
-  write({ system, turns, format, tools, mayCallTools, maxTokens }, model, quirks) {
+export const messages: Protocol<MessagesBody> = {
+  write({ system, turns, format, tools, mayCallTools, effort, maxTokens }, model, quirks) {
     const cached = !quirks.has('no-cache-control') && ({ cache_control: { type: 'ephemeral' } } as const);
-    const body: MessageCreateParamsNonStreaming = {
+    const body: MessagesBody = {
       model,
       max_tokens: maxTokens,
+      ...(!quirks.has('no-stream') && { stream: true }),
       system: [{ type: 'text', text: system, ...cached }],
       messages: turns.flatMap(messageParams),
       // Writing to the cache costs extra, so the conversation is cached only when a tool loop will send it again.
       ...(tools.length > 0 && cached),
     };
-    if (format && !quirks.has('no-format')) {
-      body.output_config = { format: { type: 'json_schema', schema: format.schema } };
-    }
+    if (effort) body.output_config = { effort: atLeastLow(effort) };
+    if (format) body.output_config = { ...body.output_config, format: { type: 'json_schema', schema: format.schema } };
     if (tools.length > 0) {
       body.tools = tools.map(({ name, description, parameters }) => ({
         name,
@@ -54,6 +62,23 @@ export const messages: Protocol<MessageCreateParamsNonStreaming> = {
       if (!mayCallTools && !quirks.has('no-tool-choice')) body.tool_choice = { type: 'none' };
     }
     return body;
+  },
+
+  assemble(received) {
+    const events = itemsOf(eventSchema, received);
+    const stop_reason = events.findLast((event) => event.delta?.stop_reason)?.delta?.stop_reason;
+    if (!stop_reason) return undefined;
+    const content = events.flatMap(({ index, content_block: block }) => {
+      return block
+        ? filledIn(
+            block,
+            events.flatMap((event) => (event.index === index && event.delta ? [event.delta] : [])),
+          )
+        : [];
+    });
+    // Each count is a total so far, so the last one stands.
+    const counts = events.flatMap((event) => Object.entries(event.message?.usage ?? event.usage ?? {}));
+    return { content, stop_reason, usage: Object.fromEntries(counts.filter(([, count]) => count)) };
   },
 
   read(body) {
@@ -70,10 +95,21 @@ export const messages: Protocol<MessageCreateParamsNonStreaming> = {
       toolCalls: itemsOf(toolUseBlock, reply.content),
       replay: reply.content,
       fault: FAULTS.get(reply.stop_reason),
-      usage: { input: input || undefined, output: usage.output_tokens },
+      usage: { input: input || undefined, output: usage.output_tokens, cacheWrites: usage.cache_creation_input_tokens },
     };
   },
 };
+
+type Fields = z.output<typeof fields>;
+
+function filledIn(start: Fields, deltas: readonly Fields[]): Fields[] {
+  const block = { ...start };
+  const joined = (key: string) => [start[key], ...deltas.map((delta) => delta[key])].join('');
+  for (const key of ['text', 'thinking', 'signature']) if (joined(key)) block[key] = joined(key);
+  if (joined('partial_json')) block.input = parseJson(joined('partial_json')) ?? {};
+  // An empty block of text is refused when it is sent back.
+  return block.text === '' ? [] : [block];
+}
 
 function messageParams(turn: Turn): MessageParam[] {
   if (turn.role !== 'tools') return [{ role: turn.role, content: turn.text }];

@@ -1,27 +1,22 @@
-import type { ProviderName } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
 import type { Tool } from '../../core/surroundings.js';
 import type { Cost } from '../budget.js';
 
-export type Provider = Exclude<ProviderName, 'none'>;
-
-export interface Endpoint {
-  provider: Provider;
-  baseUrl: string;
-  /** Empty for a server that needs none. */
-  apiKey: string;
-}
-
-/** Something that a server has rejected, and that later requests do without. */
+/** Something that a server has rejected or mishandled, and that later requests do without. */
 export type Quirk =
+  | 'no-stream'
+  | 'no-stream-options'
+  | 'no-effort'
   | 'no-tools'
   | 'no-tool-choice'
   | 'no-format'
   | 'no-store'
+  | 'no-include'
   | 'no-cache-control'
   | 'no-system-role'
   | 'no-max-tokens'
-  | 'short-answers'
-  | 'shortest-answers';
+  /** When a conversation outgrows its window, it silently drops the oldest messages but for the system's. */
+  | 'drops-history';
 
 export interface ToolCall {
   id: string;
@@ -32,6 +27,7 @@ export interface ToolCall {
 
 export interface ToolResult {
   id: string;
+  name: string;
   text: string;
   isError: boolean;
 }
@@ -47,6 +43,8 @@ export interface Format {
   schema: Record<string, unknown>;
 }
 
+export type Effort = NonNullable<Config['review']['effort']>;
+
 export interface Request {
   system: string;
   turns: Turn[];
@@ -54,7 +52,13 @@ export interface Request {
   /** They stay listed once the model has to answer, because some providers refuse a changed history. */
   tools: Omit<Tool, 'run'>[];
   mayCallTools: boolean;
+  effort?: Effort;
+  /** The answer's allowance, thinking included. */
   maxTokens: number;
+  /** The allowance for a second try, should the first answer be cut off. */
+  maxTokensOnRetry?: number;
+  /** The input tokens that the server counted for this conversation's previous request. */
+  previousInput?: number;
 }
 
 export interface Reply {
@@ -65,11 +69,20 @@ export interface Reply {
   /** Why the reply, though it arrived, must not be used. */
   fault?: 'cut-off' | 'refused' | 'too-long' | 'unreadable';
   usage: Partial<Cost>;
+  /** What the reply shows of the server. */
+  quirks?: Quirk[];
 }
 
 /** One API's wire format. Pure: sending is apart, so a request can be measured without loading an SDK. */
 export interface Protocol<Body = object> {
   write(request: Request, model: string, quirks: ReadonlySet<Quirk>): Body;
+  /** The body that a stream's events add up to. Undefined when the stream stopped before its end. */
+  assemble(events: readonly unknown[]): unknown;
   /** Undefined when the body is not a reply in this protocol. */
   read(body: unknown, request: Request): Reply | undefined;
+}
+
+/** For an API whose levels start at `low`. */
+export function atLeastLow(effort: Effort): Exclude<Effort, 'none' | 'minimal'> {
+  return effort === 'none' || effort === 'minimal' ? 'low' : effort;
 }
