@@ -1,13 +1,9 @@
 // Replays the last merged changes of real repositories through the rules, and lists what has to be read.
 // Usage: npm run bench:replay -- [--last N] [--skip N] [--rule ID] URL_OR_FOLDER...
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { UserError } from '../../src/core/errors.js';
-import { digest } from '../../src/core/text.js';
 import { openChange, reviewChange } from '../../src/index.js';
-import { CACHE } from '../packages.js';
+import { folderOf, git } from '../repositories.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -19,16 +15,6 @@ const { values, positionals } = parseArgs({
 });
 if (positionals.length === 0 || !/^\d+$/.test(values.last + values.skip)) {
   throw new Error('Name repositories by URL or folder, and give --last and --skip as whole numbers.');
-}
-
-const git = (cwd: string, ...args: string[]) =>
-  execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
-
-function folderOf(source: string): string {
-  if (existsSync(source)) return resolve(source);
-  const folder = join(CACHE, 'repositories', `${basename(source, '.git')}-${digest(source, 6)}`);
-  if (!existsSync(folder)) git('.', 'clone', '--bare', '--single-branch', '--', source, folder);
-  return folder;
 }
 
 /** Each commit on the default branch itself is one change: a squashed one, or the branch that it merges. */

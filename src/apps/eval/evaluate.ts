@@ -2,14 +2,16 @@ import { join, resolve } from 'node:path';
 import { openWorkingTree } from '../../change/working-tree.js';
 import type { ConfigRequest } from '../../config/load.js';
 import { applyOverrides } from '../../config/overrides.js';
+import type { Config } from '../../config/schema.js';
 import { unique } from '../../core/collections.js';
 import type { Environment } from '../../core/fetch.js';
 import { count } from '../../core/text.js';
 import { cacheDirFor, loadSettings } from '../../review/setup.js';
-import type { EvalCase } from './case.js';
+import type { CaseSet, EvalCase } from './case.js';
 import { type Choices, type Contender, contendersFor, hasPrice, nameOf } from './contenders.js';
 import { findHistoryCases } from './history.js';
 import { readLabelledCases } from './labelled.js';
+import { findRegressionCases } from './regressions.js';
 import { openResults } from './results.js';
 import { Reviewer, type Spending } from './reviewer.js';
 import { type Outcome, type Score, scoreOf } from './score.js';
@@ -17,7 +19,7 @@ import { type Outcome, type Score, scoreOf } from './score.js';
 export interface EvalRequest extends Choices {
   cwd: string;
   env: Environment;
-  source: { history: number; grep?: string } | { casesFile: string };
+  source: { regressions: number; grep?: string } | { history: number; grep?: string } | { casesFile: string };
   configFile?: ConfigRequest['file'];
   provider?: string;
   baseUrl?: string;
@@ -41,7 +43,7 @@ export interface Evaluation {
 
 /** Reviews every case with every model in every mode, under today's config. */
 export async function evaluate(request: EvalRequest): Promise<Evaluation> {
-  const { cwd, env, source, cap, version } = request;
+  const { cwd, env, cap, version } = request;
   const { root, tree } = await openWorkingTree(request);
   const settings = await loadSettings({ trusted: tree, file: request.configFile, overrides: {} });
   const contenders = contendersFor(settings.config, request.provider, request);
@@ -60,9 +62,7 @@ export async function evaluate(request: EvalRequest): Promise<Evaluation> {
   for (const contender of contenders) await reviewer.check(contender);
 
   request.progress('Finding changes to review');
-  const set = await ('casesFile' in source
-    ? readLabelledCases(source.casesFile, request)
-    : findHistoryCases({ cwd, env, config: settings.config, limit: source.history, grep: source.grep }));
+  const set = await findCases(request, settings.config);
   const scores = await reviewAll(set.cases, contenders, reviewer, request.progress).finally(set.close);
   return {
     version: 1,
@@ -72,6 +72,14 @@ export async function evaluate(request: EvalRequest): Promise<Evaluation> {
     results: scores,
     spent: { tokens: reviewer.spent.tokens, dollars: contenders.every(hasPrice) ? reviewer.spent.dollars : null },
   };
+}
+
+function findCases({ cwd, env, source }: EvalRequest, config: Config): Promise<CaseSet> {
+  if ('casesFile' in source) return readLabelledCases(source.casesFile, { cwd, env });
+  const options = { cwd, env, config, grep: source.grep };
+  return 'history' in source
+    ? findHistoryCases({ ...options, limit: source.history })
+    : findRegressionCases({ ...options, limit: source.regressions });
 }
 
 /** One URL serves one provider, and must not be sent another's key. */

@@ -8,6 +8,7 @@ import { addCommand, configSource } from '../options.js';
 const DEFAULT_MAX_TOKENS = 1_000_000;
 
 interface EvalOptions {
+  regressions?: number;
   history?: number;
   grep?: string;
   cases?: string;
@@ -29,9 +30,14 @@ export function addEvalCommand(program: Command, io: Io): void {
     program,
     'eval',
     'compare models and modes on bugs from your own history',
-    'eval --history 30 --model openai,anthropic --mode diff,context',
+    'eval --regressions 30 --model openai,anthropic --mode diff,context',
     'eval --cases cases.yml --model openai:MODEL --price MODEL=2/8 --max-dollars 5',
   )
+    .addOption(
+      new Option('--regressions <n>', 'use N commits that later fixes name or blame, as they were made')
+        .argParser(wholeNumber)
+        .conflicts(['history', 'cases']),
+    )
     .option('--history <n>', 'use the last N small bug fixes, each undone and as it was made', wholeNumber)
     .addOption(new Option('--grep <pattern>', 'a regular expression for the subjects of fixes').conflicts('cases'))
     .addOption(new Option('--cases <file>', 'use labelled changes from a YAML or JSON file').conflicts('history'))
@@ -80,10 +86,13 @@ async function runEval(options: EvalOptions, version: string, io: Io): Promise<v
   io.exitWith(EXIT.uncovered);
 }
 
-function sourceOf({ history, grep, cases }: EvalOptions) {
+function sourceOf({ regressions, history, grep, cases }: EvalOptions) {
   if (cases !== undefined) return { casesFile: cases };
+  if (regressions !== undefined) return { regressions, grep };
   if (history !== undefined) return { history, grep };
-  throw new UserError('Say what to review: --history 30 for fixes from this repository, or --cases FILE.');
+  throw new UserError(
+    'Say what to review: --regressions 30 for changes that shipped a bug, --history 30 for fixes undone, or --cases FILE.',
+  );
 }
 
 function list(typed: string, earlier: string[] = []): string[] {
