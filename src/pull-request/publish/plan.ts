@@ -25,10 +25,10 @@ export interface Plan {
 
 export function planPublication(input: PublishInput): Plan {
   const { report, own, refused } = input;
-  const { created, updates, duplicates, texts } = planThreads(input);
+  const { created, updates, duplicates, threaded } = planThreads(input);
   const anchored = created.filter(({ comment }) => !refused.paths.has(comment.path));
-  for (const finding of refused.review ? [] : findingsIn(anchored)) texts.set(finding.id, finding);
-  const review = refused.review ? undefined : planReview(input, created, anchored, new Set(texts.keys()));
+  const inline = new Set([...threaded, ...(refused.review ? [] : findingsIn(anchored).map(({ id }) => id))]);
+  const review = refused.review ? undefined : planReview(input, created, anchored, inline);
   const unposted = refused.review ? findingsIn(created).map(({ id }) => id) : [];
   const idOf = ({ id }: { id: number }) => id;
   return {
@@ -39,7 +39,7 @@ export function planPublication(input: PublishInput): Plan {
     liftedBlocks: report.decision === 'REQUEST_CHANGES' ? [] : own.blocks.map(idOf),
     summary: (acknowledged) => {
       const state = { ...input.state, commands: { ...input.state.commands, ...acknowledged } };
-      return planSummary({ ...input, state }, { inline: texts, unposted, followsReview: review !== undefined });
+      return planSummary({ ...input, state }, { inline, unposted, followsReview: review !== undefined });
     },
     duplicateSummaries: own.summaries.slice(1).map(idOf),
   };

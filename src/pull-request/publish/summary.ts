@@ -1,7 +1,6 @@
 import type { Report, ReportedFinding } from '../../core/report.js';
 import { digest } from '../../core/text.js';
 import { renderSummary } from '../../render/summary.js';
-import type { FindingText } from '../../review/history.js';
 import type { State } from '../../review/state.js';
 import { fitState, fits } from '../state/fit.js';
 import { MAX_TEXT_LENGTH, type Payload, withMarker } from '../state/markers.js';
@@ -19,8 +18,8 @@ export interface SummaryWrite {
 }
 
 interface Elsewhere {
-  /** The findings that have a thread, with what it says of each. */
-  inline: ReadonlyMap<string, FindingText | undefined>;
+  /** The findings that have a thread. */
+  inline: ReadonlySet<string>;
   /** The findings whose thread could not be posted. */
   unposted: string[];
   followsReview: boolean;
@@ -33,30 +32,27 @@ export function planSummary(
 ): SummaryWrite | undefined {
   const { own, pullRequest, instance } = input;
   const report = publishedReport(input);
-  const view = viewOf(input, new Set(inline.keys()));
+  const view = viewOf(input, inline);
   const findings = input.state.findings.map((record) =>
     inline.has(record.id) ? { ...record, body: undefined } : record,
   );
   const state = fitState({ ...input.state, findings, head: pullRequest.headSha, revision: input.state.revision + 1 });
-  const shown = substanceOf(report, state, unposted);
+  const shown = substanceOf(report, { ...input.state, head: state.head }, unposted);
   if (shown === own.state.shown && !followsReview && own.summaries.length === 1) return undefined;
 
   const stored = { ...state, shown, total: view.total, unposted: unposted.length > 0 ? unposted : undefined };
   const withTexts = (listed: readonly ReportedFinding[], text: string, showsFixes = false): Payload<'summary'> => {
     const entries = listed.map((finding) => {
-      const { body, failure, ...fix } = storeText(finding, codeOf(finding, input.files), text);
-      const { committable } = finding;
-      return [
-        finding.id,
-        { body, failure, ...(showsFixes ? { fix: finding.fix, committable } : !inline.has(finding.id) && fix) },
-      ];
+      const kept = storeText(finding, codeOf(finding, input.files), text);
+      return [finding.id, showsFixes ? { ...kept, fix: finding.fix } : kept];
     });
     return { ...stored, texts: entries.length > 0 ? Object.fromEntries(entries) : undefined };
   };
-  // The texts are chosen as if every fix were shown, since what is shown depends on the room that they leave.
+  // Rules and imported tools give their texts again on every run, and a model does not.
   let listed = report.findings
-    .filter((finding) => needsStoring(finding, inline.get(finding.id)))
+    .filter(({ id, source }) => source === 'model' && !inline.has(id))
     .slice(0, MAX_STORED_TEXTS);
+  // They are chosen as if every fix were shown, since what is shown depends on the room that they leave.
   while (listed.length > 0 && !fits(withTexts(listed, '', true)))
     listed = listed.slice(0, Math.floor(listed.length / 2));
   const room = MAX_TEXT_LENGTH - withMarker('summary', instance, '', withTexts(listed, '', true)).length;
@@ -64,12 +60,6 @@ export function planSummary(
   const body = withMarker('summary', instance, text, withTexts(listed, text));
   const fitting = body.length <= MAX_TEXT_LENGTH ? body : withMarker('summary', instance, text, withTexts(listed, ''));
   return { id: own.summaries[0]?.id, body: fitting };
-}
-
-/** Rules and imported tools give their texts again on every run, and a model does not. */
-function needsStoring({ source, status, body, failure }: ReportedFinding, inThread: FindingText | undefined): boolean {
-  if (source !== 'model' || !(body || failure)) return false;
-  return inThread ? status === 'open' && (inThread.body !== body || inThread.failure !== failure) : true;
 }
 
 /**

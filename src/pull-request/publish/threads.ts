@@ -5,7 +5,6 @@ import type { ReportedFinding } from '../../core/report.js';
 import type { InlineComment } from '../../hosts/host.js';
 import { type FindingGroup, groupRepeats } from '../../render/finding-list.js';
 import { renderInlineComment } from '../../render/inline-comment.js';
-import type { FindingText } from '../../review/history.js';
 import { type FindingRecord, isBlocking } from '../../review/state.js';
 import { withMarker } from '../state/markers.js';
 import type { OwnThread } from '../state/own-posts.js';
@@ -32,8 +31,8 @@ export interface ThreadPlan {
   updates: ThreadUpdate[];
   /** The first comments of threads that repeat another. */
   duplicates: number[];
-  /** What each finding's existing thread will say of it. */
-  texts: Map<string, FindingText | undefined>;
+  /** The findings that have a thread already. */
+  threaded: Set<string>;
 }
 
 /** The open findings that the pull request has not been told of, or not as blockers. */
@@ -50,26 +49,24 @@ export function planThreads(input: PublishInput): ThreadPlan {
   const records = new Map(input.state.findings.map((record) => [record.id, record]));
   const duplicates = duplicatesAmong(input.own.threads);
   const threads = input.own.threads.filter((own) => !duplicates.has(own));
-  const plan: ThreadPlan = {
-    created: newThreads(input, threads, records),
-    updates: [],
-    duplicates: [...duplicates].map(({ comment }) => comment.id),
-    texts: new Map(),
-  };
-  for (const own of threads) {
+  const threaded = new Set(threads.flatMap(({ findings }) => findings.map(({ id }) => id)));
+  const updates = threads.flatMap((own): ThreadUpdate[] => {
     const [first, ...others] = own.findings.flatMap(({ id }) => current.get(id) ?? []);
-    if (!first) continue;
-    // The comment keeps the wording that people answered, unless the model now proposes another fix.
-    const hasNewFix = first.source === 'model' && first.status === 'open' && own.text && first.fix !== own.text.fix;
-    const text = first.source === 'model' && !hasNewFix ? own.text : undefined;
-    for (const finding of [first, ...others]) plan.texts.set(finding.id, text ?? finding);
-    if (!hasNewFix && !isStale(own, records)) continue;
-    const group = [first, ...others].map((finding) => ({ ...finding, ...text })) as FindingGroup;
+    if (!first || !(isStale(own, records) || isReworded(own, first))) return [];
     // A suggestion replaces the lines that the thread was opened on, and those may have changed.
-    const body = commentBody(group, records, { ...input, hasSuggestions: false });
-    plan.updates.push({ commentId: own.comment.id, body, toggle: toggleFor(own, group) });
-  }
-  return plan;
+    const isSameCode = own.findings.every(({ id, verbatim }) => verbatim && records.get(id)?.verbatim === verbatim);
+    const hasSuggestions = input.hasSuggestions && isSameCode && /^`{3,}suggestion$/m.test(own.comment.body);
+    const body = commentBody([first, ...others], records, { ...input, hasSuggestions });
+    return [{ commentId: own.comment.id, body, toggle: toggleFor(own, [first, ...others]) }];
+  });
+  const created = newThreads(input, threads, threaded, records);
+  return { created, updates, threaded, duplicates: [...duplicates].map(({ comment }) => comment.id) };
+}
+
+/** The comment is where a model's text is kept, so it follows the latest one. */
+function isReworded({ text }: OwnThread, { source, status, body, failure, fix }: ReportedFinding): boolean {
+  if (!text || source !== 'model' || status !== 'open') return false;
+  return text.body !== body || text.failure !== failure || text.fix !== fix;
 }
 
 /** Two first runs, or a write that landed late, leave a finding with two threads. One that somebody used is kept. */
@@ -87,9 +84,13 @@ function duplicatesAmong(threads: readonly OwnThread[]): Set<OwnThread> {
 }
 
 /** `maxInlineComments` counts the open threads of earlier runs too, so that a re-run does not post the overflow. */
-function newThreads(input: PublishInput, threads: readonly OwnThread[], records: ReadonlyMap<string, FindingRecord>) {
+function newThreads(
+  input: PublishInput,
+  threads: readonly OwnThread[],
+  threaded: ReadonlySet<string>,
+  records: ReadonlyMap<string, FindingRecord>,
+) {
   const { config, files } = input;
-  const threaded = new Set(threads.flatMap(({ findings }) => findings.map(({ id }) => id)));
   const open = threads.filter(({ findings }) => findings.some(({ id }) => records.get(id)?.status === 'open'));
   // The state may be too small to remember what a full thread left out, which would then look new on every run.
   const placeOf = ({ rule, path }: { rule: string; path: string }) => `${rule} ${path}`;

@@ -119,26 +119,22 @@ export function addSpending(a: Spending, b: Spending): Spending {
   return { tokens: a.tokens + b.tokens, dollars: a.dollars + b.dollars };
 }
 
-/** Runs that raced each started from nothing, so what they spent adds up. A write that landed twice counts once. */
+/** Runs that raced each started from nothing, so what they spent adds up. */
 function newestOf(summaries: NonNullable<OwnPosts['stored']>[]): OwnPosts['stored'] {
-  const distinct = [...new Map(summaries.map((one) => [one.post.body, one])).values()];
-  const newest = distinct.toSorted((a, b) => a.payload.revision - b.payload.revision).at(-1);
-  if (!newest || distinct.length === 1) return newest;
-  const spent = distinct.map(({ payload }) => payload.spent).reduce(addSpending);
+  const newest = summaries.toSorted((a, b) => a.payload.revision - b.payload.revision).at(-1);
+  if (!newest) return undefined;
+  const spent = summaries.map(({ payload }) => payload.spent).reduce(addSpending);
   return { ...newest, payload: { ...newest.payload, spent } };
 }
 
-/** The summary has the texts that no thread has, and newer wordings of those that one does. */
+/** The summary has the texts that no thread has. */
 function textsOf(threads: readonly OwnThread[], inSummary: NonNullable<Payload<'summary'>['texts']>, summary: string) {
   const texts = new Map<string, FindingText>();
   for (const { findings, text } of threads) {
     // The findings of one thread share their advice, but a fix is for one line.
     for (const { id } of findings) if (text) texts.set(id, findings.length === 1 ? text : { body: text.body });
   }
-  for (const [id, stored] of Object.entries(inSummary)) {
-    const { fix, committable } = texts.get(id) ?? {};
-    texts.set(id, { fix, committable, ...restoreText(stored, summary) });
-  }
+  for (const [id, stored] of Object.entries(inSummary)) texts.set(id, restoreText(stored, summary));
   return texts;
 }
 
