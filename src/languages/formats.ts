@@ -6,8 +6,9 @@ export interface Slot {
   isNumeric: boolean;
 }
 
-/** `%s`, with Python's `%(name)s`, Go's `%[1]s` and Java's `%1$s`. */
-const PERCENT = /%%|%(?:\((\w{1,80})\)|\[(\d{1,3})\]|(\d{1,3})\$)?[-+#0-9.]{0,9}([a-zA-Z])/g;
+/** `%s`, with Python's `%(name)s`, Ruby's `%<name>s` and `%{name}`, Go's `%[1]s` and Java's `%1$s`. */
+const PERCENT =
+  /%%|%(?:[(<{](\w{1,80})(?:[)>]|(?=\}))|\[(\d{1,3})\]|(\d{1,3})\$)?[-+#0-9.]{0,9}([a-zA-Z]|(?<=%\{\w{1,80})\})/g;
 /** Python's `{}`, `{0}` and `{name.field!r:>4}`. */
 const BRACES = /\{\{|\}\}|\{(\w{0,80})([^{}]{0,80})\}/g;
 

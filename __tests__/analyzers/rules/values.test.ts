@@ -36,6 +36,11 @@ test.each([
   ['a.py', `cursor.execute("${FIND} a ORDER BY " + ",".join(by for by in request.args.getlist("by")))`],
   ['a.py', `cursor.execute(f"EXEC find_user @name = '{name}'")`],
   ['a.go', `import "acme.io/user"\nfunc f(user user.User) { db.Query("${FIND} a = " + user.Name) }`],
+  ['A.java', `void f() { db.query("${FIND} a IN (" + String.join(",", loadList()) + ")"); }`],
+  [
+    'A.java',
+    `void f(String a) { var all = new ArrayList<String>(); all.add(a); db.query("${FIND} a IN (" + String.join(",", all) + ")"); }`,
+  ],
   ['a.ts', "knex('users').orderByRaw(req.query.by)"],
   ['A.java', 'void f(String name) { em.createQuery("FROM User u WHERE u.name = " + name); }'],
 ])('a value reaches the query in %s: %s', async (path, code) => {
@@ -55,6 +60,7 @@ test.each([
   ['a.go', `import "acme.io/user"\nfunc f() { db.Query("${FIND} a = " + string(user.Active)) }`],
   ['A.java', `void f() { st.execute("${FIND} a = '" + Status.ACTIVE.name() + "' LIMIT " + page.getPageSize()); }`],
   ['a.js', "let code = read();\ncode = '1';\neval(code);"],
+  ['a.py', `slots = list()\nslots.append("?")\ncursor.execute("${FIND} a IN (" + ",".join(slots) + ")")`],
   ['a.js', 'function exec(text) {}\nexec(`ls ${dir}`);'],
 ])('nothing unknown gets there in %s: %s', async (path, code) => {
   expect(await reported(path, code)).toEqual([]);

@@ -6,10 +6,12 @@ import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
 import type { Part, Value } from '../../languages/syntax.js';
 import { fromPacks, type Hit, type TreeRule } from './rule.js';
-import { isCondition, isStatement, placeValues } from './sql-text.js';
+import { isCondition, isStatement, type Position, placeValues } from './sql-text.js';
 import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText } from './values.js';
 
 const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/i;
+/** These add no quotes, so they protect a value only between quotes. */
+const ESCAPES_QUOTES = /escape_string$|^esc_sql$|^addslashes$/;
 const PLACEHOLDERS = /placeholder|\b(marks|qmarks|binds?)\b|['"`][(, ]*(\?|%s|\$|:)/i;
 const GIVES_PLACEHOLDER = /(=>|return) (f?['"`][$:@]\w{0,20}(\$?\{|['"] ?\+)(?<!`\$\{)|['"](\?|%s)['"])/;
 const NAMES_SQL = /(sql|clause|expr|expression|column|col|field|table|subquery|condition)s?(_?name)?\W*$/i;
@@ -32,11 +34,12 @@ function isPlaceholder(value: Value, file: SourceFile): boolean {
 
 function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hit | undefined {
   const all = placeValues(parts);
+  const isEscaped = (value: Value, position: Position) =>
+    isCleanedBy(ESCAPES_QUOTES, value) && position !== 'string' && isUserInput(value, file)
+      ? false
+      : isCleanedBy(ESCAPES, value) || isCleanedBy(danger.cleaners, value);
   const placed = all.filter(
-    ({ value, position }) =>
-      !isCleanedBy(ESCAPES, value) &&
-      !isCleanedBy(danger.cleaners, value) &&
-      (position === 'string' || !isPlaceholder(value, file)),
+    ({ value, position }) => !isEscaped(value, position) && (position === 'string' || !isPlaceholder(value, file)),
   );
   const risky = placed.filter(
     ({ value, position }) =>

@@ -20,7 +20,10 @@ const STATEMENT = anyOf(
   'is',
 );
 const LEADING_COMMENTS = /^(\s*(--.*\n|\/\*[^*]*\*\/))+/;
-const CONDITION = new RegExp(`^[\\s(]*((where|and|or)\\s+)?${NAME}\\s*([<>=]|!=|\\s(i?like|in)\\b)`, 'i');
+const CONDITION = new RegExp(
+  `^[\\s(]*((where|and|or|(\\w+ ){0,2}join\\s[^=]{1,100}?\\son)\\s+)?(${NAME}|\\w+\\(${NAME}\\))\\s*([<>=]|!=|\\s(i?like|in)\\b)`,
+  'i',
+);
 const TAKES_DATA = /\b(where|set|values|having|join|exec|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
 /** `$${n}` and `:id${n}` spell a placeholder. */

@@ -2,7 +2,17 @@ import type { Node } from 'web-tree-sitter';
 import { asCall } from '../../languages/calls.js';
 import { isNamed } from '../../languages/known-names.js';
 import { escapeRegExp } from '../../languages/matches.js';
-import { closest, descendantsOf, is, isFunction, lineOf, operandsOf, syntaxOf } from '../../languages/nodes.js';
+import {
+  childOf,
+  closest,
+  descendantsOf,
+  enclosing,
+  is,
+  isFunction,
+  lineOf,
+  operandsOf,
+  syntaxOf,
+} from '../../languages/nodes.js';
 import type { Danger, Site } from '../../languages/pack.js';
 import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
@@ -74,6 +84,13 @@ export function isCleanedBy(cleaner: RegExp | undefined, value: Value): boolean 
   );
 }
 
+/** As in `by = input; unless list.include?(by) …`, where the value is the input and the check names the variable. */
+function isCheckedOnceStored(node: Node, file: SourceFile): boolean {
+  const variable = childOf(enclosing(node, 'assignment', 'block'), 'left');
+  const check = variable && syntaxOf(node).validation?.(escapeRegExp(variable.text.slice(0, MAX_NAME)));
+  return check !== undefined && new RegExp(check).test(file.text.slice(node.endIndex, node.endIndex + MAX_EXPRESSION));
+}
+
 /** Whether an earlier condition in the same function tests the value against a pattern or a list. */
 export function isValidated(value: Value, file: SourceFile): boolean {
   if (value.node.endIndex - value.node.startIndex > MAX_NAME) return false;
@@ -81,7 +98,7 @@ export function isValidated(value: Value, file: SourceFile): boolean {
   const start = Math.max(closest(value.node, isFunction)?.startIndex ?? 0, at - 2000);
   const [name, above] = [escapeRegExp(value.node.text), file.text.slice(start, at)];
   const own = syntaxOf(value.node).validation?.(name);
-  if (own && new RegExp(own).test(above)) return true;
+  if ((own && new RegExp(own).test(above)) || isCheckedOnceStored(value.node, file)) return true;
   if (!is(value.node, 'identifier')) return false;
   const asArgument = `(\\.(test|includes|has|contains|Contains|MatchString|(full)?match(er)?)|[vV]alid\\w{0,30})\\([^\\n]{0,80}\\b${name}\\)`;
   const asSubject = `${name}( not in |\\.(matches|is(digit|alnum|identifier))\\()`;

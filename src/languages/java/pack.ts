@@ -1,3 +1,4 @@
+import type { Node } from 'web-tree-sitter';
 import { reopenBlockComment } from '../fragment.js';
 import { field } from '../nodes.js';
 import type { Language } from '../pack.js';
@@ -6,6 +7,8 @@ import { dangers } from './dangers.js';
 import { examples } from './examples.js';
 
 const grammar = { name: 'java', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm' };
+
+const withoutGenerics = (type: Node | undefined) => (type?.type === 'generic_type' ? type.firstNamedChild : type);
 
 const syntax: Syntax = {
   kinds: {
@@ -39,7 +42,7 @@ const syntax: Syntax = {
   roles: {
     field_access: { property: 'field' },
     method_invocation: { function: 'name' },
-    object_creation_expression: { function: 'type' },
+    object_creation_expression: { function: (node) => withoutGenerics(field(node, 'type')) },
     array_creation_expression: { value: (node) => field(node, 'value') ?? field(node, 'dimensions') },
     variable_declarator: { type: (node) => field(node.parent, 'type') },
     enhanced_for_statement: { left: 'name', right: 'value' },
@@ -51,7 +54,8 @@ const syntax: Syntax = {
   },
   names: {
     harmless: /^ordinal$/,
-    passing: /^(String(Builder|Buffer|Joiner)|\w*(List|Set|Deque|Vector)(<.*>)?|of|stream|collect|joining)$/,
+    passing:
+      /^(String(Builder|Buffer|Joiner)|((new)?Array|Linked|as|to)List|(Linked)?HashSet|TreeSet|ArrayDeque|of|stream|collect|joining)$/,
     appending: /^(addAll|addLast)$/,
     printf: /^String\.format$/,
     library: /^(Arrays|Collectors|List|Lists|Set|StringUtils)$/,

@@ -73,7 +73,7 @@ export const syntax: Syntax = {
   },
   names: {
     harmless: /^(Number|toFixed|toISOString|tmpdir|mkdtemp(Sync)?)$/,
-    passing: /^(URL|normalize|basename|relative)$/,
+    passing: /^(Array|URL|normalize|basename|relative)$/,
     printf: /^util\.format$/,
     library: /^require$/,
     constant: /^__(dir|file)name$/,

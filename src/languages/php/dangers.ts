@@ -1,3 +1,4 @@
+import { calleeText } from '../calls.js';
 import { itemsOf, onlyProgramVaries, scriptAmong } from '../commands.js';
 import { anyOf } from '../matches.js';
 import { field } from '../nodes.js';
@@ -9,8 +10,8 @@ const calling = (names: string) => new RegExp(`(?<![\\w$]|->|::|function )(${nam
 
 const RUNS_SQL =
   /\b((mysqli?|pg|sqlsrv|sqlite|db|odbc)_(real_|multi_)?(query(_params)?|prepare|exec)|oci_parse|(real_|multi_)?query(Single)?|exec(ute(Query|Statement|Update)?)?|prepare|create(Native)?Query|get_(results|row|var|col)|fetch(All|One|Assoc|Col|Value|Object)\w{0,20}|(and|or)?(where|having)|\w{0,8}raw)\s*\(|(?<=\bDB::)(select(One)?|statement|insert|update|delete|unprepared)\s*\(/;
-/** Doctrine's and Laminas's builders take SQL here. Laravel's `where` takes the name of a column. */
-const TAKES_SQL = /raw$|^(mysqli?|pg)_query$|^(unprepared|statement)$/i;
+/** Calls that surely take SQL, whatever their argument looks like. */
+const TAKES_SQL = /raw$|^(mysqli?|pg)_query$|^DB\.|(pdo|db|mysqli|conn(ection)?)\.(query|exec|prepare)$/i;
 
 export const dangers: Dangers = {
   'no-eval': {
@@ -21,12 +22,12 @@ export const dangers: Dangers = {
   },
   'sql-concat': {
     candidates: anyOf([RUNS_SQL, SQL_IN_STRING], 'gi'),
-    requires: anyOf([HAS_SQL, /<<<|raw\s*\(|_query\s*\(/], 'i'),
+    requires: anyOf([HAS_SQL, /<<<|raw\s*\(|_query\s*\(|\$_(GET|POST|REQUEST)/], 'i'),
     calls: /raw$/i,
     // The procedural functions take the connection first.
     inputs: ({ call }) => [call?.args[/^(mysqli|pg|sqlsrv|odbc|oci)_/.test(call.name) && call.args.length > 1 ? 1 : 0]],
-    cleaners: /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL))$/,
-    isRoutine: ({ call }) => TAKES_SQL.test(call?.name ?? ''),
+    cleaners: /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL)|create(Named|Positional)Parameter)$/,
+    isRoutine: ({ call }) => call !== undefined && TAKES_SQL.test(calleeText(call).slice(-100)),
   },
   'shell-injection': {
     candidates: anyOf([

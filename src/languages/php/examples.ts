@@ -25,12 +25,15 @@ export const examples: Examples = {
       'User::whereRaw("name = \'{$user->name}\'");',
       "DB::table('users')->orderByRaw($request->input('sort'));",
       "$sql = <<<SQL\n  SELECT *\n  FROM users\n  WHERE name = '$name'\n  SQL;\n$pdo->prepare($sql);",
+      "$pdo->query($_GET['sql']);",
+      '$db->query("SELECT * FROM users WHERE id = " . $db->real_escape_string($_GET["id"]));',
       '$builder->andWhere("u.name = \'" . $name . "\'");',
       '$wpdb->get_row(sprintf("SELECT * FROM {$wpdb->users} WHERE name = \'%s\'", $name));',
     ),
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
+      '$by = $_GET["by"];\nif (!in_array($by, ["name", "age"])) $by = "id";\n$pdo->query("SELECT * FROM users ORDER BY $by");',
       'if (!is_numeric($id)) exit;\n$pdo->query("DELETE FROM users WHERE id = $id");',
     ),
     silent: inPhp(

@@ -2,11 +2,13 @@ import type { Node } from 'web-tree-sitter';
 import { wideScopeOf } from '../bindings.js';
 import { asCall } from '../calls.js';
 import { isNamed } from '../known-names.js';
-import { field, operandsOf } from '../nodes.js';
+import { field, is, operandsOf } from '../nodes.js';
 import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
 
 const NUMBER_TYPE = /^\??(int|integer|float|double|bool|boolean)$/i;
 const NUMBER_FILTER = /^\\?FILTER_(VALIDATE|SANITIZE_NUMBER)_(INT|FLOAT|BOOL|BOOLEAN|IP)$/;
+/** The id of a record, which is a number, and the name of a class's table. */
+const FIXED_MEMBER = /^\$(?!req|input|data|body|param|payload|json)\w+->(id|ID)$|^(static|self)::\$\w*[tT]able\w*$/;
 
 /** `\App\exec` is named by its last part. */
 const lastName = (node: Node | undefined) => (node?.type === 'qualified_name' ? node.lastNamedChild : node);
@@ -112,7 +114,7 @@ export const syntax: Syntax = {
   },
   names: {
     harmless:
-      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|getTable(Name)?|getTimestamp)$/,
+      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|getTable(Name)?|get(Timestamp|Int|Id|Key)|integer|boolean)$/,
     passing:
       /^([rl]trim|strto(lower|upper)|strval|realpath|basename|stripslashes|array_(values|unique|filter|merge)|__)$/,
     // WordPress keeps the names of its tables on `$wpdb`.
@@ -130,6 +132,7 @@ export const syntax: Syntax = {
     if (node.type === 'cast_expression' && NUMBER_TYPE.test(field(node, 'type')?.text ?? '')) return [CONSTANT];
     // The grammar leaves out the line breaks of a heredoc.
     if (node.type === 'heredoc') return readLines(field(node, 'value'), reader);
+    if (is(node, 'member') && FIXED_MEMBER.test(node.text)) return [CONSTANT];
     if (node.type === 'scoped_property_access_expression') return [{ node, origin: node }];
     if (node.type === 'throw_expression') return [];
     if (node.type !== 'match_expression') return undefined;

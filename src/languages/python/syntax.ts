@@ -59,7 +59,7 @@ export const syntax: Syntax = {
   symbols: { function: 'function_definition', class: 'class_definition' },
   names: {
     harmless: /^(isoformat|gettempdir|mk[ds]temp|TemporaryDirectory|NamedTemporaryFile)$/,
-    passing: /^(abspath|realpath|normpath|basename|gettext_lazy|lazystr)$/,
+    passing: /^(list|abspath|realpath|normpath|basename|gettext_lazy|lazystr)$/,
     library: /^(os\.path|pathlib|textwrap)$/,
     constant: /^__(file|name)__$/,
     input: /\bUploadFile\b/,

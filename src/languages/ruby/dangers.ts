@@ -12,14 +12,16 @@ const calling = (names: string) => new RegExp(`(?<![\\w:@$]|def |def self\\.)(${
 
 const RUNS_STATEMENT =
   'execute|exec(_query|_update|_delete|_insert|_params)?|query(_single|_value)?|select_(all|one|values?|rows)|(find|count)_by_sql|prepare|run|fetch';
-const TAKES_CONDITION = 'where|rewhere|not|having|find_by!?|exists\\?|(delete|destroy)_by|update_all|lit';
-const TAKES_FRAGMENT = 'order|reorder|group|select|pluck|joins|from|lock|sum|maximum|minimum|calculate|sql';
-const FRAGMENT = new RegExp(`^(where|having|lit|${TAKES_FRAGMENT}|(find|count)_by_sql|select_\\w+|exec_query)$`);
+const TAKES_CONDITION = 'where|rewhere|not|having|find_by!?|exists\\?|(delete|destroy)_by|update_all|lit|joins';
+const TAKES_FRAGMENT = 'order|reorder|group|select|pluck|sum|maximum|minimum|calculate|sql';
+const FRAGMENT = new RegExp(`^(where|having|lit|joins|${TAKES_FRAGMENT}|(find|count)_by_sql|select_\\w+|exec_query)$`);
 const IS_HEREDOC_OR_STRING = /^(<<|"|%)/;
 
 const STARTS_PROGRAM =
   /^((Kernel|Process|PTY)\.)?(system|exec|spawn)$|^IO\.popen$|^Open3\.(capture(2e?|3)|popen(2e?|3))$/;
 
+const runsOnConnection = ({ call }: Site) =>
+  /\b(conn(ection)?|db)$/i.test(call?.receiver?.text.slice(-20) ?? '') && /^(exec|query)/.test(call?.name ?? '');
 const hasText = (node: Node, { file }: Site) => partsOf(node, file).some((part) => !isValue(part) && part.trim());
 
 /** A command in one string goes to the shell. One in several arguments or a list does not. */
@@ -62,10 +64,12 @@ export const dangers: Dangers = {
       if (!query || query.type === 'hash') return [];
       // Active Record quotes a hash, and checks a bare name of a column.
       const isSql = /_sql$|^(sql|lit|select_\w+|exec_query)$/.test(site.call?.name ?? '');
-      return isSql || IS_HEREDOC_OR_STRING.test(query.text) || hasText(query, site) ? [query] : [];
+      return isSql || runsOnConnection(site) || IS_HEREDOC_OR_STRING.test(query.text) || hasText(query, site)
+        ? [query]
+        : [];
     },
     cleaners: /^(to_sql|quoted?_\w+)$/,
-    isRoutine: ({ call }) => FRAGMENT.test(call?.name ?? ''),
+    isRoutine: (site) => FRAGMENT.test(site.call?.name ?? '') || runsOnConnection(site),
   },
   'shell-injection': {
     candidates: anyOf([
@@ -78,9 +82,9 @@ export const dangers: Dangers = {
   },
   'tls-verification-off': {
     candidates: anyOf([
-      /\b(\w+_)?verify_mode["']?\s*(=>?|:)\s*(::)?OpenSSL::SSL::VERIFY_NONE\b/,
+      /\b((\w+_)?verify_mode|VERIFY_PEER)["']?\s*(=>?|:)\s*(::)?OpenSSL::SSL::VERIFY_NONE\b/,
       /\b(verify_ssl|ssl_verify_?peer|(?<!self\.)verify_peer|verify_hostname)["']?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
-      /\bverify(?<=(\bssl["']?(:|\]? =>?)\s*\{[^{}]{0,200}|\bssl\.|\b(HTTParty|Faraday)\.\w+[( ][^()]{0,200})verify)\s*(=>?|:)\s*false\b/,
+      /\bverify(?<=(\bssl["']?(:|\]? =>?)\s*\{[^{}]{0,200}|\bssl(\.|\[:)|\b(HTTParty|Faraday)\.\w+[( ][^()]{0,200})verify)\]?\s*(=>?|:)\s*false\b/,
     ]),
     // On a server the setting is about its clients' certificates.
     isSafe: ({ leaf, file }) =>
@@ -98,8 +102,8 @@ export const dangers: Dangers = {
   },
   'focused-test': {
     candidates:
-      /(?<=^[ \t]*(RSpec\.)?)(f(it|describe|context|specify|example|scenario) +["'A-Z{]|(it|describe|context|specify|example|scenario)\b.{0,200}, *(:focus\b|focus: *true\b|:focus *=> *true\b))/gm,
-    requires: /\bf(it|describe|context|specify|example|scenario) |focus/,
+      /(?<=^[ \t]*(RSpec\.)?)(f(it|describe|context|specify|example|scenario)( +|\()["'A-Z{]|(it|describe|context|specify|example|scenario)\b.{0,200}, *(:focus\b|focus: *true\b|:focus *=> *true\b))/gm,
+    requires: /\bf(it|describe|context|specify|example|scenario)\b|focus/,
     isSafe: ({ call }) => !field(call?.node, 'block'),
     fix: removing(/^f|, *(:focus *=> *true|focus: *true|:focus)\b/),
   },
@@ -108,7 +112,7 @@ export const dangers: Dangers = {
     candidates: /\brescue( +(::)?(StandardError|Exception))?( *=> *\w+)?[ \t]*[;\n]\s*end\b/g,
   },
   'debug-output': {
-    candidates: /(?<=^[ \t]*)(pp?[ (](?![ =<+|]|$)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
+    candidates: /(?<=^[ \t]*)((pp?|puts)[ (](?![ =<+|]|$)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
     isSafe: ({ leaf, call }) => /^pp?$/.test(leaf.text) && (!call || field(call.node, 'block') !== undefined),
   },
 };

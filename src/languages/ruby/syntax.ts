@@ -38,6 +38,7 @@ function readBranches(node: Node, reader: Reader): Part[] {
 function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
   if (/^(raise|fail)$/.test(name)) return [];
   if (name === 'new') return /^(String|Array|Pathname)$/.test(receiver?.text ?? '') ? reader.all(args) : undefined;
+  if (name === 'presence_in') return reader.pieceOf(args[0]);
   if (name === 'sql' && receiver?.text === 'Arel') return reader.read(args[0]);
   if (/^(Rails\.env|self\.class\.name)$/.test(node.text)) return [CONSTANT];
   if (!MAPS.test(name)) return undefined;
