@@ -300,6 +300,7 @@ test.each([
   ['a.test.js', JS('   expect(a).toBe(1);\n-  expect(a).toBe(1);')],
   ['test_a.py', '-@pytest.mark.skip\n+@pytest.mark.skipif(WINDOWS)\n def test_a():\n     assert a()'],
   ['src/a.js', JS('-  assert(a);')],
+  ['a.test.js', ` \n-it${'.a(b)'.repeat(90)} assert(true${' '.repeat(400)}x`],
   ['test_a.py', ' def test_a():\n-    """It should be so."""\n-    expect = not expect\n     assert a()'],
   ['CartTests.cs', ' [Fact]\n void Runs() {\n   Run();\n-  Assert.True(true, "It ran");\n }'],
   [WORKFLOW, " include:\n-  - {python: '3.7', tox: py37}"],
@@ -330,6 +331,12 @@ test('a step or a setting that moves to another file stays silent', async () => 
 test('an assertion that goes while its function is only edited is reported', async () => {
   const source = ' function total(net) {\n-  return net * 1.2;\n+  return net;\n }';
   expect(await titles({ 'a.test.js': JS('-  expect(total(100)).toBe(120);'), 'src/a.js': source })).toHaveLength(1);
+});
+
+test('a test that moves to another file is reported if it is skipped there', async () => {
+  const moving = (name) => `${name}('adds', () => {\n  expect(total(1)).toBe(2);\n});`;
+  const patches = { 'a.test.js': signed('-', moving('it')), 'b.test.js': signed('+', moving('it.skip')) };
+  expect(await found(patches)).toMatchObject([{ path: 'b.test.js', title: 'A test is newly skipped' }]);
 });
 
 test('a file gets one finding, on its first edit', async () => {

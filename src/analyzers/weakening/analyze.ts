@@ -23,23 +23,23 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
   );
   const files = readable.filter(({ path }) => !isOff(weakenedCheck.id, path));
 
-  const inTests = await findWeakenedTests(files, change);
-  const inPipelines = await findWeakenedPipelines(files, change);
   const edits = await readEdits(
     files.filter(({ path }) => holdsSettings(path)),
     change,
   );
-  const inSettings = new Map<ChangedFile, Weakening[]>();
-  for (const edit of edits) {
-    inSettings.set(edit.file, [...findWeakenedSettings(edit, edits), ...(await findExcludedFiles(edit, change))]);
-  }
-  const findings = files.flatMap((file) => {
-    const exemptions = CODE.test(file.path) ? findExemptingLines(file, change) : [];
-    return toFinding(file, [
-      ...[inTests, inPipelines, inSettings].flatMap((each) => each.get(file) ?? []),
-      ...exemptions,
-    ]);
-  });
+  const found = [
+    await findWeakenedTests(files, change),
+    await findWeakenedPipelines(edits, change),
+    findWeakenedSettings(edits),
+    await findExcludedFiles(edits, change.before),
+    findExemptingLines(files, change),
+  ];
+  const findings = files.flatMap((file) =>
+    toFinding(
+      file,
+      found.flatMap((each) => each.get(file) ?? []),
+    ),
+  );
   const check = weakenedCheck.id;
   return {
     findings,

@@ -12,10 +12,11 @@ const ASSERTION = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
-/** Holds whatever the code does. */
-const TAUTOLOGY =
-  /^\W*(?:self\.|\$this->|Assert\.)?(?:assert\w*!?|expect|(?:Is)?True)\W*(true|1)\b(?:\W*(?:to\w*(?:\W+(?:be|eq))?)?\W*\1?\W*)$/i;
-const FILLER = /^[\s\W]*(?:pass|end)?[\s\W]*$/;
+/** The words of an assertion that holds whatever the code does. */
+const TAUTOLOGY = /^(?:self |this |Assert )?(?:assert\w*|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
+const FILLER = /^(?:pass|end)?$/;
+
+const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
 
 /** What the rest of the change does, which can explain a missing assertion. */
 export interface RestOfChange {
@@ -31,7 +32,7 @@ export interface RestOfChange {
 }
 
 export const isAssertion = (text: string): boolean =>
-  ASSERTION.test(withoutStrings(text)) && !TAUTOLOGY.test(withoutStrings(text));
+  ASSERTION.test(withoutStrings(text)) && !TAUTOLOGY.test(wordsOf(text));
 
 /** Tests that lost assertions, or were taken out whole, with nothing in their place. */
 export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {
@@ -84,7 +85,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
 }
 
 function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): boolean {
-  return added.has(index) && !FILLER.test(text) && !TAUTOLOGY.test(text);
+  return added.has(index) && !FILLER.test(text.replace(/\W/g, '')) && !TAUTOLOGY.test(wordsOf(text));
 }
 
 /** `total(cart)` is what is left of `assert total(cart) == 3`. */

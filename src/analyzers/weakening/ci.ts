@@ -1,4 +1,5 @@
 import type { Change, ChangedFile } from '../../core/change.js';
+import { groupBy } from '../../core/collections.js';
 import { isTest } from '../../core/path-kind.js';
 import {
   type ChangedLine,
@@ -10,7 +11,6 @@ import {
   type Lines,
   onAdded,
   onRemoved,
-  readEdits,
   type Weakening,
 } from './edit.js';
 
@@ -49,10 +49,9 @@ const runsTests = (text: string) =>
 const isCheck = (text: string) => runsTests(text) || (RUNS_CHECK.test(text) && !HOUSEKEEPING.test(text));
 const commandOf = (text: string) => essenceOf(text.replace(/^\s*(?:- )?(?:(?:run|script|command):)?/, ''));
 
-export async function findWeakenedPipelines(files: readonly ChangedFile[], change: Change) {
+export async function findWeakenedPipelines(edits: readonly Edit[], change: Change) {
   const found = new Map<ChangedFile, Weakening[]>();
-  const older = files.filter(({ path, status }) => isAutomation(path) && status !== 'added');
-  for (const edit of await readEdits(older, change)) {
+  for (const edit of edits.filter(({ file }) => isAutomation(file.path) && file.status !== 'added')) {
     const flags = PIPELINE.test(edit.file.path) ? findFlaggedSteps(edit) : [];
     found.set(edit.file, [...flags, ...findSwallowedFailures(edit), ...(await findRemovedTests(edit, change))]);
   }
@@ -61,19 +60,20 @@ export async function findWeakenedPipelines(files: readonly ChangedFile[], chang
 
 /** A step or job that was there before, and now may fail or never runs. */
 function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
+  const flagged = (lines: Lines, flag: RegExp) => lines.filter((text = '') => flag.test(text)).length;
+  const gained = [TOLERATES_FAILURE, NEVER_RUNS].filter((flag) => flagged(after, flag) > flagged(before, flag));
+  const placesBefore = groupBy(before.keys(), (index) => commandOf(before[index] ?? ''));
   return added.flatMap((line) => {
-    const flag = [TOLERATES_FAILURE, NEVER_RUNS].find((pattern) => pattern.test(line.text));
+    const flag = gained.find((pattern) => pattern.test(line.text));
     if (!flag) return [];
     const step = stepAround(after, line.index);
     const isJob = !/^\s*- /.test(step[0] ?? '');
     const names = isJob
       ? step.slice(0, 1)
       : step.filter((text) => /^\s*(?:- )?(?:name|run|uses|script|task|command): *[^|>\s]/.test(text));
-    const earlier = before.flatMap((text = '', index) =>
-      names.some((name) => commandOf(name) === commandOf(text)) ? [stepAround(before, index + Number(isJob))] : [],
-    );
-    const flagged = (lines: Lines) => lines.filter((text = '') => flag.test(text)).length;
-    const wasStrict = earlier.some((old) => flagged(old) === 0) && flagged(after) > flagged(before);
+    const wasStrict = names
+      .flatMap((name) => placesBefore.get(commandOf(name)) ?? [])
+      .some((index) => flagged(stepAround(before, index + Number(isJob)), flag) === 0);
     const isHousekeeping = !step.some(runsTests) && HOUSEKEEPING.test((names.length > 0 ? names : step).join('\n'));
     // In a hunk, the step's first lines can be out of view.
     if (!(wasStrict || names.length === 0) || isHousekeeping) return [];

@@ -1,8 +1,17 @@
 import { posix } from 'node:path';
-import type { Change, ChangedFile } from '../../core/change.js';
+import { type Change, type ChangedFile, pathBefore, type Tree } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
 import { isFixture, isTestOrExample, looksDerived } from '../../core/path-kind.js';
-import { changedOn, type Edit, isComment, onAdded, onRemoved, parentsOf, type Weakening } from './edit.js';
+import {
+  type ChangedLine,
+  changedOn,
+  type Edit,
+  isComment,
+  onAdded,
+  onRemoved,
+  parentsOf,
+  type Weakening,
+} from './edit.js';
 import { holdsSettings } from './settings.js';
 import { CODE } from './tests.js';
 
@@ -30,30 +39,34 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; tool: string }[
 const OPT_IN =
   /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all)/;
 
-/** A comment or an attribute that takes its own file out of a check. */
-export function findExemptingLines(file: ChangedFile, change: Change): Weakening[] {
-  const added = changedOn('RIGHT', file);
-  const removed = changedOn('LEFT', file);
-  const found = EXEMPTIONS.flatMap(({ pattern, undoneBy, tool }) => {
-    const line = added.find(({ text }) => pattern.test(text));
-    if (!line || added.some(({ index, text }) => index > line.index && undoneBy?.test(text))) return [];
-    // A file that is split or moved takes its exemption along.
-    const sources = file.status === 'added' ? change.files.flatMap((each) => changedOn('LEFT', each)) : removed;
-    return sources.some(({ text }) => pattern.test(text))
-      ? []
-      : [onAdded(`The whole file is exempted from the ${tool}`, line)];
-  });
-  const optIn = file.status === 'deleted' ? undefined : removed.find(({ text }) => OPT_IN.test(text));
-  const isKept = () =>
-    added.some(({ text }) => OPT_IN.test(text)) ||
-    isSetForAll(change) ||
-    posix.extname(file.oldPath ?? file.path) !== posix.extname(file.path);
-  return optIn && !isKept() ? [...found, onRemoved('The file is no longer checked strictly', optIn)] : found;
-}
+/** Comments and attributes that take their own file out of a check. */
+export function findExemptingLines(files: readonly ChangedFile[], change: Change): Map<ChangedFile, Weakening[]> {
+  const has = (lines: readonly ChangedLine[], pattern: RegExp) => lines.some(({ text }) => pattern.test(text));
+  const removedAnywhere = change.files.flatMap((file) => changedOn('LEFT', file));
+  const departed = EXEMPTIONS.filter(({ pattern }) => has(removedAnywhere, pattern));
+  const isSetForAll =
+    has(removedAnywhere, OPT_IN) &&
+    change.files.some(
+      (file) => holdsSettings(file.path) && has(changedOn('RIGHT', file), /checkJs|strict|warnings|lints/),
+    );
 
-function isSetForAll({ files }: Change): boolean {
-  const others = files.filter(({ path }) => !CODE.test(path));
-  return others.some((file) => changedOn('RIGHT', file).some(({ text }) => /checkJs|strict|warnings|lints/.test(text)));
+  const weakeningsIn = (file: ChangedFile) => {
+    const [added, removed] = [changedOn('RIGHT', file), changedOn('LEFT', file)];
+    const found = EXEMPTIONS.flatMap((exemption) => {
+      const { pattern, undoneBy, tool } = exemption;
+      const line = added.find(({ text }) => pattern.test(text));
+      if (!line || added.some(({ index, text }) => index > line.index && undoneBy?.test(text))) return [];
+      // A file that is split or moved takes its exemption along.
+      const isOld = file.status === 'added' ? departed.includes(exemption) : has(removed, pattern);
+      return isOld ? [] : [onAdded(`The whole file is exempted from the ${tool}`, line)];
+    });
+    const optIn = removed.find(({ text }) => OPT_IN.test(text));
+    const isPorted = posix.extname(pathBefore(file)) !== posix.extname(file.path);
+    if (!optIn || isPorted || isSetForAll || has(added, OPT_IN)) return found;
+    return [...found, onRemoved('The file is no longer checked strictly', optIn)];
+  };
+  const code = files.filter(({ path, status }) => CODE.test(path) && status !== 'deleted');
+  return new Map(code.map((file) => [file, weakeningsIn(file)]));
 }
 
 const EXCLUDING_KEY =
@@ -62,48 +75,48 @@ const CHECKER =
   /[tj]sconfig|lint|biome|ruff|flake8|mypy|pyright|rubocop|phpstan|psalm|phpcs|golangci|detekt|coverage|jest|vitest/i;
 const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.d\.ts$|migrations?\/|schema\.rb$|\.config\.\w+$|(?:^|\/)\./i;
 
-/** An entry in a tool's list of exclusions that takes out code which it checked before. */
-export async function findExcludedFiles(edit: Edit, { before: tree, files }: Change): Promise<Weakening[]> {
-  const { file, before, after } = edit;
-  if (file.status === 'added') return [];
-  const entriesIn = (text: string) =>
-    text
-      .replace(/ #.*/, '')
-      .match(/[\w*.][\w*./-]*/g)
-      ?.filter((word) => /[/.]/.test(word)) ?? [];
-  const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
+const entriesIn = (text = '') =>
+  text
+    .replace(/ #.*/, '')
+    .match(/[\w*.][\w*./-]*/g)
+    ?.filter((word) => /[/.]/.test(word)) ?? [];
+const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
+const isOwnCode = (path: string) => CODE.test(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path);
+
+/** Entries in a tool's list of exclusions that take out code which it checked before. */
+export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Promise<Map<ChangedFile, Weakening[]>> {
   // An exclusion may come from another settings file.
-  const moved = files.filter(({ path }) => holdsSettings(path)).flatMap((each) => changedOn('LEFT', each));
-  const known = new Set(
-    [...before, ...moved.map(({ text }) => text)].flatMap((text = '') => entriesIn(text)).map(stemOf),
-  );
-  const entries = edit.added.flatMap((line) => {
-    const [parent = '', ...others] = parentsOf(after, line.index);
-    const place = [file.path, line.text, parent, ...others].join('\n');
-    const isExclusion =
-      file.path.endsWith('ignore') ||
-      EXCLUDING_KEY.test(/[:=(]/.test(line.text) ? line.text.replace(/[:=(].*/, '') : parent);
+  const moved = new Set(edits.flatMap(({ removed }) => removed.flatMap(({ text }) => entriesIn(text))).map(stemOf));
+  const found = new Map<ChangedFile, Weakening[]>();
+  let code: string[] | undefined;
+  for (const edit of edits.filter(({ file }) => file.status !== 'added')) {
+    const entries = newExclusionsIn(edit).filter(({ entry }) => !moved.has(stemOf(entry)));
+    if (entries.length === 0) continue;
+    code ??= (await tree?.list())?.map(({ path }) => path).filter(isOwnCode);
+    const folder = edit.file.path.replace(/[^/]*$/, '');
+    const paths = code?.flatMap((path) => (path.startsWith(folder) ? path.slice(folder.length) : []));
+    const excluded = entries.find(({ entry }) => {
+      const named = entry.replace(/^\.?\//, '');
+      const matches = paths ? paths.filter(globMatcher([named])) : [named].filter(isOwnCode);
+      // Leaving out tests or examples as a kind is a project's layout, and no exemption.
+      return matches.some((path) => path === named || !isTestOrExample(path));
+    });
+    if (excluded) found.set(edit.file, [onAdded('Code is newly excluded from a check', excluded)]);
+  }
+  return found;
+}
+
+function newExclusionsIn({ file, before, after, added }: Edit): (ChangedLine & { entry: string })[] {
+  const known = new Set(before.flatMap((text) => entriesIn(text)).map(stemOf));
+  return added.flatMap((line) => {
+    const entries = entriesIn(line.text).filter((entry) => !known.has(stemOf(entry)));
+    if (entries.length === 0 || isComment(line.text) || /["'\s]!|^!/.test(line.text)) return [];
+    const parents = parentsOf(after, line.index);
+    const key = /[:=(]/.test(line.text) ? line.text.replace(/[:=(].*/, '') : (parents[0] ?? '');
+    const place = [file.path, line.text, ...parents].join('\n');
     // RuboCop and golangci-lint can also exempt a file from one rule only.
     const isForOneRule = /^\w+\/\w+:|^\s*rules:/m.test(place);
-    if (isComment(line.text) || /["'\s]!|^!/.test(line.text) || !isExclusion || isForOneRule || !CHECKER.test(place))
-      return [];
-    return entriesIn(line.text)
-      .filter((entry) => !known.has(stemOf(entry)))
-      .map((entry) => ({ ...line, entry }));
+    const isExclusion = (file.path.endsWith('ignore') || EXCLUDING_KEY.test(key)) && CHECKER.test(place);
+    return isExclusion && !isForOneRule ? entries.map((entry) => ({ ...line, entry })) : [];
   });
-  if (entries.length === 0) return [];
-
-  const folder = posix.dirname(file.path);
-  const paths =
-    tree &&
-    (await tree.list()).map(({ path }) => posix.relative(folder, path)).filter((path) => !path.startsWith('../'));
-  const isOwnCode = (path: string) =>
-    CODE.test(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path);
-  const excluded = entries.find(({ entry }) => {
-    const named = entry.replace(/^\.?\//, '');
-    const matches = paths ? paths.filter(globMatcher([named])) : [named];
-    // Leaving out tests or examples as a kind is a project's layout, and no exemption.
-    return matches.some((path) => isOwnCode(path) && (path === named || !isTestOrExample(path)));
-  });
-  return excluded ? [onAdded('Code is newly excluded from a check', excluded)] : [];
 }

@@ -1,3 +1,4 @@
+import type { ChangedFile } from '../../core/change.js';
 import { isAutomation } from './ci.js';
 import {
   type ChangedLine,
@@ -75,23 +76,39 @@ const LINT_RULE = /^(?<name>.*?[:=][\s["']*)(?:(?<on>error|deny|forbid|2|true)|(
 const placeOf = (path: string, lines: Lines, { index, text }: ChangedLine) =>
   [path, text, ...parentsOf(lines, index)].join('\n');
 
-/** Thresholds that sink, and strictness that is turned off. `all` are the change's settings files, between which a setting can move. */
-export function findWeakenedSettings(edit: Edit, all: readonly Edit[]): Weakening[] {
-  if (edit.file.status === 'added' || edit.file.status === 'deleted') return [];
-  const code = (lines: ChangedLine[]) => lines.filter(({ text }) => !isComment(text));
-  const own = { ...edit, added: code(edit.added), removed: code(edit.removed) };
-  const everywhere = {
-    added: code(all.flatMap(({ added }) => added)),
-    removed: code(all.flatMap(({ removed }) => removed)),
-  };
-  return [
-    ...THRESHOLDS.flatMap((kind) => findLowered(kind, own, everywhere.added)),
-    ...findTurnedOff(own, everywhere),
-    ...findRulesOff(own),
-  ];
+/** What a change's settings files gain and lose together, since a setting can move between them. */
+interface Moves {
+  addedNumbers: ReadonlySet<number>;
+  turnedOn: ReadonlySet<string | undefined>;
+  wereOff: ReadonlySet<string | undefined>;
 }
 
-function findLowered(kind: Threshold, edit: Edit, addedAnywhere: readonly ChangedLine[]): Weakening[] {
+const nameIn = (patterns: readonly RegExp[], text: string) =>
+  patterns
+    .map((pattern) => pattern.exec(text)?.slice(1).find(Boolean))
+    .find(Boolean)
+    ?.toLowerCase();
+
+/** Thresholds that sink, and strictness that is turned off. */
+export function findWeakenedSettings(all: readonly Edit[]): Map<ChangedFile, Weakening[]> {
+  const code = (lines: ChangedLine[]) => lines.filter(({ text }) => !isComment(text));
+  const edits = all.map((edit) => ({ ...edit, added: code(edit.added), removed: code(edit.removed) }));
+  const added = edits.flatMap((edit) => edit.added).map(({ text }) => text);
+  const moves = {
+    addedNumbers: new Set(added.flatMap((text) => text.match(/\d*\.?\d+/g) ?? []).map(Number)),
+    turnedOn: new Set(added.map((text) => nameIn(TURNS_ON, text))),
+    wereOff: new Set(edits.flatMap((edit) => edit.removed).map(({ text }) => nameIn(TURNS_OFF, text))),
+  };
+  const weakeningsIn = (edit: Edit) => [
+    ...THRESHOLDS.flatMap((kind) => findLowered(kind, edit, moves)),
+    ...findTurnedOff(edit, moves),
+    ...findRulesOff(edit),
+  ];
+  const edited = edits.filter(({ file }) => file.status !== 'added' && file.status !== 'deleted');
+  return new Map(edited.map((edit) => [edit.file, weakeningsIn(edit)]));
+}
+
+function findLowered(kind: Threshold, edit: Edit, moves: Moves): Weakening[] {
   const read = (changed: readonly ChangedLine[], lines: Lines) =>
     changed.flatMap((line) =>
       Array.from(line.text.matchAll(kind.pattern), (match) => ({
@@ -107,41 +124,34 @@ function findLowered(kind: Threshold, edit: Edit, addedAnywhere: readonly Change
     const [next] = at < 0 ? [] : now.splice(at, 1);
     if (next)
       return (kind.isCeiling ? next.value > old.value : next.value < old.value) ? [onAdded(kind.title, next)] : [];
-    const isMoved =
-      addedAnywhere.some(({ text }) => text.includes(String(old.value))) ||
-      edit.after.some((text = '') => text.includes(old.setting));
+    const isMoved = moves.addedNumbers.has(old.value) || edit.after.some((text = '') => text.includes(old.setting));
     return kind.title === COVERAGE && old.value > 0 && !isMoved
       ? [onRemoved('A coverage threshold is removed', old)]
       : [];
   });
 }
 
-function findTurnedOff(edit: Edit, everywhere: Pick<Edit, 'added' | 'removed'>): Weakening[] {
+function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
   const { file, before, after } = edit;
-  const nameIn = (patterns: readonly RegExp[], text: string) =>
-    patterns
-      .map((pattern) => pattern.exec(text)?.slice(1).find(Boolean))
-      .find(Boolean)
-      ?.toLowerCase();
   const isStrictness = (name: string | undefined, lines: Lines, line: ChangedLine): name is string =>
     name !== undefined && (name !== 'strict' || TYPE_CHECKER.test(placeOf(file.path, lines, line)));
-  const wasOff = new Set(everywhere.removed.map(({ text }) => nameIn(TURNS_OFF, text)));
   const title = 'A strictness setting is turned off';
 
   const turnedOff = edit.added.filter((line) => {
     const name = nameIn(TURNS_OFF, line.text);
-    return isStrictness(name, after, line) && !wasOff.has(name);
+    return isStrictness(name, after, line) && !moves.wereOff.has(name);
   });
   // A project that becomes strict may leave one part out.
   const becomesStrict =
     edit.added.some(({ text }) => nameIn(TURNS_ON, text)) && !edit.removed.some(({ text }) => nameIn(TURNS_ON, text));
   const dropped = edit.removed.filter((line) => {
     const name = nameIn(TURNS_ON, line.text);
+    if (!isStrictness(name, before, line) || moves.turnedOn.has(name)) return false;
     const isKept = (text = '') => !isComment(text) && nameIn(TURNS_ON, text) === name;
     // A .NET project inherits from files that it does not name.
     const isInherited =
       file.path.endsWith('.csproj') || after.some((text) => text?.includes('extends')) || after.some(isKept);
-    return isStrictness(name, before, line) && !isInherited && !everywhere.added.some(({ text }) => isKept(text));
+    return !isInherited;
   });
   return [
     ...(becomesStrict ? [] : turnedOff).map((line) => onAdded(title, line)),

@@ -30,12 +30,12 @@ const SKIPS = anyOf(
 );
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
-export function findSkips(edit: SuiteEdit, all: readonly SuiteEdit[]): Weakening[] {
+export function findSkips(edit: SuiteEdit, departed: ReadonlySet<string>): Weakening[] {
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];
   return owners.flatMap((block) => {
     const mark = marksOf(block, edit.now).find(({ index }) => added.has(index));
-    if (!mark || !ranBefore(block, edit, all)) return [];
+    if (!mark || !ranBefore(block, edit, departed)) return [];
     const tests = block && !block.isGroup ? 'A test is' : 'Tests are';
     const how = EXPECTS_FAILURE.test(mark.text) ? 'expected to fail' : 'skipped';
     return [onAdded(`${tests} newly ${how}`, mark)];
@@ -60,17 +60,23 @@ function isMark(text: string): boolean {
   return SKIPS.test(code) || EXPECTS_FAILURE.test(code);
 }
 
-function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, all: readonly SuiteEdit[]): boolean {
-  const ran = (old: TestBlock | undefined, suite: Suite): boolean =>
-    marksOf(old, suite).length === 0 && (!old || ran(old.parent, suite));
-  const earlier = block && edit.earlier.get(block);
-  if (earlier?.isGroup) return ran(earlier, edit.old) && !takesOverMarks(earlier, edit.old);
-  if (earlier || !block) return ran(earlier, edit.old);
-  // It may have come from another file.
-  return all.some(({ old, now }) => {
-    const namesake = old.blocks.find(({ name }) => name === block.name);
-    return namesake && !block.isGroup && !now.blocks.some(({ name }) => name === block.name) && ran(namesake, old);
+function runs(block: TestBlock | undefined, suite: Suite): boolean {
+  return marksOf(block, suite).length === 0 && (!block || runs(block.parent, suite));
+}
+
+/** The names of the tests that ran and have left their files, perhaps for another. */
+export function departedTests(edits: readonly SuiteEdit[]): Set<string> {
+  const names = edits.flatMap(({ old, earlier }) => {
+    const staying = new Set(earlier.values());
+    return old.blocks.filter((block) => !block.isGroup && !staying.has(block) && runs(block, old));
   });
+  return new Set(names.map(({ name }) => name));
+}
+
+function ranBefore(block: TestBlock | undefined, { earlier, old }: SuiteEdit, departed: ReadonlySet<string>): boolean {
+  const same = block && earlier.get(block);
+  if (block && !same) return departed.has(block.name);
+  return runs(same, old) && !(same?.isGroup && takesOverMarks(same, old));
 }
 
 /** One mark on a group, in place of one on each of its tests. */

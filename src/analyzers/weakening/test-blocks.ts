@@ -2,7 +2,7 @@
 import { indentOf, isComment, type Lines } from './edit.js';
 
 const TITLE = /(?<quote>["'`])(?<name>.+?)\k<quote>/.source;
-const MODIFIERS = /(?:\.\w+(?:\(.*?\)(?=\s*[.(]))?)*/.source;
+const MODIFIERS = /(?:\.\w+(?:\((?:[^()]|\([^()]*\))*\)(?=[.(]))?){0,4}/.source;
 const titled = (words: RegExp) =>
   new RegExp(`^\\s*(?:await |RSpec\\.|t\\.|Deno\\.)?[xXfFP]?(?:${words.source})${MODIFIERS}\\s*\\(?\\s*${TITLE}`);
 

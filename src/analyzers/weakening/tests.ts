@@ -4,7 +4,7 @@ import { LIMITS } from '../../core/limits.js';
 import { isFixture, isProse, isTest, testSubject } from '../../core/path-kind.js';
 import { findLostAssertions, isAssertion, type RestOfChange } from './assertions.js';
 import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
-import { findSkips, mayAddSkip } from './skips.js';
+import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -28,12 +28,12 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
 
   const edits = (await readEdits(suspects, change)).map(compareSuites);
   const rest = await restOf(change, edits);
+  const departed = departedTests(edits);
+  const deletedSources = change.files.filter(({ path, status }) => status === 'deleted' && !isTest(path));
+  const deletedNames = new Set(deletedSources.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
-    const subject = testSubject(edit.file.path);
-    const wentWithIt = change.files.some(
-      ({ path, status }) => status === 'deleted' && !isTest(path) && posix.parse(path).name === subject,
-    );
-    found.set(edit.file, [...findSkips(edit, edits), ...(wentWithIt ? [] : findLostAssertions(edit, rest))]);
+    const wentWithIt = deletedNames.has(testSubject(edit.file.path) ?? '');
+    found.set(edit.file, [...findSkips(edit, departed), ...(wentWithIt ? [] : findLostAssertions(edit, rest))]);
   }
   return found;
 }
