@@ -173,16 +173,12 @@ describe('deep mode falls back to context', () => {
     mode: { asked: 'deep', used: 'context', reason: expect.stringContaining('over 20,000 files or 200 MB') },
     tools: [],
     breakage: [{ rule: 'broken-import' }],
-    rows: expect.arrayContaining([
-      expect.objectContaining({
-        check: 'broken-import',
-        gap: expect.objectContaining({ advice: expect.stringContaining('Not every file was searched') }),
-      }),
-    ]),
   };
 
   test('with too many files', async () => {
-    expect(await deepWith(dataFiles(20_000), () => '')).toMatchObject(fellBack);
+    const opened = await deepWith(dataFiles(20_000), () => '');
+    expect(opened).toMatchObject(fellBack);
+    expect(opened.rows[0].gap.advice).toContain('Not every file was searched');
   });
 
   test('with too much text, of which it stops reading', async () => {

@@ -1,6 +1,7 @@
 // A language pack: all that the reviewer knows about one language. languages.ts lists the packs.
 import type { Node } from 'web-tree-sitter';
 import type { Located } from './matches.js';
+import type { ModuleSystem } from './modules/system.js';
 import type { SourceFile } from './source-file.js';
 import type { Call, Syntax } from './syntax.js';
 
@@ -87,6 +88,8 @@ export interface Language {
   holdsPages?: boolean;
   /** Makes a hunk parse more like the file that it was cut from. Every line keeps its number. */
   mendFragment?(text: string): string;
+  /** Lets the breakage rules follow its imports and calls between files. Loaded only in the modes that do. */
+  modules?(): Promise<{ modules: ModuleSystem }>;
   dangers: Dangers;
   examples: Examples;
 }

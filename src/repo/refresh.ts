@@ -6,6 +6,7 @@ import { embedChunks } from './index/embeddings.js';
 import { readableMatcher } from './index/paths.js';
 import { Repository } from './index/repository.js';
 import { Revision, TOO_BIG } from './index/revision.js';
+import { loadModuleSystems } from './modules/systems.js';
 
 export interface RefreshOptions {
   tree: Tree;
@@ -33,7 +34,7 @@ export async function refreshIndex({ tree, embed, progress, ...options }: Refres
     return { files: 0, parsed: 0, embedded: 0, warnings: ['Nothing was indexed: index.policy is none.'] };
   }
   const head = await Revision.open(tree, readableMatcher(config));
-  const repository = new Repository({ head, ...options });
+  const repository = new Repository({ head, systems: await loadModuleSystems(), ...options });
   const parsed = await repository.index(Infinity, progress);
   const { embedded, failure } =
     embed && config.index.embeddingModel ? await embedChunks(repository, embed, { progress }) : { embedded: 0 };

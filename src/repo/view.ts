@@ -6,6 +6,7 @@ import { Revision } from './index/revision.js';
 import { findImporters, type Importers } from './modules/graph.js';
 import { Program } from './modules/program.js';
 import { survivorMatcher } from './modules/survivors.js';
+import { loadModuleSystems } from './modules/systems.js';
 
 /** The repository on both sides of a change. Nothing is read or parsed until it is asked for. */
 export interface View {
@@ -27,13 +28,14 @@ export const isGone = (file: ChangedFile): boolean => file.status === 'deleted' 
 
 export async function openView(
   change: Pick<Change, 'files' | 'head'> & { before: Tree; after: Tree },
-  { config, parser, cacheDir }: Omit<RepositoryOptions, 'head' | 'commit'>,
+  { config, parser, cacheDir }: Omit<RepositoryOptions, 'head' | 'commit' | 'systems'>,
 ): Promise<View> {
   const isReadable = readableMatcher(config);
   const head = await Revision.open(change.after, isReadable);
-  const repository = new Repository({ config, parser, cacheDir, head, commit: change.head });
-  const after = new Program(head, parser);
-  const before = new Program(await Revision.open(change.before, isReadable, head), parser, after);
+  const systems = await loadModuleSystems();
+  const repository = new Repository({ systems, config, parser, cacheDir, head, commit: change.head });
+  const after = new Program(head, parser, systems);
+  const before = new Program(await Revision.open(change.before, isReadable, head), parser, systems, after);
   let importers: Promise<Importers> | undefined;
   let survivors: PathMatcher | undefined;
   return {

@@ -1,9 +1,9 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
-import { unique } from '../../core/collections.js';
 import type { Analysis, Gap, Row } from '../../core/ledger.js';
+import type { Use } from '../../languages/modules/module.js';
 import type { Deadline } from '../../repo/deadline.js';
-import { isModule } from '../../repo/index/paths.js';
 import { TOO_BIG } from '../../repo/index/revision.js';
+import { isModule } from '../../repo/modules/systems.js';
 import { isGone, type View } from '../../repo/view.js';
 import type { Break } from './break.js';
 import { findConsumers } from './consumers.js';
@@ -100,14 +100,21 @@ async function checkUses(view: View, files: readonly ChangedFile[], deadline: De
 async function* brokenUses(view: View, files: readonly ChangedFile[], touches: readonly Touch[], deadline: Deadline) {
   const consumers = await findConsumers(view, touches, deadline);
   const methods = touches.flatMap((touch) => touch.methods);
+  const methodNames = new Set(methods.map(({ name }) => name));
   const { unambiguous, callers } = await searchMethods(view, methods, deadline);
-  const moved = files.filter(({ status, path }) => status === 'renamed' && isModule(path)).map(({ path }) => path);
-  const paths = unique([...consumers, ...callers, ...moved]).sort();
+  for (const { path, name } of callers) consumers.add(path, [name]);
+  for (const { status, path } of files) if (status === 'renamed') consumers.add(path, 'any');
+  const paths = [...consumers.keys()].filter(isModule).sort();
   await view.after.revision.read(paths);
   for (const path of paths) {
     deadline.check();
-    const module = await view.after.module(path);
-    if (module) yield await new UseChecker(view, path, module, unambiguous).check(deadline);
+    const names = consumers.get(path) ?? 'any';
+    const uses = (await view.after.module(path, 'uses'))?.uses ?? [];
+    // Following a use parses the files on its way, so only those that can lead to the change are followed.
+    const isRelevant = ({ reference, member }: Use) =>
+      names === 'any' ||
+      [member, ...(reference?.names ?? [])].some((name = '') => names.has(name) || methodNames.has(name));
+    yield await new UseChecker(view, path, unambiguous).check(uses.filter(isRelevant), deadline);
   }
   yield* findLostMembers(view, touches, deadline);
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { diffLines } from '../../core/change.js';
 import { foldersAbove } from '../../core/folders.js';
-import { mentions } from '../../core/tokens.js';
+import { isDistinctive, type Mention, mentions, mentionsOf } from '../../core/tokens.js';
 import { type Binding, type Module, WHOLE } from '../../languages/modules/module.js';
 import type { Deadline } from '../../repo/deadline.js';
 import { isPython } from '../../repo/index/paths.js';
@@ -16,20 +17,44 @@ interface Offer {
 const FORWARDS_ALL = /export\s+(?:type\s+)?\*|import\s+\*\s*(?:$|#)|\.\.\.require|exports\s*=\s*require/m;
 const MAX_ROUNDS = 12;
 
+/** By the path of a module, the names in it that may lead to what changed. */
+export class Consumers extends Map<string, Set<string> | 'any'> {
+  add(path: string, names: Iterable<string> | 'any'): void {
+    const known = this.get(path) ?? new Set();
+    if (known === 'any' || names === 'any') this.set(path, 'any');
+    else this.set(path, new Set([...known, ...names]));
+  }
+}
+
 /**
  * The modules that may use what changed. It walks the import graph outwards through re-exports, and parses only
  * importers that mention a changed name.
  */
-export async function findConsumers(view: View, all: readonly Touch[], deadline: Deadline): Promise<string[]> {
-  const touches = all.filter(({ isWhole, names }) => isWhole || names.size > 0);
-  if (touches.length === 0) return [];
-  const importers = await view.importers();
-  const consumers = new Set(touches.map(({ path }) => path).filter((path) => view.after.revision.blobs.has(path)));
+export async function findConsumers(view: View, touches: readonly Touch[], deadline: Deadline): Promise<Consumers> {
+  const consumers = new Consumers();
+  const widened = touches.flatMap((touch) => [...touch.widened]);
+  for (const file of widened.length > 0 ? view.changed.values() : []) {
+    const code =
+      file.added > 0
+        ? diffLines(file)
+            .flatMap(({ kind, text }) => (kind === 'del' ? [] : text))
+            .join('\n')
+        : '';
+    const called = widened.filter((name) => [...mentionsOf(name, code)].some(isCall));
+    if (called.length > 0) consumers.add(file.path, called);
+  }
+
   let offers: Offer[] = [];
-  for (const { path, names, isWhole } of touches) {
-    const module = await view.after.module(path);
+  for (const { path, names: changed, methods, isWhole } of touches) {
+    // A method with a telling name is searched for by that name, wherever its instances travel.
+    const common = methods.filter(({ name }) => !isDistinctive(name) || name.startsWith('__'));
+    const names = new Set([...changed, ...common.map(({ owner }) => owner)]);
+    if (!isWhole && names.size === 0) continue;
+    const module = await view.after.module(path, 'uses');
+    if (module) consumers.add(path, isWhole ? 'any' : reachedFrom(names, module));
     offers.push({ path, names: isWhole ? 'any' : new Set([...names, ...(module ? aliasesOf(names, module) : [])]) });
   }
+  const importers = offers.length > 0 ? await view.importers() : new Map<string, never>();
 
   const seen = new Set<string>();
   for (let round = 0; round < MAX_ROUNDS && offers.length > 0; round++) {
@@ -41,20 +66,27 @@ export async function findConsumers(view: View, all: readonly Touch[], deadline:
     for (const { offer, importer } of pairs) {
       deadline.check();
       const text = texts.get(importer) ?? '';
-      const module = mayUse(text, offer) ? await view.after.module(importer) : undefined;
+      const module = mayUse(text, offer) ? await view.after.module(importer, 'uses') : undefined;
       if (!module) continue;
-      consumers.add(importer);
+      consumers.add(importer, isOpenEnded(offer.names) ? 'any' : reachedFrom(offer.names, module));
       const names = await forwardedBy(view, importer, module, offer);
       const key = JSON.stringify([importer, names === 'any' ? names : [...names]]);
       if ((names === 'any' || names.size > 0) && !seen.has(key)) offers.push({ path: importer, names });
       seen.add(key);
     }
   }
-  return [...consumers];
+  return consumers;
+}
+
+const isCall = (site: Mention) => /^\s?[(<]/.test(site.after) && !/\b(?:def|class|function) $/.test(site.before);
+
+/** Importers give a default export any name that they like. */
+function isOpenEnded(names: Offer['names']): boolean {
+  return names === 'any' || names.has('default') || names.has(WHOLE);
 }
 
 function mayUse(text: string, { names }: Offer): boolean {
-  if (names === 'any' || names.has('default') || names.has(WHOLE)) return true;
+  if (isOpenEnded(names)) return true;
   return [...names].some((name) => mentions(text, name)) || FORWARDS_ALL.test(text);
 }
 
@@ -71,13 +103,17 @@ function leadsTo(binding: Binding, names: ReadonlySet<string>): boolean {
   return references.some((reference) => reference?.names.some((name) => names.has(name)));
 }
 
-/** The exports that are these names, or aliases, instances or subclasses of them. */
-function aliasesOf(names: ReadonlySet<string>, module: Module): string[] {
+/** These names, and a module's aliases, instances and subclasses of them. */
+function reachedFrom(names: Iterable<string>, module: Module): Set<string> {
   const reached = new Set(names);
   for (const table of [module.locals, module.exports]) {
     for (const [name, binding] of table) if (leadsTo(binding, reached)) reached.add(name);
   }
-  return [...reached].filter((name) => module.exports.has(name));
+  return reached;
+}
+
+function aliasesOf(names: ReadonlySet<string>, module: Module): string[] {
+  return [...reachedFrom(names, module)].filter((name) => module.exports.has(name));
 }
 
 async function forwardedBy(view: View, importer: string, module: Module, offer: Offer): Promise<Offer['names']> {

@@ -53,3 +53,24 @@ export function shiftOf(call: Arguments, before: Callable, after: Callable): Mis
   }
   return undefined;
 }
+
+/** Whether every call that fitted still fits and means the same, as when a parameter with a default is added last. */
+export function onlyWidens(before: Callable | undefined, after: Callable | undefined): boolean {
+  if (!before || !after || before.needsInstance !== after.needsInstance) return false;
+  return before.signatures.every((old) => after.signatures.some((current) => takesAllOf(old, current)));
+}
+
+function takesAllOf(old: Signature, current: Signature): boolean {
+  const isKept = (was: Parameter, is: Parameter | undefined) =>
+    is?.name === was.name && is.passing === was.passing && (is.need === was.need || is.need === 'optional');
+  const positional = positionalIn(current);
+  const counterparts = old.parameters.map((was, index) =>
+    was.passing === 'keyword' ? current.parameters.find(({ name }) => name === was.name) : positional[index],
+  );
+  return (
+    old.parameters.every((was, index) => isKept(was, counterparts[index])) &&
+    current.parameters.every((is) => is.need === 'optional' || counterparts.includes(is)) &&
+    (current.takesMoreArguments || !old.takesMoreArguments) &&
+    (current.takesMoreKeywords || !old.takesMoreKeywords)
+  );
+}

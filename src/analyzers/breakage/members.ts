@@ -33,7 +33,7 @@ export async function* findLostMembers(view: View, touches: readonly Touch[], de
       deadline.check();
       const knowsOwner = mentions(text, owner);
       if (!knowsOwner && !(isUnambiguous && isDistinctive(name))) continue;
-      const reads = (await view.after.module(path))?.attributes?.filter((use) => use.member === name) ?? [];
+      const reads = (await view.after.module(path, 'uses'))?.attributes?.filter((use) => use.member === name) ?? [];
       for (const use of reads.filter(({ guard }) => guard !== 'expected')) {
         const receiver = await receiverOf(view, path, use, member);
         if (receiver === 'other' || (receiver === 'unknown' && !isUnambiguous)) continue;

@@ -1,11 +1,10 @@
 import { unique } from '../../core/collections.js';
 import { isDistinctive, lineBefore, mentionsOf } from '../../core/tokens.js';
 import type { Deadline } from '../../repo/deadline.js';
-import { isModule } from '../../repo/index/paths.js';
+import { isModule } from '../../repo/modules/systems.js';
 import type { View } from '../../repo/view.js';
 import type { ChangedMethod } from './touched.js';
 
-const MAX_CALLING_FILES = 200;
 const BUILT_IN_METHODS = new Set([
   ...[Object, Array, String, Map, Set, Promise, Date, RegExp, Function].flatMap(({ prototype }) =>
     Object.getOwnPropertyNames(prototype),
@@ -25,14 +24,14 @@ export async function searchMethods(
   view: View,
   methods: readonly ChangedMethod[],
   deadline: Deadline,
-): Promise<{ unambiguous: ChangedMethod[]; callers: string[] }> {
+): Promise<{ unambiguous: ChangedMethod[]; callers: { path: string; name: string }[] }> {
   const named = methods.filter(({ name }) => name !== 'constructor' && !name.startsWith('__'));
   const mentioning = await view.repository.search(unique(named.map(({ name }) => name)), {
     accepts: isModule,
     deadline,
   });
   const unambiguous: ChangedMethod[] = [];
-  const callers: string[] = [];
+  const callers: { path: string; name: string }[] = [];
   for (const method of named) {
     deadline.check();
     const files = [...(mentioning.get(method.name) ?? [])];
@@ -51,7 +50,8 @@ export async function searchMethods(
       );
     });
     if (!isDefinedElsewhere) unambiguous.push(method);
-    if (isDistinctive(method.name)) callers.push(...files.slice(0, MAX_CALLING_FILES).map(([path]) => path));
+    const calls = isDistinctive(method.name) ? sites.filter(({ before }) => /\.#?$/.test(before)) : [];
+    for (const path of unique(calls.map((site) => site.path))) callers.push({ path, name: method.name });
   }
   return { unambiguous, callers };
 }

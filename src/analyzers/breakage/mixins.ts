@@ -1,6 +1,6 @@
 import { extended, INSTANCE } from '../../languages/modules/module.js';
 import { isPython } from '../../repo/index/paths.js';
-import { type Found, Trace } from '../../repo/modules/trace.js';
+import { type Found, isSamePlace, Trace } from '../../repo/modules/trace.js';
 import type { View } from '../../repo/view.js';
 
 const MAX_SUBCLASSES = 20;
@@ -22,7 +22,7 @@ export async function mayBeIntercepted(view: View, caller: string, method: strin
         for (const base of bases.slice(position + 1)) {
           const reference = extended(base, INSTANCE, method);
           const other = reference && (await new Trace(view.after).follow(path, reference));
-          if (!other || (other.kind === 'definition' && other.definition !== callee.definition)) return true;
+          if (!other || (other.kind === 'definition' && !isSamePlace(other, callee))) return true;
         }
       }
     }

@@ -1,14 +1,18 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
 import type { Binding, Callable, Module } from '../../languages/modules/module.js';
 import type { Deadline } from '../../repo/deadline.js';
-import { isModule } from '../../repo/index/paths.js';
+import { isPython } from '../../repo/index/paths.js';
+import { isModule } from '../../repo/modules/systems.js';
 import { isGone, type View } from '../../repo/view.js';
+import { onlyWidens } from './fit.js';
 
 /** What a change does to one file that its users could notice. */
 export interface Touch {
   path: string;
   /** Top-level names and exports that are gone or differ. */
   names: Set<string>;
+  /** Functions, classes and methods that take all they took and more. Only a call that the change edits can misfit. */
+  widened: Set<string>;
   /** The file or one of its star exports is gone, so any importer may break. */
   isWhole: boolean;
   methods: ChangedMethod[];
@@ -48,7 +52,14 @@ export async function findTouches(
   const touches = files
     .filter(isGone)
     .map(
-      (file): Touch => ({ path: pathBefore(file), names: new Set(), isWhole: true, methods: [], removedMembers: [] }),
+      (file): Touch => ({
+        path: pathBefore(file),
+        names: new Set(),
+        widened: new Set(),
+        isWhole: true,
+        methods: [],
+        removedMembers: [],
+      }),
     );
   const unparsed: ChangedFile[] = [];
   for (const file of edited) {
@@ -58,37 +69,40 @@ export async function findTouches(
     if (before && after) touches.push(compare(file, before, after));
     else unparsed.push(file);
   }
-  const isFelt = (touch: Touch) => touch.isWhole || touch.names.size > 0 || touch.removedMembers.length > 0;
+  const isFelt = (touch: Touch) =>
+    touch.isWhole || touch.names.size + touch.widened.size + touch.methods.length + touch.removedMembers.length > 0;
   return { touches: touches.filter(isFelt), unparsed };
 }
 
 function compare(file: ChangedFile, before: Module, after: Module): Touch {
-  const names = new Set<string>();
+  const [names, widened] = [new Set<string>(), new Set<string>()];
   const methods: ChangedMethod[] = [];
-  for (const [name, binding] of before.exports) {
-    if (shapeOf(binding) !== shapeOf(after.exports.get(name))) names.add(name);
-  }
+  const note = (name: string, old: Binding | undefined, current: Binding | undefined) => {
+    if (shapeOf(old) !== shapeOf(current))
+      (onlyWidens(callableOf(old), callableOf(current)) ? widened : names).add(name);
+  };
+  for (const [name, binding] of before.exports) note(name, binding, after.exports.get(name));
   for (const name of before.starNames ?? []) {
     if (after.starNames?.has(name) === false) names.add(name);
   }
-  for (const table of ['locals', 'exports'] as const) {
+  for (const table of before.locals === before.exports ? (['locals'] as const) : (['locals', 'exports'] as const)) {
     for (const [owner, old] of before[table]) {
       const current = after[table].get(owner);
       if (old.kind !== 'definition' || !current) continue;
-      if (shapeOf(old) !== shapeOf(current)) names.add(owner);
+      note(owner, old, current);
+      if (current.kind === 'definition') note(owner, constructorOf(old), constructorOf(current));
       for (const [name, member] of old.members ?? []) {
         const [was, is] = [callableOf(member), callableOf(membersOf(current)?.get(name))];
-        if (was && is && differ(was, is)) methods.push({ file, owner, name, before: was, after: is });
+        if (!was || !is || !differ(was, is)) continue;
+        if (onlyWidens(was, is)) widened.add(name);
+        else methods.push({ file, owner, name, before: was, after: is });
       }
-      const gainsConstructor = current.kind === 'definition' && constructorShape(old) !== constructorShape(current);
-      if (gainsConstructor) names.add(owner);
     }
   }
-  for (const { owner } of methods) names.add(owner);
   const starred = new Set(after.stars.map(({ specifier }) => specifier));
   const isWhole = before.stars.some(({ specifier }) => !starred.has(specifier));
-  const removedMembers = after.attributes && !after.hasSyntaxError ? membersRemoved(file, before, after) : [];
-  return { path: file.path, names, isWhole, methods, removedMembers };
+  const removedMembers = isPython(file.path) && !after.hasSyntaxError ? membersRemoved(file, before, after) : [];
+  return { path: file.path, names, widened, isWhole, methods, removedMembers };
 }
 
 function membersRemoved(file: ChangedFile, before: Module, after: Module): RemovedMember[] {
@@ -114,9 +128,9 @@ function callableOf(binding: Binding | undefined): Callable | undefined {
   return binding?.kind === 'definition' ? binding.callable : undefined;
 }
 
-function constructorShape(binding: Binding): string {
+function constructorOf(binding: Binding): Binding | undefined {
   const members = membersOf(binding);
-  return shapeOf(members?.get('constructor') ?? members?.get('__init__'));
+  return members?.get('constructor') ?? members?.get('__init__');
 }
 
 /** All that a user can depend on. Types, bodies and line numbers are no part of it. */

@@ -1,6 +1,6 @@
 import { type ChangedFile, changedLines } from '../../core/change.js';
 import { isDistinctive, mentions } from '../../core/tokens.js';
-import { INSTANCE, type Module, type Reference, type Use } from '../../languages/modules/module.js';
+import { INSTANCE, type Reference, type Use } from '../../languages/modules/module.js';
 import type { Deadline } from '../../repo/deadline.js';
 import { isPython } from '../../repo/index/paths.js';
 import { type Found, type Target, Trace } from '../../repo/modules/trace.js';
@@ -21,24 +21,22 @@ interface Traced {
 export class UseChecker {
   readonly #view: View;
   readonly #path: string;
-  readonly #module: Module;
   readonly #methods: readonly ChangedMethod[];
   readonly #file?: ChangedFile;
   readonly #addedLines: number[];
 
   /** `methods` are the changed methods whose name nothing else in the repository has. */
-  constructor(view: View, path: string, module: Module, methods: readonly ChangedMethod[]) {
+  constructor(view: View, path: string, methods: readonly ChangedMethod[]) {
     this.#view = view;
     this.#path = path;
-    this.#module = module;
     this.#methods = methods;
     this.#file = view.changed.get(path);
     this.#addedLines = this.#file ? changedLines(this.#file, 'RIGHT') : [];
   }
 
-  async check(deadline: Deadline): Promise<Break[]> {
+  async check(uses: readonly Use[], deadline: Deadline): Promise<Break[]> {
     const breaks: Break[] = [];
-    for (const use of this.#module.uses) {
+    for (const use of uses) {
       deadline.check();
       const found = use.guard === 'expected' ? undefined : await this.#checkUse(use);
       if (found) breaks.push({ ...found, isCertain: found.isCertain && use.guard === undefined });

@@ -50,6 +50,7 @@ export const javascript: Language = {
   longQuote: /`/g,
   endsLineAtReturn: true,
   mendFragment: (text) => balanceBackticks(reopenBlockComment(text)),
+  modules: () => import('./modules/system.js'),
   dangers,
   examples,
 };

@@ -87,3 +87,11 @@ export class Guards {
     return (around.find(({ guard }) => guard === 'expected') ?? around[0])?.guard;
   }
 }
+
+export type NodesOfType = (...types: string[]) => Node[];
+
+/** Walks a tree once for all of `types`, since a walk costs the same whatever it finds. */
+export function collectNodes(root: Node, types: string[], keep = (nodes: Node[]) => nodes): NodesOfType {
+  const found = keep(root.descendantsOfType(types)).map((node) => ({ node, type: node.type }));
+  return (...wanted) => found.flatMap(({ node, type }) => (wanted.includes(type) ? node : []));
+}

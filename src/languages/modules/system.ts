@@ -16,9 +16,18 @@ export interface ImportResolver {
   submodule?(path: string, name: string): string | undefined;
 }
 
+/** Reading a module's `uses` takes several times as long as reading what it declares. Without them they are empty. */
+export type Depth = 'declarations' | 'uses';
+
+export interface ModuleFile {
+  path: string;
+  text: string;
+  depth: Depth;
+}
+
 /** What a language supplies so that its imports and calls can be followed between files. */
 export interface ModuleSystem {
-  read(root: Node, text: string, path: string): Module;
+  read(root: Node, file: ModuleFile): Module;
   /** What a file may import, found without parsing it. A parse confirms the few that matter. */
   scanSpecifiers(text: string): string[];
   /** The files, such as package.json, whose text `openResolver` is given. */

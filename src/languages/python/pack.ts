@@ -30,6 +30,7 @@ export const python: Language = {
   endsLineAtReturn: true,
   // A hunk may lack the quotes of the docstring that an example stands in.
   mendFragment: (text) => balanceDocstrings(text).replace(/^([ \t]*)>>> /gm, '$1#>> '),
+  modules: () => import('./modules/system.js'),
   dangers,
   examples,
 };

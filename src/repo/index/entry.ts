@@ -3,7 +3,6 @@ import { linesOf } from '../../core/tokens.js';
 import { grammarFor } from '../../languages/languages.js';
 import { type CodeSymbol, outlineOf, SYMBOL_KINDS } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import { moduleSystemFor } from '../modules/systems.js';
 import { buildWordFilter } from './word-filter.js';
 
 const line = z.int().positive();
@@ -37,11 +36,16 @@ export function entryKey(path: string, blob: string | undefined): string {
   return `${blob}:${grammarFor(path) ?? 'text'}`;
 }
 
-export async function buildEntry(path: string, text: string, parser: SyntaxParser): Promise<Entry> {
+export async function buildEntry(
+  path: string,
+  text: string,
+  parser: SyntaxParser,
+  specifiers: string[],
+): Promise<Entry> {
   const symbols = await outlineOf(path, text, parser);
   return {
     symbols,
-    specifiers: moduleSystemFor(path)?.scanSpecifiers(text) ?? [],
+    specifiers,
     words: buildWordFilter(text),
     chunks: chunksOf(linesOf(text), symbols),
   };

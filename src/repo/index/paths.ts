@@ -11,11 +11,6 @@ export const isEnvFile: PathMatcher = (path) => ENV_FILE.test(path);
 export const isPython: PathMatcher = (path) => grammarFor(path) === 'python';
 export const isTypeScript: PathMatcher = (path) => grammarFor(path) === 'typescript' || grammarFor(path) === 'tsx';
 
-/** JavaScript, TypeScript or Python: the languages whose imports are followed. */
-export function isModule(path: string): boolean {
-  return isPython(path) || isTypeScript(path) || grammarFor(path) === 'javascript';
-}
-
 /** The files that may be indexed, searched and shown to a model. */
 export function readableMatcher(config: Config): PathMatcher {
   const isSkipped = globMatcher(config.skip);

@@ -1,12 +1,10 @@
 import type { Config } from '../../config/schema.js';
 import type { PathMatcher } from '../../core/globs.js';
 import { identifiersIn, mentions } from '../../core/tokens.js';
-import { type CodeSymbol, outlineOf } from '../../languages/outline.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import type { Deadline } from '../deadline.js';
-import { moduleSystemFor } from '../modules/systems.js';
+import { isModule, type ModuleSystems, moduleLanguageOf } from '../modules/systems.js';
 import { buildEntry, type Entry, entryKey } from './entry.js';
-import { isModule } from './paths.js';
 import type { Revision } from './revision.js';
 import { SnapshotStore } from './store.js';
 import { hashWord, mayHold } from './word-filter.js';
@@ -20,6 +18,7 @@ export interface RepositoryOptions {
   commit: string | null;
   config: Config;
   parser: SyntaxParser;
+  systems: ModuleSystems;
   cacheDir: string;
 }
 
@@ -33,7 +32,6 @@ export class Repository {
   readonly head: Revision;
   readonly #options: RepositoryOptions;
   readonly #store?: SnapshotStore;
-  readonly #outlines = new Map<string, Promise<CodeSymbol[]>>();
   #entries?: Promise<Map<string, Entry>>;
 
   constructor(options: RepositoryOptions) {
@@ -57,7 +55,8 @@ export class Repository {
     for (const path of missing) {
       if (Date.now() > deadline || !this.head.hasRead(path)) break;
       // A binary or oversized file gets an empty entry, so that it is not fetched again.
-      entries.set(path, await buildEntry(path, texts.get(path) ?? '', this.#options.parser));
+      const text = texts.get(path) ?? '';
+      entries.set(path, await buildEntry(path, text, this.#options.parser, this.#scanSpecifiers(path, text)));
       if (++parsed % PROGRESS_EVERY === 0) progress?.(`Indexed ${parsed} of ${missing.length} files`);
     }
     return parsed;
@@ -69,25 +68,13 @@ export class Repository {
     await this.#store?.save(this.#options.commit, { embeddingModel, entries: Object.fromEntries(keyed) });
   }
 
-  async outline(path: string): Promise<CodeSymbol[]> {
-    const entry = await this.#entries?.then((entries) => entries.get(path));
-    if (entry) return entry.symbols;
-    const outline =
-      this.#outlines.get(path) ?? this.head.text(path).then((text = '') => outlineOf(path, text, this.#options.parser));
-    this.#outlines.set(path, outline);
-    return outline;
-  }
-
   /** What each module may import. */
   async specifiers(): Promise<Map<string, string[]>> {
     const entries = await this.entries();
     const modules = this.head.searched.filter(isModule);
-    const texts = await this.head.read(this.head.searched.filter((path) => !entries.has(path)));
+    const texts = await this.head.read(modules.filter((path) => !entries.has(path)));
     return new Map(
-      modules.map((path) => [
-        path,
-        entries.get(path)?.specifiers ?? moduleSystemFor(path)?.scanSpecifiers(texts.get(path) ?? '') ?? [],
-      ]),
+      modules.map((path) => [path, entries.get(path)?.specifiers ?? this.#scanSpecifiers(path, texts.get(path) ?? '')]),
     );
   }
 
@@ -117,6 +104,10 @@ export class Repository {
       }
     }
     return new Map(queries.map(({ token, files }) => [token, files]));
+  }
+
+  #scanSpecifiers(path: string, text: string): string[] {
+    return this.#options.systems.get(moduleLanguageOf(path))?.scanSpecifiers(text) ?? [];
   }
 
   #keyOf(path: string): string {

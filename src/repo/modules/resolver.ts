@@ -1,21 +1,24 @@
 import { posix } from 'node:path';
-import type { ImportResolver, ModuleSystem, Resolved } from '../../languages/modules/system.js';
+import type { ImportResolver, Resolved } from '../../languages/modules/system.js';
+import type { Language } from '../../languages/pack.js';
 import type { Revision } from '../index/revision.js';
-import { moduleSystemFor, moduleSystems } from './systems.js';
+import { type ModuleSystems, moduleLanguageOf } from './systems.js';
 
 /** Resolves the imports of one revision, each by the rules of the importer's language. */
 export class Resolver implements ImportResolver {
-  readonly #byLanguage: ReadonlyMap<ModuleSystem | undefined, ImportResolver>;
+  readonly #byLanguage: ReadonlyMap<Language | undefined, ImportResolver>;
   readonly #known = new Map<string, Resolved | undefined>();
 
-  static async open(revision: Revision): Promise<Resolver> {
-    const systems = moduleSystems();
+  static async open(revision: Revision, byLanguage: ModuleSystems): Promise<Resolver> {
+    const systems = [...byLanguage.values()];
     const paths = [...revision.blobs.keys()].filter((path) => systems.some(({ isManifest }) => isManifest(path)));
     const manifests = await revision.read(paths);
-    return new Resolver(new Map(systems.map((system) => [system, system.openResolver(revision.blobs, manifests)])));
+    return new Resolver(
+      new Map([...byLanguage].map(([language, system]) => [language, system.openResolver(revision.blobs, manifests)])),
+    );
   }
 
-  private constructor(byLanguage: ReadonlyMap<ModuleSystem, ImportResolver>) {
+  private constructor(byLanguage: ReadonlyMap<Language | undefined, ImportResolver>) {
     this.#byLanguage = byLanguage;
   }
 
@@ -34,6 +37,6 @@ export class Resolver implements ImportResolver {
   }
 
   #for(path: string): ImportResolver | undefined {
-    return this.#byLanguage.get(moduleSystemFor(path));
+    return this.#byLanguage.get(moduleLanguageOf(path));
   }
 }

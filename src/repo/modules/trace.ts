@@ -29,6 +29,9 @@ export interface Found {
   isInstance?: boolean;
 }
 
+export const isSamePlace = (a: Found, b: Found): boolean =>
+  a.path === b.path && a.definition.line === b.definition.line;
+
 export type Target =
   | Found
   | { kind: 'module'; path: string }
@@ -187,7 +190,7 @@ export class Trace {
     // With several bases, Python's order of look-up is not simply left to right: a later one may come before an ancestor.
     this.isCertain &&= bases.length === 1;
     const isOwnedByBase = bases.some((base) => first.label === `${base?.names.at(-1)}.${name}`);
-    const hasRival = inherited.some((other) => other.kind === 'definition' && other.definition !== first.definition);
+    const hasRival = inherited.some((other) => other.kind === 'definition' && !isSamePlace(other, first));
     return hasRival && !isOwnedByBase ? UNKNOWN : first;
   }
 

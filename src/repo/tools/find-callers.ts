@@ -32,7 +32,7 @@ export function findCallersTool(repository: Repository, maxBytes: number): Tool 
       for (const { line } of mentionsOf(token, text)) if (lines.add(line).size > allowed) break;
       isCut ||= lines.size > allowed;
       const { show } = await openForShowing(path, text);
-      const outline = await repository.outline(path);
+      const outline = (await repository.entries()).get(path)?.symbols ?? [];
       for (const [turn, line] of [...lines].entries()) {
         const [code = ''] = await show(line, line);
         const within = symbolsAround(outline, line).findLast((around) => around.line < line)?.name;

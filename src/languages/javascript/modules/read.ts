@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { offsetsOf } from '../../../core/tokens.js';
 import { bind, type Module, type Use } from '../../modules/module.js';
 import { Guards } from '../../modules/scopes.js';
+import type { ModuleFile } from '../../modules/system.js';
 import { useAt } from '../../modules/uses.js';
 import { field, lineOf } from '../../nodes.js';
 import { isTested } from './definitions.js';
@@ -13,7 +14,7 @@ import { importedSpecifier, ScriptScopes } from './scopes.js';
 const EXPECTS_FAILURE = /^(throws?|rejects|toThrow\w*)$/;
 
 /** Reads a JavaScript or TypeScript file, in ES module or CommonJS form. */
-export function readScript(root: Node, text: string, path: string): Module {
+export function readScript(root: Node, { path, text, depth }: ModuleFile): Module {
   const isTyped = isTypeScript(path);
   const scopes = new ScriptScopes(root, isTyped);
   const module: Module = {
@@ -32,6 +33,7 @@ export function readScript(root: Node, text: string, path: string): Module {
       if (binding.kind === 'definition' && !module.exports.has(name)) bind(module.exports, name, binding);
     }
   }
+  if (depth === 'declarations') return module;
 
   const comments = text.includes('@ts-') ? root.descendantsOfType('comment') : [];
   const waived = new Set(

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { aliasOf, extended, INSTANCE, opaque, type Reference } from '../../modules/module.js';
-import { type Scope, Scopes, spanOf } from '../../modules/scopes.js';
+import { collectNodes, type Scope, Scopes, spanOf } from '../../modules/scopes.js';
 import { field, lineOf, operandsOf } from '../../nodes.js';
 import { baseOf, bindingFor, bindScript, CLASSES, SIGNATURES, typedBinding } from './definitions.js';
 import { literalText, referenceTo } from './references.js';
@@ -16,6 +16,16 @@ const FUNCTIONS = [
 const BLOCKS = ['statement_block', 'class_body', 'switch_body', 'for_statement', 'for_in_statement', 'catch_clause'];
 const TYPES = ['interface_declaration', 'type_alias_declaration', 'internal_module', 'module'];
 const VARIABLES = ['lexical_declaration', 'variable_declaration'];
+const DECLARING = [
+  FUNCTIONS,
+  BLOCKS,
+  CLASSES,
+  TYPES,
+  VARIABLES,
+  'enum_declaration',
+  'import_statement',
+  'assignment_expression',
+].flat();
 
 /** A name that an import brings in, or that is destructured from a module. */
 export interface Imported {
@@ -50,8 +60,9 @@ export class ScriptScopes extends Scopes {
   readonly #isTyped: boolean;
 
   constructor(root: Node, isTyped: boolean) {
-    const functions = root.descendantsOfType(FUNCTIONS);
-    const blocks = root.descendantsOfType(BLOCKS);
+    const nodes = collectNodes(root, DECLARING);
+    const functions = nodes(...FUNCTIONS);
+    const blocks = nodes(...BLOCKS);
     super([
       ...functions.map((node) => ({
         kind: 'function' as const,
@@ -62,7 +73,7 @@ export class ScriptScopes extends Scopes {
     ]);
     this.#isTyped = isTyped;
     const methods = new Set<number>();
-    for (const node of root.descendantsOfType(CLASSES).filter(({ isNamed }) => isNamed)) {
+    for (const node of nodes(...CLASSES).filter(({ isNamed }) => isNamed)) {
       this.#declareClass(node);
       for (const member of operandsOf(field(node, 'body'))) methods.add(member.id);
     }
@@ -71,14 +82,14 @@ export class ScriptScopes extends Scopes {
       const pattern = field(node, 'parameter') ?? (field(node, 'kind') && field(node, 'left'));
       this.#declareOpaque(pattern, this.at(node.startIndex));
     }
-    for (const node of root.descendantsOfType([...TYPES, 'enum_declaration'])) {
+    for (const node of nodes(...TYPES, 'enum_declaration')) {
       const name = field(node, 'name');
       const first = name?.type === 'nested_identifier' ? name.descendantsOfType('identifier')[0] : name;
       if (first) this.declare(first, { ...opaque(lineOf(node)), isType: TYPES.includes(node.type) });
     }
-    for (const node of root.descendantsOfType('import_statement')) this.#declareImport(node);
-    for (const node of root.descendantsOfType(VARIABLES)) this.#declareVariables(node);
-    for (const node of root.descendantsOfType('assignment_expression')) this.#forgetValue(field(node, 'left'));
+    for (const node of nodes('import_statement')) this.#declareImport(node);
+    for (const node of nodes(...VARIABLES)) this.#declareVariables(node);
+    for (const node of nodes('assignment_expression')) this.#forgetValue(field(node, 'left'));
   }
 
   #declareOpaque(pattern: Node | undefined, scope: Scope): void {

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Module, Use } from '../../modules/module.js';
-import { Guards } from '../../modules/scopes.js';
+import { collectNodes, Guards } from '../../modules/scopes.js';
+import type { ModuleFile } from '../../modules/system.js';
 import { useAt } from '../../modules/uses.js';
 import { field, operandsOf } from '../../nodes.js';
 import { literalText, usesIn } from './references.js';
@@ -12,9 +13,21 @@ const MISSING_NAME = /\b(?:ImportError|ModuleNotFoundError|AttributeError)\b/;
 const ENVIRONMENT_CHECK = /version|\bPY_?\d|platform|os\.name/i;
 
 /** Reads a Python file. Every top-level name is an export. */
-export function readPython(root: Node, text: string): Module {
-  const scopes = new PythonScopes(root);
+export function readPython(root: Node, { text, depth }: ModuleFile): Module {
+  const scopes = new PythonScopes(root, depth);
   const { names } = scopes.top;
+  return {
+    locals: names,
+    exports: names,
+    stars: scopes.stars,
+    starNames: declaredStarNames(root, text),
+    isOpen: names.has('__getattr__') || ADDS_NAMES.test(text),
+    hasSyntaxError: root.hasError,
+    ...(depth === 'uses' ? readUses(root, text, scopes) : { uses: [] }),
+  };
+}
+
+function readUses(root: Node, text: string, scopes: PythonScopes): Pick<Module, 'uses' | 'attributes'> {
   const guards = guardsIn(root);
   const imports = scopes.imported.map(({ node, reference }) => ({
     ...useAt(node, reference),
@@ -28,12 +41,6 @@ export function readPython(root: Node, text: string): Module {
       return { ...use, guard: guard ?? (optional.has(use.reference?.specifier) ? 'expected' : use.guard) };
     });
   return {
-    locals: names,
-    exports: names,
-    stars: scopes.stars,
-    starNames: declaredStarNames(root, text),
-    isOpen: names.has('__getattr__') || ADDS_NAMES.test(text),
-    hasSyntaxError: root.hasError,
     attributes: values.filter(({ call }) => !call),
     uses: [
       ...imports,
@@ -46,23 +53,24 @@ export function readPython(root: Node, text: string): Module {
 /** Where the code is ready for a failed import, a missing attribute or a call that does not fit. */
 function guardsIn(root: Node): Record<'imports' | 'names' | 'calls', Guards> {
   const [imports, names, calls] = [new Guards(), new Guards(), new Guards()];
+  const nodes = collectNodes(root, ['try_statement', 'with_statement', 'if_statement', 'conditional_expression']);
   const expect = (body: Node | undefined, errors: string) => {
     if (MISSING_NAME.test(errors) || /^$|\b(Base)?Exception\b/.test(errors)) imports.add(body, 'expected');
     if (/\bAttributeError\b/.test(errors)) names.add(body, 'expected');
     if (/\bTypeError\b/.test(errors)) calls.add(body, 'expected');
   };
-  for (const node of root.descendantsOfType('try_statement')) {
+  for (const node of nodes('try_statement')) {
     for (const handler of operandsOf(node).filter(({ type }) => type === 'except_clause')) {
       const errors = field(handler, 'value')?.text ?? '';
       expect(field(node, 'body'), errors);
       if (MISSING_NAME.test(errors)) imports.add(handler, 'doubtful');
     }
   }
-  for (const node of root.descendantsOfType('with_statement')) {
+  for (const node of nodes('with_statement')) {
     const clause = operandsOf(node)[0]?.text ?? '';
     if (/raises|suppress/i.test(clause)) expect(field(node, 'body'), clause);
   }
-  for (const node of root.descendantsOfType(['if_statement', 'conditional_expression'])) {
+  for (const node of nodes('if_statement', 'conditional_expression')) {
     const condition = (field(node, 'condition') ?? operandsOf(node)[1])?.text ?? '';
     if (/\b(has|get)attr\(/.test(condition)) names.add(node, 'expected');
     if (ENVIRONMENT_CHECK.test(condition)) for (const guards of [imports, names]) guards.add(node, 'doubtful');

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { aliasOf, extended, INSTANCE, opaque, type Reference } from '../../modules/module.js';
-import { Scopes, spanOf } from '../../modules/scopes.js';
+import { collectNodes, Scopes, spanOf } from '../../modules/scopes.js';
+import type { Depth } from '../../modules/system.js';
 import { field, lineOf, operandsOf } from '../../nodes.js';
 import { classDefinition, decoratorNames, functionDefinition, parameterName } from './definitions.js';
 import { referenceTo } from './references.js';
@@ -14,6 +15,24 @@ const TARGET_FIELDS: Readonly<Record<string, string>> = {
   named_expression: 'name',
   type_alias_statement: 'left',
 };
+
+const DECLARING = [
+  ...COMPREHENSIONS,
+  ...Object.keys(TARGET_FIELDS),
+  ...['function_definition', 'lambda', 'class_definition', 'decorated_definition', 'assignment'],
+  ...['import_statement', 'import_from_statement', 'as_pattern_target', 'global_statement'],
+];
+
+/** What a function declares is its own, unless it says `global`. */
+function outsideFunctions(nodes: Node[]): Node[] {
+  let functionEnd = 0;
+  return nodes.filter((node) => {
+    const { type } = node;
+    if (node.startIndex < functionEnd) return type === 'global_statement';
+    if (type === 'function_definition') functionEnd = node.endIndex;
+    return true;
+  });
+}
 
 function targetsIn(pattern: Node | undefined): Node[] {
   const names: Node[] = [];
@@ -35,30 +54,31 @@ export class PythonScopes extends Scopes {
   readonly stars: { specifier: string; line: number }[] = [];
   readonly #decorators = new Map<number, string[]>();
 
-  constructor(root: Node) {
-    const functions = root.descendantsOfType(['function_definition', 'lambda']).filter(isNamed);
-    const classes = root.descendantsOfType('class_definition');
+  constructor(root: Node, depth: Depth) {
+    const nodes = collectNodes(root, DECLARING, depth === 'uses' ? undefined : outsideFunctions);
+    const functions = nodes('function_definition', 'lambda').filter(isNamed);
+    const classes = nodes('class_definition');
     super([
       ...functions.map((node) => ({ kind: 'function' as const, start: parametersStart(node), end: node.endIndex })),
       ...classes.map((node) => ({ kind: 'class' as const, start: bodyStart(node), end: node.endIndex })),
-      ...root.descendantsOfType(COMPREHENSIONS).map((node) => ({ kind: 'block' as const, ...spanOf(node) })),
+      ...nodes(...COMPREHENSIONS).map((node) => ({ kind: 'block' as const, ...spanOf(node) })),
     ]);
-    for (const node of root.descendantsOfType('decorated_definition')) {
+    for (const node of nodes('decorated_definition')) {
       this.#decorators.set(field(node, 'definition')?.id ?? 0, decoratorNames(node));
     }
     const classAt = new Map(classes.map((node) => [bodyStart(node), node]));
     for (const node of functions) {
       const outer = this.at(node.startIndex);
-      this.#declareFunction(node, outer.kind === 'class' ? classAt.get(outer.start) : undefined);
+      this.#declareFunction(node, outer.kind === 'class' ? classAt.get(outer.start) : undefined, depth);
     }
-    for (const node of root.descendantsOfType(['import_statement', 'import_from_statement'])) this.#declareImport(node);
-    for (const node of root.descendantsOfType('assignment')) this.#declareAssignment(node);
-    for (const node of root.descendantsOfType([...Object.keys(TARGET_FIELDS), 'as_pattern_target'])) {
+    for (const node of nodes('import_statement', 'import_from_statement')) this.#declareImport(node);
+    for (const node of nodes('assignment')) this.#declareAssignment(node);
+    for (const node of nodes(...Object.keys(TARGET_FIELDS), 'as_pattern_target')) {
       const targetField = TARGET_FIELDS[node.type];
       const names = targetsIn(targetField ? field(node, targetField) : operandsOf(node)[0]);
       for (const name of names) this.declare(name, opaque(lineOf(name)));
     }
-    for (const name of root.descendantsOfType('global_statement').flatMap(operandsOf)) {
+    for (const name of nodes('global_statement').flatMap(operandsOf)) {
       this.declare(name, opaque(lineOf(name)), this.top);
     }
     for (const node of classes) {
@@ -68,10 +88,11 @@ export class PythonScopes extends Scopes {
     }
   }
 
-  #declareFunction(node: Node, owner: Node | undefined): void {
+  #declareFunction(node: Node, owner: Node | undefined, depth: Depth): void {
     const decorators = this.#decorators.get(node.id) ?? [];
     const name = field(node, 'name');
     if (name) this.declare(name, functionDefinition(node, decorators, owner !== undefined));
+    if (depth === 'declarations') return;
     const scope = this.at(parametersStart(node), ({ kind }) => kind === 'function');
     const line = lineOf(node);
     const bases = operandsOf(field(owner, 'superclasses'));
