@@ -49,18 +49,16 @@ export async function findTouches(
   await view.after.revision.read(edited.map(({ path }) => path));
   await view.before.revision.read(edited.map(pathBefore));
 
-  const touches = files
-    .filter(isGone)
-    .map(
-      (file): Touch => ({
-        path: pathBefore(file),
-        names: new Set(),
-        widened: new Set(),
-        isWhole: true,
-        methods: [],
-        removedMembers: [],
-      }),
-    );
+  const touches = files.filter(isGone).map(
+    (file): Touch => ({
+      path: pathBefore(file),
+      names: new Set(),
+      widened: new Set(),
+      isWhole: true,
+      methods: [],
+      removedMembers: [],
+    }),
+  );
   const unparsed: ChangedFile[] = [];
   for (const file of edited) {
     deadline.check();

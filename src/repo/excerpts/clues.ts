@@ -135,9 +135,10 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
     const mayBeLocal = ({ role, receiver }: NameUse) =>
       receiver === undefined && (role === 'bare' || role === 'write' || (role === 'key' && !isDistinctive(name)));
     const counted = sides > 0 ? changed : all;
-    const isShared =
-      !counted.some(mayBeLocal) || /^\p{Lu}/u.test(name) || isFileWide(name, after) || isFileWide(name, before);
-    const telling = counted.filter((use) => isShared || !mayBeLocal(use));
+    const scope = counted.some(mayBeLocal) ? (scopeOf(name, after) ?? scopeOf(name, before)) : undefined;
+    const telling = counted
+      .filter((use) => scope || /^\p{Lu}/u.test(name) || !mayBeLocal(use))
+      .map((use) => (scope === 'variable' && use.role === 'bare' ? { ...use, role: 'read' as const } : use));
     const worthOf = (use: (typeof all)[number], wanted: 'declared' | 'used') =>
       ([BESIDE_A_CHANGE, 1, ON_BOTH_SIDES][sides] ?? 0) * use.weight * WORTH[use.role][wanted];
     const [first] = telling.toSorted((a, b) => worthOf(b, 'used') - worthOf(a, 'used'));
@@ -148,15 +149,16 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
   });
 }
 
-/** Whether a file imports or declares a name outside its functions, so that it is no local variable. */
-function isFileWide(name: string, layout: Layout): boolean {
+/** What a name is when a file imports it or declares it outside its functions. Undefined for a local variable. */
+function scopeOf(name: string, layout: Layout): 'variable' | 'other' | undefined {
   for (const { line } of mentionsOf(name, layout.text)) {
     if (!layout.isCode(line)) continue;
-    if (layout.declarationOn(line)?.name === name) return true;
     const text = layout.lines[line - 1] ?? '';
-    if (isImport(text) || (/^\s*[\w ]+[,:]/.test(text) && !layout.ownerOf(line))) return true;
+    const declaration = isImport(text) ? undefined : layout.declarationOn(line);
+    if (declaration?.name === name) return declaration.kind === 'value' && /^\P{Lu}/u.test(name) ? 'variable' : 'other';
+    if (isImport(text) || (/^\s*[\w ]+[,:]/.test(text) && !layout.ownerOf(line))) return 'other';
   }
-  return false;
+  return undefined;
 }
 
 function rescales(edits: readonly Edit[]): boolean {

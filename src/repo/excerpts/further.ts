@@ -34,7 +34,9 @@ function relaysOf({ layout, line, worth, clue }: Lead): Clue[] {
   const shared = { path: layout.path, declared: 0, edit: { owner, isRescaled } };
   const role = symbol?.kind === 'function' ? 'call' : 'bare';
   return [
-    ...(symbol ? [{ ...shared, name: symbol.name, role, used: handsOn ? used : used * 0.6 } as const] : []),
+    ...(symbol && (isRescaled || isDistinctive(symbol.name))
+      ? [{ ...shared, name: symbol.name, role, used: handsOn ? used : used * 0.6 } as const]
+      : []),
     ...(isRescaled && isDistinctive(field) ? [{ ...shared, name: field, role: 'write', used } as const] : []),
   ];
 }

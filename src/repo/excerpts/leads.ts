@@ -34,7 +34,7 @@ const INDEX_FILE = /^(?:index|__init__|mod|lib|main)$/;
 const RARE = { word: 6, phrase: 60 };
 const FAMILIAR_FILES = 15;
 /** Whoever sets a value tells more about it than whoever reads it. */
-const WRITER = 1.4;
+const WRITER = 1.7;
 const FILES_EXAMINED = 16;
 const MENTIONS_EXAMINED = 60;
 
@@ -87,6 +87,7 @@ export class LeadFinder {
       return weight * of(isKey ? 'stranger' : 'foreign');
     }
     const own = this.#layouts.get(clue.path)?.text ?? '';
+    if (family === 'js' && own.includes(`.#${clue.name}`)) return 0;
     const isSameFolder = posix.dirname(path) === posix.dirname(clue.path);
     if (clue.receiver === stemOf(path)) return weight * of('own');
     const isLinked =
@@ -115,7 +116,7 @@ export class LeadFinder {
 /** The declaration of a variable or a field says little more than its uses do. A constant's gives its value. */
 function substanceOf({ kind, layout, line, name }: Lead): number {
   const declaration = kind === 'declares' ? layout.declarationOn(line) : undefined;
-  return declaration?.kind === 'value' && name !== name.toUpperCase() ? 0.35 : 1;
+  return declaration?.kind === 'value' && name !== name.toUpperCase() ? 0.25 : 1;
 }
 
 function looksDeclared(name: string, text: string): boolean {
@@ -158,7 +159,8 @@ function leadsIn(layout: Layout, clue: Clue, kinship: number): Lead[] {
       useFit(use, clue, isOwnFile || isImported) *
       (use.role === 'write' ? WRITER : 1) *
       (computes ? (computesWith(text) ? 3 : 1.5) : 1);
-    return worth > 0 ? [{ layout, line, kind: 'mentions', name, worth, topic: `mentions ${clue.name}`, clue }] : [];
+    const topic = `${use.role === 'write' && !clue.edit ? 'writes' : 'mentions'} ${clue.name}`;
+    return worth > 0 ? [{ layout, line, kind: 'mentions', name, worth, topic, clue }] : [];
   });
 }
 

@@ -15,7 +15,7 @@ const KEYWORDS = new Set(
   number or pass private protected public raise range return self sizeof static str string struct super switch then this throw
   true True try type typeof undefined unless var void when while with yield`.split(/\s+/),
 );
-const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:\/\/|\s#\s|\s--\s|\/\*).*|[\p{L}_][\p{L}\p{N}_]*/gu;
+const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|(?:\/\/|\s#\s|\s--\s|\/\*).*|[\p{L}_][\p{L}\p{N}_]*/gu;
 const KEY_LIKE = /^[\p{L}\p{N}_.:/@-]{3,80}$/u;
 const RECEIVER = /(?:(\w*)[)\]]?(?:[?&!]?\.#?|->|::)|(@))$/;
 const ASSIGNS =

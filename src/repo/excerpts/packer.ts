@@ -44,7 +44,7 @@ export class Packer {
   }
 
   pack(leads: readonly Lead[]): this {
-    const unseen = leads.filter((lead) => lead.kind === 'declares' || !this.#isInDiff(lead.layout.path, lead.line));
+    const unseen = leads.filter((lead) => needsItsPassage(lead) || !this.#isInDiff(lead.layout.path, lead.line));
     const best = unseen.sort((a, b) => b.worth - a.worth).slice(0, MAX_CANDIDATES);
     const byFile = groupBy(best, ({ layout }) => layout);
     const waiting = best.map((lead) => {
@@ -99,8 +99,10 @@ export class Packer {
     }
     const byTopic = new Map<string, number>();
     for (const lead of passage.leads) {
-      if (lead.kind !== 'declares' && !this.#isFresh(layout, lead.line)) continue;
-      const worth = lead.worth * REPEAT[lead.kind] ** (this.#topics.get(lead.topic)?.length ?? 0);
+      const isSeen = !this.#isFresh(layout, lead.line);
+      if (isSeen && !(lead === passage.lead && needsItsPassage(lead))) continue;
+      const share = isSeen ? fresh.length / passage.lines.length : 1;
+      const worth = share * lead.worth * REPEAT[lead.kind] ** (this.#topics.get(lead.topic)?.length ?? 0);
       byTopic.set(lead.topic, Math.max(worth, byTopic.get(lead.topic) ?? 0));
     }
     const worths = [...byTopic.values()];
@@ -139,6 +141,9 @@ export class Packer {
     this.#taken.push(passage);
   }
 }
+
+/** To have seen the first line of a function, or the bare call of an edited one, is not to have seen enough. */
+const needsItsPassage = ({ kind, clue }: Lead) => kind === 'declares' || clue?.edit !== undefined;
 
 /** Says only what can be seen in the lines themselves: a model believes a label, and a name may be a namesake. */
 function labelOf(layout: Layout, startLine: number, leads: readonly Lead[]): string {

@@ -5,6 +5,8 @@ import type { Lead } from './leads.js';
 const SHORT_FUNCTION = 22;
 /** What happens to a value comes after the line that gets it. */
 const WINDOW = { above: 5, below: 8 };
+/** A caller also sets up what the edited code is given. */
+const CALLER_WINDOW = { above: 14, below: 10 };
 const BODY_LINES = { function: 50, type: 24, value: 16 };
 /** A comment often states a contract, but a long one is a manual. */
 const LONGEST_COMMENT = 5;
@@ -13,13 +15,14 @@ const numbersFrom = (first: number, last: number) =>
   Array.from({ length: Math.max(0, last - first + 1) }, (_, step) => first + step);
 
 /** The lines that show a lead, in order. */
-export function passageOf({ layout, line, kind }: Lead): number[] {
+export function passageOf({ layout, line, kind, clue }: Lead): number[] {
   const declared = kind === 'mentions' || kind === 'breaks' ? undefined : layout.declarationOn(line);
   if (declared) return linesOfDeclaration(layout, declared);
   const holder = layout.around(line).findLast((each) => each.kind !== 'type');
   if (holder && holder.endLine - holder.line < SHORT_FUNCTION) return linesOfDeclaration(layout, holder, line);
   const [first, last] = holder ? [holder.line, holder.endLine] : [1, layout.lines.length];
-  return numbersFrom(Math.max(first, line - WINDOW.above), Math.min(last, line + WINDOW.below));
+  const { above, below } = holder && clue?.edit ? CALLER_WINDOW : WINDOW;
+  return numbersFrom(Math.max(first, line - above), Math.min(last, line + below));
 }
 
 function linesOfDeclaration(layout: Layout, { line, endLine, kind }: Declaration, needed = line): number[] {
