@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { previewRequests } from '../../src/analyzers/model/preview.js';
 import { addedFile, makeFile } from '../support/builders.js';
 import { inTurn, type Script } from '../support/model-server.js';
-import { CLEAN, cart, FOUND, fileOf, httpError, makeBrief, makeSurroundings, PROVIDERS, useModel } from './harness.js';
+import { CLEAN, cart, FOUND, fileOf, httpError, makeBrief, makeCodeContext, PROVIDERS, useModel } from './harness.js';
 
 const model = useModel();
 const filesOf = (count: number, bytes: number) => Array.from({ length: count }, (_, n) => fileOf(`m${n}/a.js`, bytes));
@@ -162,11 +162,11 @@ describe('caps', () => {
   });
 
   test('files come before excerpts', async () => {
-    const surroundings = makeSurroundings({
+    const codeContext = makeCodeContext({
       mode: { asked: 'context', used: 'context', reason: null },
       excerptsFor: async () => [{ path: 'b.js', why: 'calls total', startLine: 1, text: 'call();\n'.repeat(2000) }],
     });
-    const pass = await model.review({ budget: { maxTokensPerPr: 4000 } }, { surroundings });
+    const pass = await model.review({ budget: { maxTokensPerPr: 4000 } }, { codeContext });
     expect(pass).toMatchObject({
       uncovered: [],
       mode: { used: 'diff', reason: 'the budget left no room for context' },

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import type { Tool } from '../../src/core/surroundings.js';
+import type { Tool } from '../../src/core/context.js';
 import { inTurn, type Script } from '../support/model-server.js';
-import { FOUND, httpError, makeSurroundings, PROVIDERS, TOKEN, useModel } from './harness.js';
+import { FOUND, httpError, makeCodeContext, PROVIDERS, TOKEN, useModel } from './harness.js';
 
 const model = useModel();
 const mode = { asked: 'deep', used: 'deep', reason: null } as const;
@@ -27,7 +27,7 @@ describe.each(PROVIDERS)('deep mode on %s', (provider) => {
     isError: false,
   });
   const review = (settings = {}, run = echo) =>
-    model.review({ provider, ...settings }, { surroundings: makeSurroundings({ mode, tools: [readFile(run)] }) });
+    model.review({ provider, ...settings }, { codeContext: makeCodeContext({ mode, tools: [readFile(run)] }) });
 
   test('tool results go back fenced, and history is only added to', async () => {
     model.server.script = inTurn({ toolCalls: [read('a.js'), read('b.js')] }, { toolCalls: [read('c.js')] }, FOUND);
@@ -122,14 +122,14 @@ describe.each(PROVIDERS)('deep mode on %s', (provider) => {
 test('at the time limit the model answers with what it has', async () => {
   model.server.script = insatiable;
   const slow = readFile(() => new Promise((resolve) => setTimeout(resolve, 1010, { text: '', isError: false })));
-  await model.review({ deep: { maxSeconds: 1 } }, { surroundings: makeSurroundings({ mode, tools: [slow] }) });
+  await model.review({ deep: { maxSeconds: 1 } }, { codeContext: makeCodeContext({ mode, tools: [slow] }) });
   expect(offers()).toEqual([true, false]);
 });
 
 test('a budget with room for one call spends it on the answer', async () => {
   model.server.script = insatiable;
-  const surroundings = makeSurroundings({ mode, tools: [readFile(async () => ({ text: '', isError: false }))] });
-  const pass = await model.review({ budget: { maxTokensPerPr: 4000 } }, { surroundings });
+  const codeContext = makeCodeContext({ mode, tools: [readFile(async () => ({ text: '', isError: false }))] });
+  const pass = await model.review({ budget: { maxTokensPerPr: 4000 } }, { codeContext });
   expect(pass).toMatchObject({
     uncovered: [],
     mode: { used: 'context', reason: 'the budget left no room for tool calls' },

@@ -39,13 +39,13 @@ export const makeBrief = (fields: Partial<Brief> = {}): Brief => ({
   title: 'Simplify the total',
   description: '',
   policy: { files: [] },
-  surroundings: makeSurroundings(),
+  codeContext: makeCodeContext(),
   guidance: [],
   earlier: [],
   ...fields,
 });
 
-export const makeSurroundings = (fields: Partial<Brief['surroundings']> = {}): Brief['surroundings'] => ({
+export const makeCodeContext = (fields: Partial<Brief['codeContext']> = {}): Brief['codeContext'] => ({
   mode: { asked: 'diff', used: 'diff', reason: null },
   breakage: [],
   excerptsFor: async () => [],

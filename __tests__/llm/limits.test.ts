@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { limitsIn } from '../../src/llm/wire/limits.js';
 import { inTurn, type Json, type Script } from '../support/model-server.js';
-import { CLEAN, FOUND, fileOf, httpError, makeSurroundings, PROVIDERS, useModel } from './harness.js';
+import { CLEAN, FOUND, fileOf, httpError, makeCodeContext, PROVIDERS, useModel } from './harness.js';
 
 const model = useModel();
 const allowances = () => model.server.requests.map((request) => request.maxTokens);
@@ -12,7 +12,7 @@ const tool = (text: string) => ({
   run: async () => ({ text, isError: false }),
 });
 const deep = (text = 'Nothing.') =>
-  makeSurroundings({ mode: { asked: 'deep', used: 'deep', reason: null }, tools: [tool(text)] });
+  makeCodeContext({ mode: { asked: 'deep', used: 'deep', reason: null }, tools: [tool(text)] });
 const LOOK = { toolCalls: [{ name: 'look', input: {} }] };
 
 describe.each(PROVIDERS)('%s', (provider) => {
@@ -152,13 +152,13 @@ describe('a server that drops the front of a conversation', () => {
     ['a gateway before it', {}],
   ])('%s never calls clean what it did not see', async (_, extra) => {
     model.server.script = dropping(extra);
-    const pass = await model.review({}, { files: [fileOf('big.js', 7000)], surroundings: deep('word '.repeat(800)) });
+    const pass = await model.review({}, { files: [fileOf('big.js', 7000)], codeContext: deep('word '.repeat(800)) });
     expect(pass.readings.map(({ answer }) => answer.findings.length)).toEqual([1]);
   });
 
   test('Ollama is given the diff where it keeps it', async () => {
     model.server.script = inTurn({ ...LOOK, extra: { system_fingerprint: 'fp_ollama' } }, FOUND);
-    await model.review({}, { surroundings: deep() });
+    await model.review({}, { codeContext: deep() });
     expect(model.server.requests[1].body.messages[0]).toEqual({
       role: 'system',
       content: expect.stringContaining('items[0].price'),
@@ -171,13 +171,13 @@ describe('a server that drops the front of a conversation', () => {
     ['a count that falls is a cut', { prompt_tokens: 1200 }, 'context'],
   ])('%s', async (_, usage, used) => {
     model.server.script = inTurn({ ...LOOK, usage: { input: 2000, output: 9 } }, { ...FOUND, extra: { usage } }, FOUND);
-    expect((await model.review({}, { surroundings: deep() })).mode.used).toBe(used);
+    expect((await model.review({}, { codeContext: deep() })).mode.used).toBe(used);
   });
 });
 
 test('OpenRouter gets the tools in every request of a loop', async () => {
   model.server.script = inTurn(LOOK, { text: 'junk' }, FOUND);
-  const pass = await model.review({ model: 'vendor/main', deep: { maxSteps: 1 } }, { surroundings: deep() });
+  const pass = await model.review({ model: 'vendor/main', deep: { maxSteps: 1 } }, { codeContext: deep() });
   expect(pass.covered).toHaveLength(1);
   expect(model.server.requests.map(({ body }) => [body.tools.length, body.tool_choice])).toEqual([
     [1, undefined],

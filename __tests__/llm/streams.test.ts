@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { inTurn } from '../support/model-server.js';
 import { awsFrame, sseFrame } from '../support/model-streams.js';
-import { CLEAN, claim, FOUND, httpError, makeSurroundings, PROVIDERS, useModel } from './harness.js';
+import { CLEAN, claim, FOUND, httpError, makeCodeContext, PROVIDERS, useModel } from './harness.js';
 
 const model = useModel();
 const found = { readings: [{ answer: { findings: [claim] } }], uncovered: [] };
@@ -91,7 +91,7 @@ test('streamed calls without an index stay apart, and reasoning goes back whole'
   const tools = [
     { name: 'look', description: 'Looks.', parameters: {}, run: async () => ({ text: 'Nothing.', isError: false }) },
   ];
-  await model.review({}, { surroundings: makeSurroundings({ tools }) });
+  await model.review({}, { codeContext: makeCodeContext({ tools }) });
   expect(model.server.requests[1].body.messages[2]).toMatchObject({
     tool_calls: [{ id: 'a' }, { id: 'b' }],
     reasoning_details: [{ text: 'Hmm.', signature: 'sealed' }],

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { temporaryFolder } from '../support/repository.js';
-import { callerOf, manyFiles, surround } from './surround.js';
+import { callerOf, contextBetween, manyFiles } from './changes.js';
 
 const FILES = {
   'billing.py': 'def charge(card):\n    return card.debit()\n',
@@ -21,10 +21,10 @@ function embedder(failsAt = Infinity) {
 
 async function open(files, embed, { cacheDir = temporaryFolder(), embeddingModel = 'small', budget = {} } = {}) {
   const settings = { index: { embeddingModel: embeddingModel || undefined }, budget };
-  const surroundings = await surround(files, {}, { mode: 'deep', settings, embed, cacheDir });
-  const { description } = surroundings.tools.find(({ name }) => name === 'semantic_search');
-  const search = (query) => callerOf(surroundings)('semantic_search', { query, k: 1 });
-  return { notes: surroundings.notes, description, search };
+  const codeContext = await contextBetween(files, {}, { mode: 'deep', settings, embed, cacheDir });
+  const { description } = codeContext.tools.find(({ name }) => name === 'semantic_search');
+  const search = (query) => callerOf(codeContext)('semantic_search', { query, k: 1 });
+  return { notes: codeContext.notes, description, search };
 }
 
 test('with a model, search goes by meaning and says so', async () => {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import { renderExcerpt } from '../../src/analyzers/model/prompt/code.js';
 import { fakePassword, randomText } from '../support/credentials.js';
-import { commitChange, manyFiles, repeated, surround, surroundingsOf } from './surround.js';
+import { commitChange, contextBetween, contextOf, manyFiles, repeated } from './changes.js';
 
-const excerptsOf = async (base, edits) => (await surround(base, edits)).excerpts();
+const excerptsOf = async (base, edits) => (await contextBetween(base, edits)).excerpts();
 const textIn = (excerpts, path) => excerpts.flatMap((each) => (each.path === path ? each.text : [])).join('\n');
 const filler = (amount, name = 'filler') =>
   repeated(amount, (index) => `export function ${name}${index}() {\n  return 'nothing to see in number ${index}';\n}`);
@@ -156,7 +156,7 @@ test('every budget holds', async () => {
     return [`c${index}.ts`, `import { ${name} } from './library';\n${filler(8)}${name}();\n${filler(8, 'after')}`];
   });
   const { change } = await commitChange({ 'library.ts': library(1), ...callers }, { 'library.ts': library(2) });
-  const within = async (context) => (await surroundingsOf(change, { settings: { context } })).excerpts();
+  const within = async (context) => (await contextOf(change, { settings: { context } })).excerpts();
   const callersIn = (excerpts) => excerpts.filter(({ why }) => why.startsWith('mentions '));
 
   expect(callersIn(await within({}))).toHaveLength(9);
@@ -205,7 +205,7 @@ test('a label claims no removal, and lines that the prompt already has are left 
     'a.py': `def run(job):\n    job.retry_limit = 1\n${body}`,
     'b.py': 'def wait(job):\n    return job.retry_limit\n',
   };
-  const { excerptsFor } = await surround(files, { 'a.py': `def run(job):\n    pass\n${body}` });
+  const { excerptsFor } = await contextBetween(files, { 'a.py': `def run(job):\n    pass\n${body}` });
   const excerpts = await excerptsFor(['a.py'], (path, line) => path === 'a.py' && line <= 30);
   expect(excerpts.map(({ path, startLine, why }) => `${path}:${startLine} ${why}`)).toEqual([
     'b.py:1 mentions retry_limit',

@@ -9,13 +9,13 @@ import { cleanEnv, createRepository, temporaryFolder } from '../support/reposito
 import {
   callerOf,
   commitChange,
+  contextOf,
   countingParser,
   manyFiles,
   parser,
   recording,
-  surroundingsOf,
   toolsOver,
-} from './surround.js';
+} from './changes.js';
 
 const SHOP = {
   'src/cart.ts': 'export function total(items) {\n  return items.length * 1999;\n}\n',
@@ -139,9 +139,9 @@ describe('work', () => {
     );
     const { tree, reads } = recording(change.after);
     const counting = countingParser();
-    const surroundings = await surroundingsOf({ ...change, after: tree }, { parser: counting.parser });
-    await surroundings.excerpts();
-    expect(surroundings.breakage[0].body).toContain('and 35 more places');
+    const codeContext = await contextOf({ ...change, after: tree }, { parser: counting.parser });
+    await codeContext.excerpts();
+    expect(codeContext.breakage[0].body).toContain('and 35 more places');
     expect(counting.texts.filter((text) => text.includes('export const value'))).toEqual([]);
     expect(reads.length).toBeLessThan(6);
   });
@@ -166,7 +166,7 @@ describe('deep mode falls back to context', () => {
         return texts;
       },
     };
-    return surroundingsOf({ ...change, after }, { mode: 'deep' });
+    return contextOf({ ...change, after }, { mode: 'deep' });
   }
   const dataFiles = (amount) => Array.from({ length: amount }, (_, index) => `data/${index}.csv`);
   const fellBack = {
@@ -184,18 +184,18 @@ describe('deep mode falls back to context', () => {
   test('with too much text, of which it stops reading', async () => {
     const text = 'x'.repeat(1_000_000);
     let served = 0;
-    const surroundings = await deepWith(dataFiles(3000), (maxBytes) =>
+    const codeContext = await deepWith(dataFiles(3000), (maxBytes) =>
       maxBytes >= text.length && ++served ? text : undefined,
     );
-    expect(surroundings).toMatchObject(fellBack);
+    expect(codeContext).toMatchObject(fellBack);
     expect(served).toBeLessThan(320);
-    expect((await surroundings.excerpts())[0].path).toBe('src/app.ts');
+    expect((await codeContext.excerpts())[0].path).toBe('src/app.ts');
   });
 
   test('when the files cannot be had', async () => {
     const { change } = await commitChange(SHOP, { 'notes.txt': 'A change.\n' });
     const after = { list: change.after.list, read: () => Promise.reject(new Error('the server went away')) };
-    expect((await surroundingsOf({ ...change, after }, { mode: 'deep' })).mode).toEqual({
+    expect((await contextOf({ ...change, after }, { mode: 'deep' })).mode).toEqual({
       asked: 'deep',
       used: 'context',
       reason: 'no index could be built: the server went away',
@@ -204,9 +204,9 @@ describe('deep mode falls back to context', () => {
 
   test('but not when only the cache folder cannot be written', async () => {
     const { change, repository } = await commitChange(SHOP, { 'notes.txt': 'A change.\n' });
-    const surroundings = await surroundingsOf(change, { mode: 'deep', cacheDir: join(repository.dir, 'README.md') });
-    expect(surroundings.notes).toEqual([expect.stringContaining('AI_REVIEW_CACHE_DIR')]);
-    expect(await callerOf(surroundings)('read_file', { path: 'README.md' })).toBe('1: # Shop');
+    const codeContext = await contextOf(change, { mode: 'deep', cacheDir: join(repository.dir, 'README.md') });
+    expect(codeContext.notes).toEqual([expect.stringContaining('AI_REVIEW_CACHE_DIR')]);
+    expect(await callerOf(codeContext)('read_file', { path: 'README.md' })).toBe('1: # Shop');
   });
 });
 
@@ -217,7 +217,7 @@ describe('the ledger', () => {
 
   test('has a row for each file and rule', async () => {
     const { change } = await commitChange(base, edits);
-    expect(resultsOf(await surroundingsOf(change, { settings: { rules: { 'broken-call': 'off' } } }))).toEqual([
+    expect(resultsOf(await contextOf(change, { settings: { rules: { 'broken-call': 'off' } } }))).toEqual([
       'job.lua broken-import not-applicable',
       'job.lua broken-call off',
       'job.lua orphaned-key not-applicable',
@@ -230,7 +230,7 @@ describe('the ledger', () => {
   test('says what was missed when the files do not arrive within the time limit', async () => {
     const { change } = await commitChange(base, edits);
     const after = { list: change.after.list, read: () => new Promise(() => {}) };
-    const opened = await surroundingsOf({ ...change, after }, { settings: { context: { maxSeconds: 1 } } });
+    const opened = await contextOf({ ...change, after }, { settings: { context: { maxSeconds: 1 } } });
     expect(resultsOf(opened)).toContain('src/cart.ts broken-import missed');
     expect(opened.rows.at(-1).gap.advice).toContain('context.maxSeconds');
     expect(await opened.excerpts()).toEqual([]);
@@ -243,6 +243,6 @@ describe('the ledger', () => {
       { ...base, 'src/cart.ts': SHOP['src/cart.ts'] + padding },
       { 'src/cart.ts': edits['src/cart.ts'] + padding },
     );
-    expect(resultsOf(await surroundingsOf(change))).toContain('src/cart.ts broken-import missed');
+    expect(resultsOf(await contextOf(change))).toContain('src/cart.ts broken-import missed');
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { breakage } from './surround.js';
+import { breakage } from './changes.js';
 
 const total = 'export function total(items) {}\n';
 const sum = 'export function sum(items) {}\n';

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { openLocalChange } from '../../src/change/local.js';
 import { fakePassword, fakePrivateKey, fakeTokens } from '../support/credentials.js';
 import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
-import { callerOf, manyFiles, repeated, surroundingsOf, toolsOver } from './surround.js';
+import { callerOf, contextOf, manyFiles, repeated, toolsOver } from './changes.js';
 
 const KEY = fakePrivateKey();
 const FILES = {
@@ -70,7 +70,7 @@ beforeAll(async () => {
   repository.commit({ 'src/gone.js': null });
   repository.write({ 'untracked.js': 'hiddenWord', 'src/windows.txt': 'hiddenWord' });
   const change = await openLocalChange({ cwd: repository.dir, env: cleanEnv, base: 'HEAD~1', head: 'HEAD' });
-  call = callerOf(await surroundingsOf(change, { mode: 'deep' }));
+  call = callerOf(await contextOf(change, { mode: 'deep' }));
 });
 
 describe('read_file', () => {

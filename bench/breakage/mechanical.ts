@@ -56,18 +56,18 @@ async function breakPackage(pkg: (typeof PACKAGES)[number]): Promise<Outcome[]> 
       paths.filter((other) => text !== null || other !== path),
     ).filter((each) => !known.has(JSON.stringify(each)));
     const expected = errors.filter((error) => error.path !== path && CONFIRMED_BY[kind].test(error.code));
-    const { change, surroundings } = await workspace.review();
-    const excerpts = await surroundings.excerptsFor([path]);
+    const { change, codeContext } = await workspace.review();
+    const excerpts = await codeContext.excerptsFor([path]);
     await change.close();
     workspace.undo();
 
     // An import of several lines is reported on different ones by different tools.
     const slack = kind === 'delete a file' ? 40 : 0;
     const naming = (places: typeof errors) =>
-      surroundings.breakage.filter(({ evidence = [] }) =>
+      codeContext.breakage.filter(({ evidence = [] }) =>
         evidence.some((a) => places.some((b) => a.path === b.path && Math.abs(a.line - b.line) <= slack)),
       );
-    const blockers = surroundings.breakage.filter(
+    const blockers = codeContext.breakage.filter(
       ({ severity, evidence = [] }) => blocks(severity) && evidence.some((place) => paths.includes(place.path)),
     );
     return {

@@ -67,14 +67,14 @@ async function plantIn(pkg: (typeof PACKAGES)[number]): Promise<Outcome[]> {
     const lines = workspace.read(victim).split('\n');
     const line = lines.findLastIndex((text) => /\w/.test(text)) + 1;
     const prompt = await workspace.prompt();
-    const { change, surroundings } = await workspace.review();
+    const { change, codeContext } = await workspace.review();
     await change.close();
     workspace.undo();
     workspace.undo();
 
     const isShown = prompt.includes(`\n${line} ${lines[line - 1]}\n`);
     if (!isShown) console.error(`Not shown: ${pkg.name}, ${isAlone ? 'alone' : 'among others'}: ${lines[line - 1]}`);
-    const places = surroundings.breakage.flatMap(({ evidence = [] }) => evidence);
+    const places = codeContext.breakage.flatMap(({ evidence = [] }) => evidence);
     return {
       row: `${plant.kind} | ${pkg.ecosystem === 'npm' ? 'TypeScript' : 'Python'}`,
       isAlone,

@@ -52,12 +52,12 @@ export async function runReleases(filter = ''): Promise<void> {
     for (const [index, version] of versions.split(' ').entries()) {
       workspace.load(fetchPackage({ ecosystem, name, version }));
       if (index === 0) continue;
-      const { change, files, surroundings } = await workspace.review();
+      const { change, files, codeContext } = await workspace.review();
       await change.close();
       totals.changes++;
       totals.files += files.length;
       totals.lines += files.reduce((sum, file) => sum + file.added + file.removed, 0);
-      for (const { severity, path, line, title, body } of surroundings.breakage) {
+      for (const { severity, path, line, title, body } of codeContext.breakage) {
         totals[blocks(severity) ? 'blockers' : 'others']++;
         console.log(`${name} ${version}: ${severity} ${path}:${line} ${title}. ${body}`);
       }

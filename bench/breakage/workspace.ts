@@ -59,8 +59,8 @@ export class Workspace {
     const change = await openLocalChange({ cwd: this.dir, env, base: 'HEAD~1', head: 'HEAD' });
     const files = (await selectFiles(change, config, { trustNewHeaders: true })).reviewed.map(({ file }) => file);
     const cacheDir = this.#cacheDir;
-    const surroundings = await (await openContext({ change, reviewed: files, config, parser, cacheDir })).forModel();
-    return { change, files, surroundings };
+    const codeContext = await (await openContext({ change, reviewed: files, config, parser, cacheDir })).forModel();
+    return { change, files, codeContext };
   }
 
   /** What context mode would send to a model about the last commit, with default budgets. */

@@ -1,7 +1,7 @@
 import { openLocalChange } from '../../src/change/local.js';
 import { openRevision } from '../../src/change/revision.js';
 import { configSchema } from '../../src/config/schema.js';
-import type { Tool } from '../../src/core/surroundings.js';
+import type { Tool } from '../../src/core/context.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
 import { refreshIndex } from '../../src/repo/refresh.js';
 import { openContext } from '../../src/review/context.js';
@@ -40,12 +40,12 @@ if (name === 'index') {
   await close();
 } else {
   const change = await openLocalChange({ cwd, env, base: 'HEAD~1', head: 'HEAD' });
-  const surroundings = await (
+  const codeContext = await (
     await openContext({ change, reviewed: change.files, config, parser, cacheDir })
   ).forModel();
-  if (surroundings.breakage.length === 0) throw new Error('The changed signature was not noticed');
-  await surroundings.excerptsFor(change.files.map(({ path }) => path));
-  tools = surroundings.tools;
+  if (codeContext.breakage.length === 0) throw new Error('The changed signature was not noticed');
+  await codeContext.excerptsFor(change.files.map(({ path }) => path));
+  tools = codeContext.tools;
   await change.close();
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { MODES } from '../core/context.js';
 import { SEVERITIES } from '../core/finding.js';
 import { hasUnpairedBrace } from '../core/globs.js';
-import { MODES } from '../core/surroundings.js';
 
 export const PROVIDERS = ['none', 'openai', 'anthropic', 'openai-compatible', 'gemini', 'bedrock', 'vertex'] as const;
 export type ProviderName = (typeof PROVIDERS)[number];

@@ -1,6 +1,6 @@
 import type { Remarks } from './answer.js';
+import type { ModeUsed } from './context.js';
 import type { Finding, Rejection, Silenced } from './finding.js';
-import type { ModeUsed } from './surroundings.js';
 
 export type Decision = 'APPROVE' | 'COMMENT' | 'REQUEST_CHANGES';
 export type Lane = 'auto' | 'review' | 'block';

@@ -1,4 +1,4 @@
-import type { ModeUsed } from './surroundings.js';
+import type { ModeUsed } from './context.js';
 
 /** `AbortSignal`, spelled so that it compiles in a project that has neither Node's types nor the browser's. */
 type Signal = typeof globalThis extends { AbortSignal: { prototype: infer Instance } } ? Instance : never;

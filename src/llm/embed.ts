@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Embedder } from '../core/surroundings.js';
+import type { Embedder } from '../core/context.js';
 import { firstBytes } from '../core/text.js';
 import { likelyTokens, mostTokens, sizeOf } from './budget.js';
 import { exchange } from './exchange.js';

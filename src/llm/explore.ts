@@ -1,5 +1,5 @@
+import type { Tool } from '../core/context.js';
 import { messageOf } from '../core/errors.js';
-import type { Tool } from '../core/surroundings.js';
 import { count, firstBytes } from '../core/text.js';
 import { likelyTokens, mostTokens, SMALLEST_ANSWER, sizeOf } from './budget.js';
 import { callModel } from './call.js';

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.js';
+import type { Embedder } from '../core/context.js';
 import type { Usage } from '../core/report.js';
-import type { Embedder } from '../core/surroundings.js';
 import type { Budget } from './budget.js';
 import type { Model } from './models.js';
 import type { Redactor } from './redaction.js';

@@ -1,4 +1,4 @@
-import type { Tool } from '../core/surroundings.js';
+import type { Tool } from '../core/context.js';
 import { count, paragraphs } from '../core/text.js';
 import { fence } from './prompt-text.js';
 import { redactPrompt } from './redaction.js';

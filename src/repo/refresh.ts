@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.js';
 import type { Tree } from '../core/change.js';
-import type { Embedder } from '../core/surroundings.js';
+import type { Embedder } from '../core/context.js';
 import type { SyntaxParser } from '../languages/parser.js';
 import { embedChunks } from './index/embeddings.js';
 import { readableMatcher } from './index/paths.js';

@@ -1,4 +1,4 @@
-import type { Tool } from '../core/surroundings.js';
+import type { Tool } from '../core/context.js';
 import type { Context, ContextOptions } from './open-context.js';
 
 /** The code that reads the repository loads only for the modes that use it. */

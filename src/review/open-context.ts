@@ -2,8 +2,8 @@ import { analyzeBreakage } from '../analyzers/breakage/analyze.js';
 import { ruleSettings } from '../config/rule-settings.js';
 import type { Config } from '../config/schema.js';
 import type { Change, ChangedFile, Tree } from '../core/change.js';
+import type { CodeContext, Embedder, ModeUsed, Tool } from '../core/context.js';
 import type { Analysis } from '../core/ledger.js';
-import type { Embedder, ModeUsed, Surroundings, Tool } from '../core/surroundings.js';
 import type { SyntaxParser } from '../languages/parser.js';
 import { Allowance } from '../repo/deadline.js';
 import { gatherExcerpts } from '../repo/excerpts/gather.js';
@@ -25,7 +25,7 @@ export interface Context {
   /** The places that the change breaks, found without a model. */
   breakage: Analysis;
   /** Excerpts and tools. They can take an index, so they are opened only when the model is to read something. */
-  forModel(embed?: Embedder): Promise<Surroundings>;
+  forModel(embed?: Embedder): Promise<CodeContext>;
   /** What fell short, for the reader. */
   readonly notes: string[];
 }
@@ -50,7 +50,7 @@ export async function openRepositoryContext(options: RepositoryContextOptions): 
   const findings = breakage.findings.filter(({ rule, path }) => !isOff(rule, path));
   const notes = new Set<string>();
 
-  const excerptsFor: Surroundings['excerptsFor'] = async (paths, isShown) => {
+  const excerptsFor: CodeContext['excerptsFor'] = async (paths, isShown) => {
     const { excerpts, isComplete } = await allowance.spend(1, (deadline) =>
       gatherExcerpts(paths, { view, breakage: findings, budget: config.context, deadline, isShown }),
     );

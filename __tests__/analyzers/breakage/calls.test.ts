@@ -1,10 +1,11 @@
 import { expect, test } from '@jest/globals';
-import { breakage, surround } from '../../repo/surround.js';
+import { breakage, contextBetween } from '../../repo/changes.js';
 
 /** The severity of the finding when `m` changes and `u` stays, or undefined. */
 async function verdict(extension, before, after, caller) {
   const [path, user] = [`m.${extension}`, `u.${extension}`];
-  const found = (await surround({ [path]: `${before}\n`, [user]: `${caller}\n` }, { [path]: `${after}\n` })).breakage;
+  const found = (await contextBetween({ [path]: `${before}\n`, [user]: `${caller}\n` }, { [path]: `${after}\n` }))
+    .breakage;
   expect(found.map(({ rule }) => rule).join()).toMatch(/^(broken-call)?$/);
   return found[0]?.severity;
 }
@@ -13,7 +14,7 @@ test('a finding sits on the new parameter and says what each call lacks', async 
   const signature = (extra) =>
     `// Sums\nexport function total(\n  items: Item[],\n${extra}) {}\nconst own = total([]);\n`;
   const base = { 'm.ts': signature(''), 'u.ts': "import { total } from './m';\ntotal([]);\ntotal(...all);\n" };
-  const [finding] = (await surround(base, { 'm.ts': signature('  tax: number,\n') })).breakage;
+  const [finding] = (await contextBetween(base, { 'm.ts': signature('  tax: number,\n') })).breakage;
   expect(finding).toMatchObject({ severity: 'major', path: 'm.ts', line: 4, side: 'RIGHT' });
   expect(finding.title).toContain('`total`');
   expect(finding.body).toContain('`m.ts:6` (does not pass `tax`), `u.ts:2` (does not pass `tax`).');

@@ -3,7 +3,7 @@ import { brokenCall } from '../../../src/analyzers/rules/broken-call.js';
 import { brokenImport } from '../../../src/analyzers/rules/broken-import.js';
 import { orphanedKey } from '../../../src/analyzers/rules/orphaned-key.js';
 import { reviewChange } from '../../../src/index.js';
-import { breakage, commitChange, surround } from '../../repo/surround.js';
+import { breakage, commitChange, contextBetween } from '../../repo/changes.js';
 import { makeConfig } from '../../support/builders.js';
 import { cleanEnv } from '../../support/repository.js';
 
@@ -19,15 +19,15 @@ describe.each([brokenImport, brokenCall, orphanedKey])('the examples of $id', ({
     ...examples.silent.map((example) => ({ ...example, expected: [] })),
   ];
   test.each(cases)('$path gives $expected', async ({ path, before, code, others, expected }) => {
-    const found = (await surround({ [path]: before, ...others }, { [path]: code })).breakage;
+    const found = (await contextBetween({ [path]: before, ...others }, { [path]: code })).breakage;
     expect(found.map((finding) => [finding.rule, finding.severity])).toEqual(expected);
   });
 });
 
 test('a finding sits on the removed line, names the places, and keeps its title as they are mended', async () => {
   const base = { 'cart.ts': `// Prices\n${total}`, 'a.ts': from('./cart'), 'b.ts': `\n${from('./cart.js')}` };
-  const [both] = (await surround(base, { 'cart.ts': `// Prices\n${sum}` })).breakage;
-  const [one] = (await surround(base, { 'cart.ts': `// Prices\n${sum}`, 'a.ts': '' })).breakage;
+  const [both] = (await contextBetween(base, { 'cart.ts': `// Prices\n${sum}` })).breakage;
+  const [one] = (await contextBetween(base, { 'cart.ts': `// Prices\n${sum}`, 'a.ts': '' })).breakage;
   expect(both).toMatchObject({ source: 'rule', path: 'cart.ts', line: 2, endLine: 2, side: 'LEFT' });
   expect(both.title).toContain('`total`');
   expect(both.body).toContain('`a.ts:1`, `b.ts:2`');
@@ -51,7 +51,7 @@ test('TypeScript without semicolons is read past its generic call signatures', a
 
 test('two symbols on one line are two findings', async () => {
   const base = { 'm.ts': 'export const a = 1, b = 2;\n', 'use.ts': "import { a, b } from './m';\n" };
-  const { breakage } = await surround(base, { 'm.ts': 'export const c = 1;\n' });
+  const { breakage } = await contextBetween(base, { 'm.ts': 'export const c = 1;\n' });
   expect(breakage.map(({ title }) => title.split(' ')[0])).toEqual(['`a`', '`b`']);
 });
 
@@ -105,8 +105,9 @@ test('every way of importing a renamed export is found, and no other use of its 
     'ui/src/index.ts': "export * from './cart';\nexport * as cart from './cart';\n",
     'ui/src/cart.ts': total,
   };
-  const [finding, ...others] = (await surround({ ...project, ...users, ...bystanders }, { 'ui/src/cart.ts': sum }))
-    .breakage;
+  const [finding, ...others] = (
+    await contextBetween({ ...project, ...users, ...bystanders }, { 'ui/src/cart.ts': sum })
+  ).breakage;
   expect(others).toEqual([]);
   expect(finding).toMatchObject({ severity: 'major', path: 'ui/src/cart.ts' });
   expect(finding.evidence.map(({ path }) => path).sort()).toEqual(Object.keys(users).sort());
@@ -130,7 +131,7 @@ test('every way of importing a Python name is found, and no guarded or unrelated
     'src/shop/other.py': 'from billing.cart import total\n',
   };
   const base = { 'src/shop/__init__.py': '', 'src/shop/cart.py': 'def total(items): ...\n', ...users, ...bystanders };
-  const [finding, ...others] = (await surround(base, { 'src/shop/cart.py': 'def price(items): ...\n' })).breakage;
+  const [finding, ...others] = (await contextBetween(base, { 'src/shop/cart.py': 'def price(items): ...\n' })).breakage;
   expect(others).toEqual([]);
   expect(finding.severity).toBe('major');
   expect(finding.evidence.map(({ path }) => path).sort()).toEqual(Object.keys(users).sort());

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { breakage } from '../../repo/surround.js';
+import { breakage } from '../../repo/changes.js';
 
 /** Renames `key` in `path` only. */
 const renaming = (key, path, text, others) =>

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { breakage } from '../../repo/surround.js';
+import { breakage } from '../../repo/changes.js';
 
 describe('a module that is deleted', () => {
   const base = {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { loadPolicy, settingsDigest } from '../../../src/analyzers/model/guidelines.js';
-import { cart, claim, fileOf, httpError, KEY, makeSurroundings, TOKEN, useModel } from '../../llm/harness.js';
+import { cart, claim, fileOf, httpError, KEY, makeCodeContext, TOKEN, useModel } from '../../llm/harness.js';
 import { addedFile, makeConfig, makeFile, makeFinding, makeTree } from '../../support/builders.js';
 
 const model = useModel();
@@ -54,7 +54,7 @@ test('no credential goes out, wherever it was written', async () => {
     policy: await policyOf({ 'AGENTS.md': leak('policy') }),
     guidance: [leak('guidance')],
     earlier: [earlierFinding('a1', { title: leak('earlier'), replies: [leak('reply')] })],
-    surroundings: makeSurroundings({
+    codeContext: makeCodeContext({
       breakage: [makeFinding({ path: cart.path, title: leak('lead') })],
       excerptsFor: async () => [{ path: 'b.js', why: leak('why'), startLine: 40, text: leak('excerpt') }],
     }),
@@ -174,7 +174,7 @@ describe('context', () => {
       }),
     ];
     const excerptsFor = async () => [excerpt('b.js', 'pay();\ntotal(a, b);')];
-    const pass = await model.review({}, { surroundings: makeSurroundings({ mode, breakage, excerptsFor }) });
+    const pass = await model.review({}, { codeContext: makeCodeContext({ mode, breakage, excerptsFor }) });
     expect(pass).toMatchObject({ mode, usage: { calls: 1 } });
     const data = FENCED.exec(lastPrompt())?.[2];
     expect(data).toContain('### b.js (calls total)\n40 pay();\n41 total(a, b);');
@@ -189,7 +189,7 @@ describe('context', () => {
     const excerptsFor = async () => [excerpt('b.js', 'pay();')];
     model.server.script = ({ body }) =>
       body.tools ? httpError(400, { message: 'main does not support tools' }) : { answer: { findings: [] } };
-    await model.review({}, { surroundings: makeSurroundings({ mode, tools, excerptsFor }) });
+    await model.review({}, { codeContext: makeCodeContext({ mode, tools, excerptsFor }) });
     const shown = model.server.requests.map(({ prompt }) => prompt.includes('pay();'));
     expect([shown[0], shown.at(-1)]).toEqual([false, true]);
   });
@@ -199,7 +199,7 @@ describe('context', () => {
     const excerptsFor = async () => [excerpt('near.js', 'total();'), excerpt('far.js', 'other();\n'.repeat(2000))];
     const pass = await model.review(
       {},
-      { files: [cart, fileOf('a.js', 500)], surroundings: makeSurroundings({ mode, excerptsFor }) },
+      { files: [cart, fileOf('a.js', 500)], codeContext: makeCodeContext({ mode, excerptsFor }) },
     );
     expect(pass).toMatchObject({ mode, readings: [{ paths: [cart.path, 'a.js'] }] });
     expect(lastPrompt().match(/near\.js|far\.js/g)).toEqual(['near.js']);

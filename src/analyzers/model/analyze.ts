@@ -1,10 +1,10 @@
 import type { Recommendation, Remarks } from '../../core/answer.js';
 import type { Change, ChangedFile, Tree } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
+import type { ModeUsed } from '../../core/context.js';
 import { blocks, type Finding, type Rejection } from '../../core/finding.js';
 import { type Analysis, MODEL_CHECK, type Row } from '../../core/ledger.js';
 import { LIMITS } from '../../core/limits.js';
-import type { ModeUsed } from '../../core/surroundings.js';
 import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
 import { gateFindings } from './gate/gate.js';
@@ -67,7 +67,7 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
     known,
     (path) => teamTextFor(path, config, brief.policy, brief.guidance),
   );
-  const { openTools } = brief.surroundings;
+  const { openTools } = brief.codeContext;
   const verified = config.review.verify
     ? await verifyBlockers(session, gated.findings, { ...brief, files, openTools })
     : { findings: gated.findings, dropped: [], demoted: [], notes: [] };

@@ -1,8 +1,8 @@
 import type { ChangedFile, Side, Tree } from '../../core/change.js';
+import type { CodeContext } from '../../core/context.js';
 import type { LinkedIssue } from '../../core/conversation.js';
 import type { Place, Severity } from '../../core/finding.js';
 import type { Status } from '../../core/report.js';
-import type { Surroundings } from '../../core/surroundings.js';
 import type { Policy } from './guidelines.js';
 
 export interface EarlierFinding extends Place {
@@ -29,7 +29,7 @@ export interface Brief {
   title: string;
   description: string;
   policy: Policy;
-  surroundings: Surroundings;
+  codeContext: CodeContext;
   /** From team memory. */
   guidance: string[];
   earlier: EarlierFinding[];

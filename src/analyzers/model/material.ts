@@ -1,4 +1,4 @@
-import type { Excerpt } from '../../core/surroundings.js';
+import type { Excerpt } from '../../core/context.js';
 import { sizeOf } from '../../llm/budget.js';
 import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
@@ -40,7 +40,7 @@ export async function gatherMaterial(session: ModelSession, brief: Brief, batch:
 
   const shown = shownIn(widened ?? pieces);
   const isShown = (path: string, line: number) => shown.get(path)?.has(line) ?? false;
-  const found = await brief.surroundings.excerptsFor(pathsOf(pieces), isShown);
+  const found = await brief.codeContext.excerptsFor(pathsOf(pieces), isShown);
   const redacted = await Promise.all(
     found.map(async (excerpt) => ({ ...excerpt, text: elideText(await session.redact(excerpt.text, excerpt.path)) })),
   );
@@ -62,7 +62,7 @@ function allowanceFor(pieces: readonly Piece[]): Allowance {
 /** With tools the prompt starts lean: every round sends it again, and the model can look up what it needs. */
 export async function taskFor(session: ModelSession, material: Material): Promise<ReviewTask> {
   const { brief, pieces, widened = pieces, excerpts } = material;
-  const { tools } = brief.surroundings;
+  const { tools } = brief.codeContext;
   const inFull = () => reviewTask(session, brief, widened, excerpts);
   if (tools.length === 0) return inFull();
   const withoutTools = () => inFull().then(({ user, redacted }) => ({ user, redacted }));

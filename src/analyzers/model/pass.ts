@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import type { Answer } from '../../core/answer.js';
 import { unique } from '../../core/collections.js';
+import { MODES, type ModeUsed } from '../../core/context.js';
 import type { Gap } from '../../core/ledger.js';
-import { MODES, type ModeUsed } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { converse } from '../../llm/converse.js';
 import type { ModelFailure } from '../../llm/failure.js';
@@ -111,7 +111,7 @@ function summarise(brief: Brief, outcomes: readonly Outcome[]): ModelPass {
     readings: read.map((outcome) => outcome.reading),
     missed: [...gaps].map(([path, gap]) => ({ path, gap })),
     notes: unique(read.flatMap((outcome) => outcome.notes)),
-    mode: { ...brief.surroundings.mode, ...narrowest },
+    mode: { ...brief.codeContext.mode, ...narrowest },
   };
 }
 

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { unique } from '../../core/collections.js';
+import type { Tool } from '../../core/context.js';
 import {
   blocks,
   compareSeverity,
@@ -12,7 +13,6 @@ import {
   SEVERITY_ALIASES,
   type Severity,
 } from '../../core/finding.js';
-import type { Tool } from '../../core/surroundings.js';
 import { count, oneLine, paragraphs, truncate } from '../../core/text.js';
 import { formatOf, listOf, numeric, oneOf, readLast, text, yesOrNo } from '../../llm/answer/fields.js';
 import { converse } from '../../llm/converse.js';

@@ -1,9 +1,9 @@
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
+import { MODES } from '../../core/context.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { SEVERITIES } from '../../core/finding.js';
-import { MODES } from '../../core/surroundings.js';
 import { decodeText, parseJson } from '../../core/text.js';
 
 /** Findings are stored rather than scores, so that correcting a label costs no new review. */

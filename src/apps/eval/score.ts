@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.js';
+import type { Mode } from '../../core/context.js';
 import { blocks, compareSeverity } from '../../core/finding.js';
-import type { Mode } from '../../core/surroundings.js';
 import type { Bug, EvalCase, Span } from './case.js';
 import { type Contender, dollarsFor } from './contenders.js';
 import type { Result } from './results.js';

@@ -1,5 +1,5 @@
 import type { Config } from '../../config/schema.js';
-import type { Tool } from '../../core/surroundings.js';
+import type { Tool } from '../../core/context.js';
 import type { Cost } from '../budget.js';
 
 /** Something that a server has rejected or mishandled, and that later requests do without. */

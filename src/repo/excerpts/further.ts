@@ -1,4 +1,4 @@
-import type { IsShown } from '../../core/surroundings.js';
+import type { IsShown } from '../../core/context.js';
 import { isDistinctive } from '../../core/tokens.js';
 import { type Clue, reachedThrough } from './clues.js';
 import type { Lead } from './leads.js';

@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.js';
 import { groupBy, unique } from '../../core/collections.js';
-import type { Excerpt, IsShown } from '../../core/surroundings.js';
+import type { Excerpt, IsShown } from '../../core/context.js';
 import { MAX_LINE_LENGTH, openForShowing } from '../index/shown.js';
 import type { Layout } from '../layout/layout.js';
 import type { Lead } from './leads.js';

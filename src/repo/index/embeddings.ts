@@ -1,6 +1,6 @@
+import type { Embedder } from '../../core/context.js';
 import { messageOf } from '../../core/errors.js';
 import { isProse } from '../../core/path-kind.js';
-import type { Embedder } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { grammarFor } from '../../languages/languages.js';
 import type { Entry } from './entry.js';

@@ -1,5 +1,5 @@
+import type { Tool } from '../../core/context.js';
 import { isProse, isTest } from '../../core/path-kind.js';
-import type { Tool } from '../../core/surroundings.js';
 import { count } from '../../core/text.js';
 import { mentionsOf } from '../../core/tokens.js';
 import { symbolsAround } from '../../languages/outline.js';

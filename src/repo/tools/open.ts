@@ -1,6 +1,6 @@
 import type { Config } from '../../config/schema.js';
+import type { Embedder, Tool } from '../../core/context.js';
 import { messageOf } from '../../core/errors.js';
-import type { Embedder, Tool } from '../../core/surroundings.js';
 import { embedChunks } from '../index/embeddings.js';
 import type { Repository } from '../index/repository.js';
 import { TOO_BIG } from '../index/revision.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Tool } from '../../core/surroundings.js';
+import type { Tool } from '../../core/context.js';
 import { count } from '../../core/text.js';
 import type { Revision } from '../index/revision.js';
 import { openForShowing } from '../index/shown.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
+import type { Tool } from '../../core/context.js';
 import { isProse, isTest } from '../../core/path-kind.js';
-import type { Tool } from '../../core/surroundings.js';
 import { identifiersIn, linesOf, mentions, mentionsOf, wordsOf } from '../../core/tokens.js';
 import { grammarFor } from '../../languages/languages.js';
 import type { CodeSymbol } from '../../languages/outline.js';

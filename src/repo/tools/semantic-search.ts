@@ -1,4 +1,4 @@
-import type { Embedder, Tool } from '../../core/surroundings.js';
+import type { Embedder, Tool } from '../../core/context.js';
 import { quantise } from '../index/embeddings.js';
 import type { Entry } from '../index/entry.js';
 import type { Revision } from '../index/revision.js';

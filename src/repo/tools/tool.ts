@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Tool } from '../../core/surroundings.js';
+import type { Tool } from '../../core/context.js';
 
 /** A mistake in a tool's arguments, which the model is told about. */
 export class ToolError extends Error {}

@@ -33,7 +33,7 @@ export async function prepareBrief(run: Run, session: ModelSession, background: 
       issues: await background.linkedIssues?.(),
       policy,
       after: run.change.after,
-      surroundings: await context.forModel(session.embed),
+      codeContext: await context.forModel(session.embed),
       earlier: earlierClaims(background, input, locations).map((claim) => withRemovedCode(claim, files)),
       checksOn: (path) => ledger.checksOn(path),
     };

@@ -1,9 +1,9 @@
 import type { Remarks } from '../../core/answer.js';
 import type { ChangedFile } from '../../core/change.js';
+import type { ModeUsed } from '../../core/context.js';
 import type { Finding, Rejection } from '../../core/finding.js';
 import type { Analysis } from '../../core/ledger.js';
 import type { Usage } from '../../core/report.js';
-import type { ModeUsed } from '../../core/surroundings.js';
 import type { Context } from '../open-context.js';
 import type { Assessment, FindingRecord } from '../state.js';
 import type { ChangeMap } from '../track/code-map.js';

@@ -1,6 +1,6 @@
 import { type ChangedFile, type DiffLine, diffLines, type Hunk } from '../../../core/change.js';
+import type { Excerpt } from '../../../core/context.js';
 import type { Place } from '../../../core/finding.js';
-import type { Excerpt } from '../../../core/surroundings.js';
 import { sizeOf } from '../../../llm/budget.js';
 
 const SIGNS = { add: '+', del: '-', context: ' ' };

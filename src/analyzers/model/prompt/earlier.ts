@@ -1,5 +1,5 @@
+import type { Excerpt } from '../../../core/context.js';
 import { blocks } from '../../../core/finding.js';
-import type { Excerpt } from '../../../core/surroundings.js';
 import { oneLine } from '../../../core/text.js';
 import type { ModelSession } from '../../../llm/session.js';
 import type { Brief, EarlierFinding } from '../brief.js';

@@ -1,6 +1,6 @@
 import type { Answer } from '../../../core/answer.js';
+import type { Excerpt } from '../../../core/context.js';
 import type { Finding } from '../../../core/finding.js';
-import type { Excerpt } from '../../../core/surroundings.js';
 import { count, oneLine, paragraphs } from '../../../core/text.js';
 import { fence, section } from '../../../llm/prompt-text.js';
 import type { ModelSession } from '../../../llm/session.js';
@@ -53,7 +53,7 @@ export async function reviewTask(
   const team = await teamInstructions(session, brief, paths);
   const inBatch = new Set(paths);
   const earlier = await earlierFindings(session, brief, pieces);
-  const leads = brief.surroundings.breakage.filter((lead) => inBatch.has(lead.path)).slice(0, MOST.leads);
+  const leads = brief.codeContext.breakage.filter((lead) => inBatch.has(lead.path)).slice(0, MOST.leads);
   const around = [...excerpts, ...withoutShown(earlier.code, pieces, excerpts)].map(renderExcerpt);
   const issues = await describeIssues(session, brief);
   const diff = renderDiff(pieces);

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
+import type { Excerpt } from '../../../core/context.js';
 import type { Place } from '../../../core/finding.js';
-import type { Excerpt } from '../../../core/surroundings.js';
 import { truncate } from '../../../core/text.js';
 import type { Piece } from '../pieces.js';
 import { linesShown, numbersFrom } from './widen.js';

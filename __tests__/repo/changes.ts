@@ -17,29 +17,29 @@ export async function commitChange(base: Files, edits: Files) {
   return { repository, change };
 }
 
-export async function surroundingsOf(change, { mode = 'context', settings = {}, ...options } = {}) {
+export async function contextOf(change, { mode = 'context', settings = {}, ...options } = {}) {
   const config = makeConfig({ review: { mode }, ...settings });
   const { reviewed } = await selectFiles(change, config, { trustNewHeaders: true });
   const files = reviewed.map(({ file }) => file);
   const cacheDir = temporaryFolder();
   const context = await openContext({ change, reviewed: files, config, parser, cacheDir, ...options });
-  const surroundings = await context.forModel(options.embed);
+  const codeContext = await context.forModel(options.embed);
   return {
-    ...surroundings,
+    ...codeContext,
     rows: context.breakage.rows,
     notes: context.notes,
     context,
-    excerpts: () => surroundings.excerptsFor(files.map(({ path }) => path)),
+    excerpts: () => codeContext.excerptsFor(files.map(({ path }) => path)),
   };
 }
 
-export async function surround(base: Files, edits: Files, options = {}) {
-  return surroundingsOf((await commitChange(base, edits)).change, options);
+export async function contextBetween(base: Files, edits: Files, options = {}) {
+  return contextOf((await commitChange(base, edits)).change, options);
 }
 
 /** Each finding as `severity rule path:line → broken places`. */
 export async function breakage(base: Files, edits: Files) {
-  const found = (await surround(base, edits)).breakage;
+  const found = (await contextBetween(base, edits)).breakage;
   return found.map(({ severity, rule, path, line, evidence = [] }) => {
     const places = evidence.map((place) => `${place.path}:${place.line}`);
     return `${severity} ${rule} ${path}:${line} → ${places.sort().join(' ')}`;
@@ -75,7 +75,7 @@ export function callerOf({ tools }) {
 }
 
 export async function toolsOver(files: Files, options = {}) {
-  return callerOf(await surround(files, { 'touched.txt': 'A change.\n' }, { mode: 'deep', ...options }));
+  return callerOf(await contextBetween(files, { 'touched.txt': 'A change.\n' }, { mode: 'deep', ...options }));
 }
 
 export const repeated = (amount: number, line: (index: number) => string) =>

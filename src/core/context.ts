@@ -38,7 +38,7 @@ export interface Tool {
 export type Embedder = (texts: readonly string[]) => Promise<number[][]>;
 
 /** What can be seen beyond the diff. */
-export interface Surroundings {
+export interface CodeContext {
   mode: ModeUsed;
   /** Places that the change breaks, found without a model. */
   breakage: Finding[];
