@@ -12,13 +12,17 @@ inputs:
   host:
     description: github, gitea or forgejo. Without it, the runner's own kind.
   provider:
-    description: openai, anthropic, openai-compatible or none.
+    description: openai, anthropic, openai-compatible, gemini, bedrock, vertex or none.
   model:
     description: The model to ask.
   api-key:
-    description: The provider's key. Without it, OPENAI_API_KEY or ANTHROPIC_API_KEY is used.
+    description: The provider's key. Without it, the provider's usual variables are used, such as OPENAI_API_KEY.
   base-url:
     description: The provider's endpoint. openai-compatible needs one.
+  mode:
+    description: How much the model sees, one of diff, context and deep.
+  effort:
+    description: How hard the model thinks, one of none, minimal, low, medium, high, xhigh and max.
   config-path:
     description: The config file's path on the base branch, if it is not .ai-review.yml.
   log-only:

@@ -32,8 +32,7 @@ export async function index(options: SettingsOptions & { head: string }, io: Io)
   io.print(summary);
 }
 
-async function openProject(options: SettingsOptions, io: Io) {
+export async function openProject(options: SettingsOptions, io: Io) {
   const { root, tree } = await openWorkingTree(io);
-  const { config } = await loadSettings({ ...(await configSource(options, io)), trusted: tree });
-  return { root, config };
+  return { ...(await loadSettings({ ...(await configSource(options, io)), trusted: tree })), root, tree };
 }

@@ -122,7 +122,7 @@ export async function forget(names: string[], options: HostFlags & { all?: boole
 }
 
 /** The repository that a command is about, reached with the user's token. */
-async function connect(options: HostFlags, io: Io) {
+export async function connect(options: HostFlags, io: Io) {
   const { env } = io;
   const name = options.repo ?? env.GITHUB_REPOSITORY ?? (await originName(io));
   if (!name || !/^[\w.-]+\/[\w.-]+$/.test(name)) throw new UserError('Name the repository as --repo OWNER/NAME.');

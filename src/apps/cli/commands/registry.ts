@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Io } from '../io.js';
 import { addContextCommand } from './context.js';
+import { addDoctorCommand } from './doctor.js';
 import { addEvalCommand } from './eval.js';
 import { addFixCommand } from './fix.js';
 import { addMcpCommand } from './mcp.js';
@@ -15,6 +16,7 @@ export const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [
   addContextCommand,
   addPullRequestCommands,
   addProjectCommands,
+  addDoctorCommand,
   addEvalCommand,
   addMcpCommand,
 ];
