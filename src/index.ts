@@ -10,7 +10,7 @@ import { UserError } from './core/errors.js';
 import type { Report } from './core/report.js';
 import type { ReviewOptions } from './core/review-options.js';
 import { limitTo } from './local/paths.js';
-import type { PullRequestOptions } from './pull-request/request.js';
+import type { PullRequestReviewOptions } from './pull-request/request.js';
 import { type Review, runReview } from './review/review.js';
 import { type Imports, loadSettings, type ModelAccess, openSession, type Run, setUpRun } from './review/setup.js';
 
@@ -93,7 +93,7 @@ export async function previewChange(change: LocalChange, request: LocalRequest):
 }
 
 /** Reviews a pull request and, outside log-only mode, brings it up to date. */
-export async function reviewPullRequest(options: PullRequestOptions) {
+export async function reviewPullRequest(options: PullRequestReviewOptions) {
   return (await import('./pull-request/review-pull-request.js')).reviewPullRequest(options);
 }
 

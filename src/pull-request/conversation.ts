@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { openRevision } from '../change/revision.js';
 import type { Conversation } from '../core/conversation.js';
 import type { Environment } from '../core/fetch.js';
-import type { PullRequestOptions } from './request.js';
+import type { PullRequestReviewOptions } from './request.js';
 
 /** How long to wait, in milliseconds, before each further look at an API that lags. */
 const PAUSES = [1000, 2000, 4000];
@@ -18,7 +18,7 @@ export interface ConversationReader {
  * head step aside for a newer one that does not exist.
  */
 export function conversationReader(
-  { host, number, announced }: Pick<PullRequestOptions, 'host' | 'number' | 'announced'>,
+  { host, number, announced }: Pick<PullRequestReviewOptions, 'host' | 'number' | 'announced'>,
   env: Environment,
 ): ConversationReader {
   let hasCaughtUp = false;
@@ -30,7 +30,7 @@ export function conversationReader(
     return revision?.commit === head;
   }
 
-  async function read(pauses = PAUSES): Promise<Conversation> {
+  async function read(pauses: readonly number[]): Promise<Conversation> {
     // Without a token there is only what the event says.
     if (announced && !host.token) return { pullRequest: announced, viewer: '', comments: [], reviews: [], threads: [] };
     const conversation = await host.readConversation(number);
@@ -49,6 +49,6 @@ export function conversationReader(
     return read(pauses.slice(1));
   }
 
-  const reader = { read: () => read(reader.mayLag ? [] : PAUSES), mayLag: false } as ConversationReader;
+  const reader: ConversationReader = { read: () => read(reader.mayLag ? [] : PAUSES), mayLag: false };
   return reader;
 }

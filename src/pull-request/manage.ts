@@ -10,7 +10,7 @@ import type { Redact } from '../secrets/redact.js';
 import { openFixTask } from './commands/fix-task.js';
 import { withRedaction } from './publish/redacted-host.js';
 import type { PullRequestTarget } from './request.js';
-import { type Snapshot, takeSnapshot } from './snapshot.js';
+import { type PullRequestSnapshot, takeSnapshot } from './snapshot.js';
 
 /** The findings as the last run left them, with the dismissals given since. */
 export async function listFindings(target: PullRequestTarget): Promise<{ findings: ReportedFinding[]; state: State }> {
@@ -24,7 +24,7 @@ export async function listFindings(target: PullRequestTarget): Promise<{ finding
   return { findings: findingsOf(snapshot), state: own.state };
 }
 
-function findingsOf({ history, pullRequest }: Snapshot): ReportedFinding[] {
+function findingsOf({ history, pullRequest }: PullRequestSnapshot): ReportedFinding[] {
   const { state, dismissals, texts } = history;
   const policy = { dismissBy: state.dismissBy ?? 'write', author: pullRequest.author };
   const records = applyDismissals(state.findings, dismissals, policy);
@@ -78,7 +78,7 @@ export async function requestFix(
   });
 }
 
-async function snapshotAsWriter(target: PullRequestTarget): Promise<Snapshot> {
+async function snapshotAsWriter(target: PullRequestTarget): Promise<PullRequestSnapshot> {
   const { host } = target;
   if (!host.token) throw new UserError('This takes your own token. Set GITHUB_TOKEN or GH_TOKEN.');
   const snapshot = await takeSnapshot(target);
@@ -89,11 +89,11 @@ async function snapshotAsWriter(target: PullRequestTarget): Promise<Snapshot> {
   return snapshot;
 }
 
-function lookUp(snapshot: Snapshot, id: string): ReportedFinding | undefined {
+function lookUp(snapshot: PullRequestSnapshot, id: string): ReportedFinding | undefined {
   return findingsOf(snapshot).find((finding) => finding.id === id);
 }
 
-function requireFinding(snapshot: Snapshot, id: string): ReportedFinding {
+function requireFinding(snapshot: PullRequestSnapshot, id: string): ReportedFinding {
   const finding = lookUp(snapshot, id);
   if (finding) return finding;
   const { number } = snapshot.pullRequest;

@@ -1,10 +1,10 @@
 import type { Config } from '../config/schema.js';
 import type { Gap } from '../core/ledger.js';
-import type { Snapshot } from './snapshot.js';
+import type { PullRequestSnapshot } from './snapshot.js';
 
 const DEPENDABOT = 'dependabot[bot]';
 
-interface Circumstances {
+interface RunFacts {
   /** A comment started this run. */
   isCommand: boolean;
   isSuperseded: boolean;
@@ -17,9 +17,9 @@ const barred = (reason: string, advice: string): Gap => ({ cause: 'not-allowed',
 
 /** Why this run must not, or is not expected to, send code to the model. */
 export function whyNoModel(
-  { pullRequest, history, isReviewRequested }: Snapshot,
+  { pullRequest, history, isReviewRequested }: PullRequestSnapshot,
   config: Pick<Config, 'provider' | 'review'>,
-  { isCommand, isSuperseded, lacksKey, actor }: Circumstances,
+  { isCommand, isSuperseded, lacksKey, actor }: RunFacts,
 ): Gap | undefined {
   if (config.provider === 'none') {
     // Otherwise a command's run would turn "the model failed" into "complete".

@@ -4,9 +4,9 @@ import { CONFIG_PATHS } from '../config/load.js';
 import { configSchema } from '../config/schema.js';
 import type { Change } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
-import type { PullRequestOptions } from './request.js';
+import type { PullRequestReviewOptions } from './request.js';
 
-type Source = Pick<PullRequestOptions, 'host' | 'announced' | 'workspace' | 'access' | 'config'>;
+type Source = Pick<PullRequestReviewOptions, 'host' | 'announced' | 'workspace' | 'access' | 'config'>;
 
 /** Fetches the code while the pull request is still being read, when the event already says which code. */
 export async function openChangeOf(source: Source, reading: Promise<{ pullRequest: PullRequest }>): Promise<Change> {

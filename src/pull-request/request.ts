@@ -16,7 +16,7 @@ export interface PullRequestTarget {
 }
 
 /** One review of a pull request, as the Action or `review-pr` asks for it. */
-export interface PullRequestOptions extends PullRequestTarget {
+export interface PullRequestReviewOptions extends PullRequestTarget {
   access: ModelAccess;
   config: Pick<ConfigRequest, 'path' | 'file' | 'overrides'>;
   readImports?(): Promise<Imports>;

@@ -7,7 +7,7 @@ import { hasMarker } from './state/markers.js';
 import { findOwnPosts, type OwnPosts } from './state/own-posts.js';
 
 /** One read of a pull request, and what follows from it. */
-export interface Snapshot extends Pick<Conversation, 'pullRequest' | 'viewer'> {
+export interface PullRequestSnapshot extends Pick<Conversation, 'pullRequest' | 'viewer'> {
   own: OwnPosts;
   commands: AuthorisedCommand[];
   /** A `review` command named this head. */
@@ -32,7 +32,7 @@ export function snapshotTaker({ host, number, instance, isObserver, trigger }: P
     return known ?? authors.find((author) => writers.has(author)) ?? viewer;
   }
 
-  return async (conversation: Conversation): Promise<Snapshot> => {
+  return async (conversation: Conversation): Promise<PullRequestSnapshot> => {
     const { pullRequest, viewer } = conversation;
     const own = findOwnPosts(conversation, isObserver ? await findReviewer(conversation) : viewer, instance);
     await check(peopleToCheck(conversation, own, trigger));
@@ -43,7 +43,7 @@ export function snapshotTaker({ host, number, instance, isObserver, trigger }: P
   };
 }
 
-export async function takeSnapshot(target: PullRequestTarget): Promise<Snapshot> {
+export async function takeSnapshot(target: PullRequestTarget): Promise<PullRequestSnapshot> {
   return snapshotTaker(target)(await target.host.readConversation(target.number));
 }
 

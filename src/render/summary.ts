@@ -35,7 +35,6 @@ export function renderSummary(report: Report, view?: PullRequestView, maxLength 
       ...coverage(report, view, limit),
       report.withheld.length > 0 && `Not auto-approved:\n\n${bulletList(report.withheld, 20, (reason) => reason)}`,
       ...findings(report, view, limit),
-      view && report.findings.some(({ blocking }) => blocking) && HOW_TO_UNBLOCK,
       ...remarkSections(report, view?.blobUrl, limit),
       silenced(report, view, limit),
       ...overview(report, limit),
@@ -77,7 +76,7 @@ function coverage(report: Report, view: PullRequestView | undefined, limit: numb
     'pass as not reviewed.';
   return [
     ...report.gaps.slice(0, 5).map((gap) => inertLine(gap, 600)),
-    uncovered.length > 0 && `**Not covered**\n\n${filesByReason(uncovered, limit * 20)}`,
+    uncovered.length > 0 && `**Not covered by this review**\n\n${filesByReason(uncovered, limit * 20)}`,
     override
       ? `**Passed as not reviewed** by an override from ${codeSpan(override.by)}: ${inertLine(override.reason)}`
       : view && head && waysOut,
@@ -105,7 +104,8 @@ function findings(report: Report, view: PullRequestView | undefined, limit: numb
   const sections = [section(view ? 'New' : 'Findings', fresh), section('Still open', carried)];
   // A blocker is never listed below findings that do not block.
   if (carried[0]?.blocking && !fresh[0]?.blocking) sections.reverse();
-  return [...sections, closed('Fixed', byStatus.get('fixed')), closed('Dismissed', byStatus.get('dismissed'))];
+  const advice = view && open.some(({ blocking }) => blocking) && HOW_TO_UNBLOCK;
+  return [...sections, advice, closed('Fixed', byStatus.get('fixed')), closed('Dismissed', byStatus.get('dismissed'))];
 }
 
 function silenced(report: Report, view: PullRequestView | undefined, limit: number) {
@@ -152,7 +152,7 @@ function background(report: Report, limit: number) {
       report.checks.slice(0, limit).map(codeSpan).join(', '),
     ],
     skipped.length > 0 && [`${count(skipped.length, 'file')} skipped`, filesByReason(skipped, Math.min(limit, 100))],
-    claims('dropped', 'The model said these, but they did not pass our checks, so they are not shown.', report.dropped),
+    claims('dropped', 'The model made these claims, but they were not accepted as findings.', report.dropped),
     claims('demoted', 'These are shown with a lower severity than the model gave them.', report.demoted),
     muted > 0 && [
       `${count(muted, 'finding')} muted by team memory`,

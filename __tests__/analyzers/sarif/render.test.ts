@@ -4,7 +4,7 @@ import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { importSarif } from '../../../src/analyzers/sarif/import.js';
 import { renderSarif } from '../../../src/render/sarif.js';
-import { addedFile, makeConfig, makeFinding } from '../../support/builders.js';
+import { addedFile, makeFinding } from '../../support/builders.js';
 
 const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
 // The schema has a pattern that is not valid as a Unicode regular expression.
@@ -67,9 +67,9 @@ test('a message holds no link and no control sequence', () => {
   expect(result.message.text).toBe('See [this] (https://example.com)');
 });
 
-test('any path is a valid URI that reads back as itself', () => {
+test('any path is a valid URI that reads back as itself', async () => {
   const path = 'my app/a:b #1 100% café [id].js';
   const bytes = Buffer.from(render([finding('a1', { path })]).text);
-  const options = { files: [addedFile(path, 'x')], config: makeConfig(), root: process.env.TEST_FOLDER };
-  expect(importSarif([{ name: 'own.sarif', bytes }], options).findings).toMatchObject([{ path, line: 1 }]);
+  const options = { files: [addedFile(path, 'x')], knownSecrets: [], root: process.env.TEST_FOLDER };
+  expect((await importSarif([{ name: 'own.sarif', bytes }], options)).findings).toMatchObject([{ path, line: 1 }]);
 });

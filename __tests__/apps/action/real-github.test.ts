@@ -69,6 +69,15 @@ describe("when the API's head lags behind the event's", () => {
     expect((await run({ replay })).outputs).toMatchObject({ coverage: 'complete', blocking: '1' });
     expect(pull.verdict()).toBe('CHANGES_REQUESTED');
   });
+
+  test('and both stay behind, the check still gives the true result, and says that nothing was posted', async () => {
+    const { run, pull, github, repository, before } = await pushed(false);
+    const replay = github.event('pull_request', { pull });
+    repository.git('update-ref', 'refs/pull/1/head', before);
+    const result = await run({ replay });
+    expect(result).toMatchObject({ code: 1, outputs: { coverage: 'complete', blocking: '1' } });
+    expect([pull.reviews, result.stdout]).toEqual([[], expect.stringContaining('does not show this commit')]);
+  });
 });
 
 test('a file whose diff is too large costs only its own inline comment', async () => {

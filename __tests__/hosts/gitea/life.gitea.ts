@@ -6,7 +6,7 @@ import { connectHost } from '../../../src/hosts/registry.js';
 import { startModelServer } from '../../support/model-server.js';
 import { createRepository } from '../../support/repository.js';
 import { projectRoot, runCli } from '../../support/run.js';
-import { BUGGY, carefulModel, EVAL, MENDED, SAFE } from '../../support/scenario.js';
+import { answer, BUGGY, carefulModel, claim, EVAL, MENDED, SAFE } from '../../support/scenario.js';
 import { eventually, startGitea } from './server.js';
 
 jest.setTimeout(900_000);
@@ -21,15 +21,19 @@ beforeAll(async () => {
 afterAll(() => gitea?.stop());
 
 /** A private repository whose pull request #1 adds `head`. */
-async function openPull(name: string, base: object, head: object) {
+async function openPull(name: string, base: object, head: object, owner = 'acme') {
   const { api } = gitea.boss;
-  const at = `/repos/acme/${name}`;
-  await api('POST', '/orgs/acme/repos', { name, private: true, default_branch: 'main' });
+  const at = `/repos/${owner}/${name}`;
+  await api('POST', owner === 'boss' ? '/user/repos' : `/orgs/${owner}/repos`, {
+    name,
+    private: true,
+    default_branch: 'main',
+  });
   for (const { login } of [author, maintainer, bot, reader]) {
     await api('PUT', `${at}/collaborators/${login}`, { permission: login === 'reader' ? 'read' : 'write' });
   }
   const repository = createRepository({ 'README.md': '# Shop\n', ...base });
-  const remote = `${gitea.url.replace('//', `//author:${author.token}@`)}/acme/${name}.git`;
+  const remote = `${gitea.url.replace('//', `//author:${author.token}@`)}/${owner}/${name}.git`;
   repository.git('push', '--quiet', remote, 'main');
   repository.git('switch', '--quiet', '--create', 'feature');
   const commit = (files) => {
@@ -61,8 +65,8 @@ async function openPull(name: string, base: object, head: object) {
     },
     comment: (person, body: string) => person.api('POST', `${at}/issues/1/comments`, { body }),
     cli: (person, ...args: string[]) =>
-      runCli([...args, '--repo', `acme/${name}`, '--host', 'gitea'], {
-        env: { GITHUB_SERVER_URL: gitea.url, GITHUB_TOKEN: person.token },
+      runCli([...args, '--repo', `${owner}/${name}`, '--host', 'gitea'], {
+        env: { GITHUB_SERVER_URL: gitea.url, GITHUB_TOKEN: person.token, OPENAI_API_KEY: 'a-key-for-the-tests' },
       }),
   };
 }
@@ -186,6 +190,57 @@ test("on one's own pull request the review is a comment, and its inline comments
   for (const _ of [1, 2]) expect((await pull.cli(author, 'review-pr', '1', '--post')).code).toBe(1);
   expect(await pull.look()).toMatchObject({ verdicts: [], inline: [{}], summaries: [{}] });
 });
+
+test.each(['bot', 'boss'])(
+  "in a person's repository, %s blocks, approves and withdraws the approval",
+  async (login) => {
+    const config = 'suggestions: true\nautoApprove: {enabled: true}\nprovider: openai';
+    const pull = await openPull(login, { '.ai-review.yml': config }, { 'src/average.js': BUGGY }, 'boss');
+    const second = claim({
+      category: 'performance',
+      severity: 'minor',
+      title: 'The length is read on every call',
+      body: 'Cache it.',
+      failure: 'A hot loop reads the length a million times.',
+    });
+    const model = await startModelServer(() =>
+      answer([claim({ fix: '  return total / (items.length || 1);' }), second]),
+    );
+    const review = () =>
+      pull.cli(
+        login === 'bot' ? bot : gitea.boss,
+        'review-pr',
+        '1',
+        '--post',
+        '--format',
+        'json',
+        '--base-url',
+        model.url,
+      );
+    try {
+      const { findings } = JSON.parse((await review()).stdout);
+      const { inline } = await pull.look();
+      expect(inline).toMatchObject([{ position: 3, body: expect.stringContaining('Proposed fix') }, { position: 3 }]);
+      await pull.comment(reader, `/ai-review dismiss ${findings[1].id}`);
+      await pull.comment(maintainer, `/ai-review dismiss ${findings[0].id} lists are never empty`);
+      expect(JSON.parse((await review()).stdout).findings).toMatchObject([
+        { id: findings[1].id, status: 'open' },
+        { status: 'dismissed' },
+      ]);
+      expect(await pull.look()).toMatchObject({ verdicts: [], inline: [{}, {}] });
+
+      model.script = carefulModel;
+      await pull.push({ 'src/average.js': MENDED });
+      await review();
+      expect((await pull.look()).verdicts).toEqual(['APPROVED']);
+      await pull.push({ 'src/run.js': EVAL });
+      await review();
+      expect((await pull.look()).verdicts).toEqual(['REQUEST_CHANGES']);
+    } finally {
+      await model.close();
+    }
+  },
+);
 
 test('a member of a team that only reads is never taken for a writer, and files are read at trusted refs only', async () => {
   const pull = await openPull('teams', { 'policy.yml': 'base\n' }, { 'policy.yml': 'proposed\n', 'a.js': SAFE });

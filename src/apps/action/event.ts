@@ -32,12 +32,12 @@ const payloadSchema = z.object({
 });
 
 /** What an event asks of the Action. */
-export type Task =
+export type EventTask =
   | { kind: 'review'; number: number; announced?: PullRequest; trigger?: number; isRequiredCheck: boolean }
   | { kind: 'index'; revision: string }
   | { kind: 'pass'; why: string };
 
-export function taskFor(eventName: string, payload: unknown, repository: string, numberInput: string): Task {
+export function taskFor(eventName: string, payload: unknown, repository: string, numberInput: string): EventTask {
   const parsed = payloadSchema.safeParse(payload);
   if (!parsed.success) throw new UserError(`The event is not in GitHub's format: ${z.prettifyError(parsed.error)}`);
   const { issue, comment, pull_request: pull, ...event } = parsed.data;

@@ -8,11 +8,11 @@ import { reviewPullRequest } from '../../index.js';
 import { describeFailure } from '../../render/failure.js';
 import { unreviewedReport } from '../../review/report.js';
 import { cacheDirFor, loadSettings } from '../../review/setup.js';
-import { type Task, taskFor } from './event.js';
+import { type EventTask, taskFor } from './event.js';
 import { type Inputs, readSarifInput } from './inputs.js';
 import { writeOutputs } from './outputs.js';
 
-interface Step {
+interface ActionStep {
   env: Environment;
   inputs: Inputs;
   knownSecrets: string[];
@@ -50,7 +50,7 @@ async function readContext() {
   }
 }
 
-async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, knownSecrets, host }: Step) {
+async function review(task: Extract<EventTask, { kind: 'review' }>, { env, inputs, knownSecrets, host }: ActionStep) {
   const { token, apiKey, baseUrl, instance, config } = inputs;
   const workspace = env.GITHUB_WORKSPACE;
   const root = workspace ?? '.';
@@ -85,7 +85,7 @@ async function review(task: Extract<Task, { kind: 'review' }>, { env, inputs, kn
   if (failure) core.setFailed(failure);
 }
 
-async function index(name: string, { env, inputs, host }: Step): Promise<string> {
+async function index(name: string, { env, inputs, host }: ActionStep): Promise<string> {
   const [{ openRevision }, { indexRevision }] = await Promise.all([
     import('../../change/revision.js'),
     import('../../review/refresh-index.js'),

@@ -3,7 +3,7 @@ import { HostError, type HostErrorKind, type RequestFailure } from '../errors.js
 import type { Api } from './client.js';
 import { rateLimitWait } from './failure.js';
 
-export interface Operation {
+export interface ApiOperation {
   /** Completes "Could not …". */
   action: string;
   /** As the host spells it. */
@@ -12,14 +12,18 @@ export interface Operation {
   whenRefused?: string;
 }
 
-export function explain(api: Api, operation: Operation, failure: RequestFailure): HostError {
+export function explain(api: Api, operation: ApiOperation, failure: RequestFailure): HostError {
   const [kind, advice] = diagnose(api, operation, failure);
   const cause = failure.how === 'refused' ? `${failure.status} ${failure.detail}`.trim() : failure.detail;
   const message = `Could not ${operation.action} in ${api.owner}/${api.repo} (${api.name}: ${cause}). ${advice}`;
   return new HostError(kind, message, failure);
 }
 
-function diagnose(api: Api, { permission, whenRefused }: Operation, failure: RequestFailure): [HostErrorKind, string] {
+function diagnose(
+  api: Api,
+  { permission, whenRefused }: ApiOperation,
+  failure: RequestFailure,
+): [HostErrorKind, string] {
   const wait = rateLimitWait(failure);
   const withToken = (advice: string) =>
     api.token ? advice : 'Give a token: the github-token input, or GITHUB_TOKEN on the command line.';

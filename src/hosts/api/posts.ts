@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Conversation, Post } from '../../core/conversation.js';
 import type { Api, PostKind } from './client.js';
-import type { Operation } from './explain.js';
+import type { ApiOperation } from './explain.js';
 import { call } from './request.js';
 
 export interface NewPost {
@@ -16,7 +16,7 @@ export interface NewPost {
 const created = z.object({ id: z.number() });
 
 /** Makes a post once, even if an answer is lost, and returns its id. */
-export async function createPost(api: Api, operation: Operation, post: NewPost): Promise<number> {
+export async function createPost(api: Api, operation: ApiOperation, post: NewPost): Promise<number> {
   const send = async () => created.parse((await post.send()).data).id;
   const id = await call(api, operation, send, () => findOwn(api, post));
   api.seen[post.kind].add(id);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from './client.js';
-import { explain, type Operation } from './explain.js';
+import { type ApiOperation, explain } from './explain.js';
 import { isUncertain, rateLimitWait, readFailure } from './failure.js';
 
 const MAX_RETRIES = 2;
@@ -13,7 +13,7 @@ const MAX_RATE_LIMIT_WAITS = 5;
  */
 export async function call<Result>(
   api: Api,
-  operation: Operation,
+  operation: ApiOperation,
   send: () => Promise<Result>,
   findEarlier?: () => Promise<Result | undefined>,
 ): Promise<Result> {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { GHOST } from '../../core/conversation.js';
 import { UserError } from '../../core/errors.js';
 import { type Api, type Dialect, openApi, urlFrom } from '../api/client.js';
-import type { Operation } from '../api/explain.js';
+import type { ApiOperation } from '../api/explain.js';
 import { call } from '../api/request.js';
 import type { HostOptions } from '../host.js';
 
@@ -40,14 +40,20 @@ export function send(gitea: Gitea, route: string, fields: object = {}) {
 }
 
 /** For a request that is safe to repeat. */
-export function request<Data>(gitea: Gitea, operation: Operation, route: string, schema: z.ZodType<Data>, fields = {}) {
+export function request<Data>(
+  gitea: Gitea,
+  operation: ApiOperation,
+  route: string,
+  schema: z.ZodType<Data>,
+  fields = {},
+) {
   return call(gitea, operation, async () => schema.parse((await send(gitea, route, fields)).data));
 }
 
 /** Only some lists link to their next page, and some ignore paging altogether, so pages are read until one adds nothing. */
 export async function listAll<Item extends { id: number }>(
   gitea: Gitea,
-  operation: Operation,
+  operation: ApiOperation,
   path: string,
   item: z.ZodType<Item>,
   query = {},

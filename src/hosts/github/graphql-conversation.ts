@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Conversation, Post, Thread } from '../../core/conversation.js';
-import type { Operation } from '../api/explain.js';
+import type { ApiOperation } from '../api/explain.js';
 import { call, inRepository } from '../api/request.js';
 import { type GitHub, graphql } from './client.js';
 import { account, accountOrGhost } from './identity.js';
@@ -182,7 +182,7 @@ const threadCommentsAnswer = z.object({ node: z.object({ comments: comments.page
 
 async function completeThread(
   github: GitHub,
-  operation: Operation,
+  operation: ApiOperation,
   thread: z.output<typeof threadFields>,
 ): Promise<Thread> {
   const readAfter = (after: string) =>

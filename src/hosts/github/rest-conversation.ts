@@ -1,17 +1,17 @@
 import * as z from 'zod';
 import { groupBy } from '../../core/collections.js';
 import type { Conversation, Post, PostedReview, PullRequest, Thread } from '../../core/conversation.js';
-import type { Operation } from '../api/explain.js';
+import type { ApiOperation } from '../api/explain.js';
 import { call, inRepository } from '../api/request.js';
 import type { GitHub } from './client.js';
 import { accountOrGhost, readRestViewer } from './identity.js';
 
-export const readingPullRequest = (number: number): Operation => ({
+export const readingPullRequest = (number: number): ApiOperation => ({
   action: `read pull request #${number}`,
   permission: 'pull-requests: read',
 });
 
-export const readingIssue = (number: number): Operation => ({
+export const readingIssue = (number: number): ApiOperation => ({
   action: `read issue #${number}`,
   permission: 'issues: read',
 });
@@ -77,7 +77,7 @@ async function readPullRequest(github: GitHub, number: number): Promise<PullRequ
   };
 }
 
-export function listComments(github: GitHub, number: number, operation: Operation): Promise<Post[]> {
+export function listComments(github: GitHub, number: number, operation: ApiOperation): Promise<Post[]> {
   const { paginate, rest } = github.octokit;
   const parameters = { ...inRepository(github), ...github.fullPage, issue_number: number };
   return call(github, operation, async () =>

@@ -1,4 +1,4 @@
-import type { Operation } from '../api/explain.js';
+import type { ApiOperation } from '../api/explain.js';
 import { createPost } from '../api/posts.js';
 import { call, inRepository } from '../api/request.js';
 import { ignoring, isHostError } from '../errors.js';
@@ -10,7 +10,7 @@ import { listComments, listReviews, listThreads } from './rest-conversation.js';
 /** Comments on both share their routes, but not their permission. */
 type CommentPlace = 'pull-requests' | 'issues';
 
-const writing = (action: string, place: CommentPlace = 'pull-requests'): Operation => ({
+const writing = (action: string, place: CommentPlace = 'pull-requests'): ApiOperation => ({
   action,
   permission: `${place}: write`,
 });

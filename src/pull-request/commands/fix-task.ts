@@ -8,7 +8,7 @@ import type { CodeHost } from '../../hosts/host.js';
 import { agentBlock } from '../../render/agent.js';
 import { evidenceLinks, explanation, findingPlace, severityLabel, titleOf } from '../../render/finding.js';
 
-interface FixRequest {
+interface FixTaskRequest {
   finding: ReportedFinding;
   blobUrl: string;
   viewer: string;
@@ -16,7 +16,7 @@ interface FixRequest {
 }
 
 /** The issue that asks for this finding to be fixed: a new one, or the one that already does. */
-export function openFixTask(host: CodeHost, number: number, request: FixRequest): Promise<FixTaskIssue> {
+export function openFixTask(host: CodeHost, number: number, request: FixTaskRequest): Promise<FixTaskIssue> {
   const { finding, blobUrl, viewer, assignee } = request;
   // A rule's text is not stored, since the rule can say it again.
   const rule = RULES.find(({ id }) => finding.source === 'rule' && familyOf(finding.rule) === id);

@@ -5,7 +5,7 @@ import { type HostError, isHostError } from '../../hosts/errors.js';
 import type { CodeHost, NewReview } from '../../hosts/host.js';
 import type { AuthorisedCommand } from '../commands/authorise.js';
 import { type Responder, respond } from '../commands/respond.js';
-import type { Snapshot } from '../snapshot.js';
+import type { PullRequestSnapshot } from '../snapshot.js';
 import { publishCheckRun, updateRequiredCheck } from './checks.js';
 import { type PublishInput, publishedReport, type Refusals } from './input.js';
 import { planPublication } from './plan.js';
@@ -19,7 +19,7 @@ interface Publisher extends Responder {
   commands: readonly AuthorisedCommand[];
   /** Set when a comment started this run. */
   commandRun?: { runId?: string };
-  reread(): Promise<Pick<Snapshot, 'own'>>;
+  reread(): Promise<Pick<PullRequestSnapshot, 'own'>>;
   warn(line: string): void;
 }
 

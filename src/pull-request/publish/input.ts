@@ -7,7 +7,7 @@ import { inertLine } from '../../render/markdown/inert.js';
 import type { PullRequestView } from '../../render/summary.js';
 import type { Review } from '../../review/review.js';
 import type { Spending, State } from '../../review/state.js';
-import type { Snapshot } from '../snapshot.js';
+import type { PullRequestSnapshot } from '../snapshot.js';
 import { addSpending, type OwnPosts } from '../state/own-posts.js';
 
 /** A finished review and the pull request as it stands: all that a plan is computed from. */
@@ -37,7 +37,7 @@ export interface Refusals {
 
 export function publishInput(
   { report, state, changeDigest, files }: Review,
-  { pullRequest, own }: Snapshot,
+  { pullRequest, own }: PullRequestSnapshot,
   { host, config, instance, check }: { host: CodeHost; config: Config; instance: string; check: State['job'] },
 ): PublishInput {
   return {

@@ -12,7 +12,7 @@ import { type NewThread, planThreads, type ThreadUpdate, unannounced } from './t
 const MAX_REVIEW_MARKER_LENGTH = 40_000;
 
 /** Every write that brings the pull request up to date. It is empty when the run learned nothing new. */
-export interface Plan {
+export interface PublishPlan {
   staleApprovals: number[];
   review?: NewReview;
   threads: ThreadUpdate[];
@@ -23,7 +23,7 @@ export interface Plan {
   duplicateSummaries: number[];
 }
 
-export function planPublication(input: PublishInput): Plan {
+export function planPublication(input: PublishInput): PublishPlan {
   const { report, own, refused } = input;
   const { created, updates, duplicates, threaded } = planThreads(input);
   const anchored = created.filter(({ comment }) => !refused.paths.has(comment.path));

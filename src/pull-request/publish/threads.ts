@@ -56,7 +56,12 @@ export function planThreads(input: PublishInput): ThreadPlan {
     // A suggestion replaces the lines that the thread was opened on, and those may have changed.
     const isSameCode = own.findings.every(({ id, verbatim }) => verbatim && records.get(id)?.verbatim === verbatim);
     const hasSuggestions = input.hasSuggestions && isSameCode && /^`{3,}suggestion$/m.test(own.comment.body);
-    const body = commentBody([first, ...others], records, { ...input, hasSuggestions });
+    // A closed finding's comment keeps the advice that it gave.
+    const advice = first.status === 'open' ? undefined : own.text?.body;
+    const body = commentBody([{ ...first, body: advice ?? first.body }, ...others], records, {
+      ...input,
+      hasSuggestions,
+    });
     return [{ commentId: own.comment.id, body, toggle: toggleFor(own, [first, ...others]) }];
   });
   const created = newThreads(input, threads, threaded, records);

@@ -2,11 +2,13 @@ import { messageOf } from '../../core/errors.js';
 import type { Usage } from '../../core/report.js';
 import type { CodeHost } from '../../hosts/host.js';
 import { emptyState } from '../../review/state.js';
-import type { Snapshot } from '../snapshot.js';
+import type { PullRequestSnapshot } from '../snapshot.js';
 import { visibleText, withMarker } from '../state/markers.js';
 import { addSpending } from '../state/own-posts.js';
 import { writeSummary } from './apply.js';
 import { spendingOf } from './input.js';
+
+export const NOT_REVIEWED = 'The latest commit has not been reviewed.';
 
 const PLACEHOLDER =
   '### ⏳ Not reviewed yet\n\nA newer commit arrived during the review. Its own run will post the result here.';
@@ -24,7 +26,7 @@ export async function withdrawApprovals(
 /** A run that a push has overtaken publishes no result, but what it spent still counts against the caps. */
 export async function recordSpending(
   host: CodeHost,
-  { pullRequest, own }: Pick<Snapshot, 'pullRequest' | 'own'>,
+  { pullRequest, own }: Pick<PullRequestSnapshot, 'pullRequest' | 'own'>,
   instance: string,
   usage: Usage,
 ): Promise<void> {

@@ -8,10 +8,10 @@ export const MAX_STATE_LENGTH = 52_000;
 /** No record compresses to less, so no more than a marker's length over this need be tried. */
 const MIN_RECORD_LENGTH = 8;
 
-type Step = (state: State) => State;
+type Saving = (state: State) => State;
 
 const eachRecord =
-  (change: (record: FindingRecord) => FindingRecord): Step =>
+  (change: (record: FindingRecord) => FindingRecord): Saving =>
   (state) => ({ ...state, findings: state.findings.map(change) });
 const shortenText = (length: number) =>
   eachRecord((record) => ({
@@ -19,7 +19,7 @@ const shortenText = (length: number) =>
     title: truncate(record.title, length),
     dismissal: record.dismissal && { ...record.dismissal, note: truncate(record.dismissal.note, length) },
   }));
-const withoutWalkthrough: Step = (state) => ({
+const withoutWalkthrough: Saving = (state) => ({
   ...state,
   verdicts: state.verdicts.map((assessment) => ({
     ...assessment,
@@ -28,7 +28,7 @@ const withoutWalkthrough: Step = (state) => ({
 });
 
 /** What to give up, cheapest first, when not even the records that must stay fit. */
-const STEPS: Step[] = [
+const SAVINGS: Saving[] = [
   withoutWalkthrough,
   ({ changedLines, ...state }) => eachRecord(({ body, addedLines, ...record }) => record)(state),
   eachRecord(({ wording, ...record }) => record),
@@ -47,9 +47,9 @@ export function fits(state: State, maxLength = MAX_STATE_LENGTH): boolean {
 export function fitState(state: State, maxLength = MAX_STATE_LENGTH): State {
   if (fits(state, maxLength)) return state;
   let lean = state;
-  for (const step of STEPS) {
+  for (const saving of SAVINGS) {
     if (fits(withExtras(lean)(0), maxLength)) break;
-    lean = step(lean);
+    lean = saving(lean);
   }
   const keeping = withExtras(lean);
   let [most, tooMany] = [0, Math.min(lean.findings.length, maxLength / MIN_RECORD_LENGTH) + 1];

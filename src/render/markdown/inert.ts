@@ -2,7 +2,7 @@ import type { List, Nodes, Parents, Table } from 'mdast';
 import { codeBlock, terminalSafe, withoutSignals } from '../../core/plain-text.js';
 import { oneLine, paragraphs, truncate } from '../../core/text.js';
 import { parseBlocks, parseLine } from './parse.js';
-import { type Piece, writeProse } from './prose.js';
+import { type ProsePiece, writeProse } from './prose.js';
 
 const MAX_SOURCE_LENGTH = 16_000;
 const SIMPLE_SPAN = /(?<!`)`([^` ][^`]*)`(?!`)/;
@@ -31,12 +31,12 @@ export function inertPlainText(text: string, maxLength = 6000): string {
   return fit(terminalSafe(text), maxLength, (source) => paragraphs(...source.split(/\n[^\S\n]*\n/).map(write)));
 }
 
-function textAndCode(text: string): Piece[] {
+function textAndCode(text: string): ProsePiece[] {
   return text.split(SIMPLE_SPAN).map((value, index) => ({ kind: index % 2 ? 'code' : 'text', value }));
 }
 
 /** Most titles are words and simple code spans, and a summary may hold a thousand: those skip the parser. */
-function plainPieces(line: string): Piece[] | undefined {
+function plainPieces(line: string): ProsePiece[] | undefined {
   const pieces = textAndCode(line);
   return pieces.some(({ kind, value }) => kind === 'text' && INLINE_SYNTAX.test(value)) ? undefined : pieces;
 }
@@ -103,7 +103,7 @@ function prefixLines(text: string, first: string, rest: string): string {
   return text && [first + head, ...tail.map((line) => (line ? rest + line : rest.trimEnd()))].join('\n');
 }
 
-function piecesOf(node: Nodes, source: string): Piece[] {
+function piecesOf(node: Nodes, source: string): ProsePiece[] {
   const start = node.position?.start.offset ?? 0;
   const written = source.slice(start, node.position?.end.offset);
   const followsName = /[\w)\]]/.test(source.charAt(start - 1));
@@ -136,15 +136,15 @@ function piecesOf(node: Nodes, source: string): Piece[] {
   }
 }
 
-function emphasised(delimiter: string, pieces: Piece[]): Piece[] {
-  const mark: Piece = { kind: 'mark', value: delimiter };
+function emphasised(delimiter: string, pieces: ProsePiece[]): ProsePiece[] {
+  const mark: ProsePiece = { kind: 'mark', value: delimiter };
   return pieces.some((piece) => terminalSafe(piece.value).trim()) ? [mark, ...pieces, mark] : pieces;
 }
 
-function withoutEmphasis(pieces: Piece[]): Piece[] {
+function withoutEmphasis(pieces: ProsePiece[]): ProsePiece[] {
   return pieces.filter((piece) => piece.kind !== 'mark');
 }
 
-function asText(value: string): Piece {
+function asText(value: string): ProsePiece {
   return { kind: 'text', value };
 }

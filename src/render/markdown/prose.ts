@@ -1,7 +1,7 @@
 import { codeSpan, terminalSafe } from '../../core/plain-text.js';
 
 /** What inline content is reduced to. A `mark` is an emphasis delimiter of our own. */
-export interface Piece {
+export interface ProsePiece {
   kind: 'text' | 'code' | 'mark';
   value: string;
 }
@@ -19,7 +19,7 @@ const INLINE_SYNTAX = /[\\`~]|(?<! )\*|\*(?! )|\[(?=\^)|(?<=\])\(/g;
 const UNDERSCORES = /(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gu;
 
 /** Markdown that shows these pieces as they are and does nothing else. */
-export function writeProse(pieces: readonly Piece[]): string {
+export function writeProse(pieces: readonly ProsePiece[]): string {
   const joined = joinNeighbours(pieces);
   const prose = joined.map((piece) => (piece.kind === 'text' ? piece.value : '')).join('');
   const mayBeMath = prose.indexOf('$') !== prose.lastIndexOf('$');
@@ -32,8 +32,8 @@ export function writeProse(pieces: readonly Piece[]): string {
 }
 
 /** Two texts can spell an address together, and two code spans that touch would be read as one broken span. */
-function joinNeighbours(pieces: readonly Piece[]): Piece[] {
-  const joined: Piece[] = [];
+function joinNeighbours(pieces: readonly ProsePiece[]): ProsePiece[] {
+  const joined: ProsePiece[] = [];
   for (const piece of pieces.filter(({ value }) => value)) {
     const last = joined.at(-1);
     if (last?.kind === piece.kind) last.value += piece.value;
@@ -42,11 +42,11 @@ function joinNeighbours(pieces: readonly Piece[]): Piece[] {
   return joined;
 }
 
-function liveWordsAsCode(text: string, mayBeMath: boolean): Piece[] {
+function liveWordsAsCode(text: string, mayBeMath: boolean): ProsePiece[] {
   // Entities were decoded by now, and may have spelled control characters.
   return terminalSafe(text)
     .split(ASCII_RUN)
-    .flatMap((word): Piece[] => {
+    .flatMap((word): ProsePiece[] => {
       const isLive = LIVE.test(word) || (mayBeMath && word.includes('$'));
       if (!isLive) return [{ kind: 'text', value: word }];
       const [, before = '', inner = '', after = ''] = AROUND_WORD.exec(word) ?? [];
@@ -59,7 +59,7 @@ function liveWordsAsCode(text: string, mayBeMath: boolean): Piece[] {
     });
 }
 
-function writePiece({ kind, value }: Piece): string {
+function writePiece({ kind, value }: ProsePiece): string {
   if (kind === 'mark') return value;
   if (kind === 'code') return codeSpan(value);
   return value
