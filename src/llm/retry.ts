@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withCancellation } from '../core/cancellation.js';
 import { RequestFailure } from './exchange.js';
 import type { FailureKind } from './failure.js';
 import type { Model } from './models.js';
@@ -48,7 +49,7 @@ export async function withRetries<Result>(
         // Of parallel calls that fail together, one retries first, so an outage is discovered only once.
         if (model.recovery && !endRecovery) await model.recovery;
         else endRecovery ??= beginRecovery(model);
-        if (!model.dead) await sleep(Math.max(0, retryAt - Date.now()));
+        if (!model.dead) await sleep(Math.max(0, retryAt - Date.now()), undefined, { signal: withCancellation() });
       }
     }
   } finally {

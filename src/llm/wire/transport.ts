@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import { throwIfCancelled, withCancellation } from '../../core/cancellation.js';
 import { messageOf } from '../../core/errors.js';
 import { type Environment, proxyAwareFetch } from '../../core/fetch.js';
 import { count, decodeText, parseJson } from '../../core/text.js';
@@ -68,9 +69,14 @@ export function createSender(env: Environment, silenceMs: number, deadline: numb
     let outcome: Received | NoResponse | undefined;
     const connection: Connection = {
       once,
-      fetchCredentials: (url, init) => send(url, { ...init, signal: AbortSignal.timeout(SIGN_IN_MS) }),
+      fetchCredentials: (url, init) =>
+        send(url, { ...init, signal: withCancellation(AbortSignal.timeout(SIGN_IN_MS)) }),
       async fetch(url, init) {
-        const whole = await readWhole((signal) => send(url, { ...init, signal }), silenceMs, deadline);
+        const whole = await readWhole(
+          (signal) => send(url, { ...init, signal: withCancellation(signal) }),
+          silenceMs,
+          deadline,
+        );
         outcome =
           whole instanceof NoResponse ? whole : describe(whole.response, whole.body, new Headers(init?.headers));
         if (whole instanceof NoResponse) throw whole;
@@ -80,6 +86,7 @@ export function createSender(env: Environment, silenceMs: number, deadline: numb
     const events = await request(connection).catch((error: unknown) => {
       outcome ??= error instanceof NoResponse ? error : new NoResponse('unreachable', rootCause(error));
     });
+    throwIfCancelled();
     if (!outcome || outcome instanceof NoResponse) throw outcome;
     return events?.length ? { ...outcome, events } : outcome;
   };
