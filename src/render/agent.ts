@@ -2,7 +2,8 @@ import type { Place } from '../core/finding.js';
 import { codeBlock, terminalSafe } from '../core/plain-text.js';
 import type { Report, ReportedFinding } from '../core/report.js';
 import { count, oneLine, paragraphs, truncate } from '../core/text.js';
-import { collapsed } from './finding.js';
+import { bodyOf, collapsed, titleOf } from './finding.js';
+import { inertLine } from './markdown/inert.js';
 
 const MAX_TEXT_LENGTH = 4000;
 const MAX_NAMED = 20;
@@ -41,7 +42,7 @@ export function agentBlock(findings: readonly ReportedFinding[]): string {
   const [first, ...others] = findings;
   const text = paragraphs(
     QUOTING,
-    first && describeFinding(first),
+    first && describeFinding(asPosted(first)),
     list(
       'The same problem',
       others.map((other) => `${other.id} at ${spanOf(other)}`),
@@ -49,6 +50,12 @@ export function agentBlock(findings: readonly ReportedFinding[]): string {
     describeRecheck(PLAIN_RECHECK),
   );
   return collapsed('Prompt for a coding agent', codeBlock(text, 'text'));
+}
+
+/** The words as the comment shows them, with no live mention or image, since they will be pasted elsewhere. */
+function asPosted(finding: ReportedFinding): ReportedFinding {
+  const { failure } = finding;
+  return { ...finding, title: titleOf(finding), body: bodyOf(finding), failure: failure && inertLine(failure, 1000) };
 }
 
 function headline(report: Report, open: readonly ReportedFinding[]): string {

@@ -31,19 +31,23 @@ export function titleOf({ source, title }: ReportedFinding, maxLength = 300): st
   return source === 'sarif' ? inertPlainText(oneLine(title), maxLength) : inertLine(title, maxLength);
 }
 
+export function bodyOf({ source, body }: ReportedFinding): string {
+  return source === 'sarif' ? inertPlainText(body) : inertMarkdown(body);
+}
+
 export function dismissCommand(id: string): string {
   return `/ai-review dismiss ${id} <reason>`;
 }
 
 /** Why the finding matters and what to do. Only a fix that was checked may be offered for commit. */
 export function explanation(finding: ReportedFinding, { suggest = false } = {}): string {
-  const { body, failure, fix } = finding;
+  const { failure, fix } = finding;
   const showsFix = fix !== undefined && fix.length <= MAX_FIX_LENGTH;
   const block = showsFix && codeBlock(fix);
   // A suggestion is committed as it stands, so one that had to be made safe is only shown.
   const isExact = showsFix && (fix === '' || block.toString().includes(`\n${fix}\n`));
   return paragraphs(
-    finding.source === 'sarif' ? inertPlainText(body) : inertMarkdown(body),
+    bodyOf(finding),
     failure && `**How it fails:** ${inertLine(failure, 1000)}`,
     showsFix && suggest && finding.committable && isExact
       ? codeBlock(fix, 'suggestion').replace(/\n\n(`+)$/, fix === '' ? '\n$1' : '$&')
