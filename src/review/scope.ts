@@ -31,6 +31,6 @@ export async function selectScope(
     limit,
     selection,
     reviewed: selection.reviewed.map(({ file }) => file),
-    diff: new ChangeMap(selection.files, { isTracked: history !== undefined }),
+    diff: new ChangeMap(selection.files, { isTracked: history !== undefined, includes: limit?.includes }),
   };
 }

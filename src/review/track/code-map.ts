@@ -143,6 +143,8 @@ export class CodeMap {
 /** The code maps of a whole change. */
 export class ChangeMap {
   readonly all: CodeMap[];
+  /** Those that a finding may be followed into. A review of some paths says nothing of the others. */
+  readonly inView: CodeMap[];
   /** Identifies the patches as they stand, whatever commits carry them. */
   readonly digest: string;
   #lineKeys?: Set<string>;
@@ -150,9 +152,10 @@ export class ChangeMap {
   readonly #byOrigin: Map<string, CodeMap>;
 
   /** Without `isTracked` there is no other run to compare with, and the digest is not worth its time. */
-  constructor(files: readonly ChangedFile[], { isTracked = true } = {}) {
+  constructor(files: readonly ChangedFile[], { isTracked = true, includes = (_path: string): boolean => true } = {}) {
     this.digest = isTracked ? digest(files.map(patchDigest).sort(), 8) : '';
     this.all = files.map((file) => new CodeMap(file));
+    this.inView = this.all.filter(({ file }) => includes(file.path));
     this.#byPath = new Map(this.all.map((map) => [map.file.path, map]));
     this.#byOrigin = new Map(this.all.map((map) => [pathBefore(map.file), map]));
   }

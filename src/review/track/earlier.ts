@@ -24,11 +24,12 @@ export function earlierFindings(
  * gone. Until this run has judged it, such a record keeps the reason for which it had been closed.
  */
 function withRelapses(records: FindingRecord[], diff: ChangeMap): FindingRecord[] {
-  const fixed = records.filter(({ source, status }) => source === 'model' && status === 'fixed');
-  const locations = locateAll(fixed, diff, () => true);
+  // The open ones are located too, since a copy of the code that has a finding of its own is no relapse.
+  const claims = records.filter(({ source }) => source === 'model');
+  const locations = locateAll(claims, diff, () => true);
   const isBack = (record: FindingRecord) => {
     const location = locations.get(record.id);
-    if (!location) return false;
+    if (!location || record.status !== 'fixed') return false;
     const { fixedBy, closedBecause } = record;
     // Cited code can lie outside the change, so its return is noticed later, when it has been read.
     if (fixedBy?.length === 0 && record.evidence?.length) return false;

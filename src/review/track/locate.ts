@@ -34,7 +34,7 @@ export function locateAll(
     locations.set(record.id, location);
     spokenFor.add(`${record.anchor} ${home.file.path}`);
   }
-  const others = change.all.filter(({ file }) => mayHold(file.path));
+  const others = change.inView.filter(({ file }) => mayHold(file.path));
   for (const record of records.filter(({ id }) => !locations.has(id))) {
     const home = change.homeOf(record);
     for (const map of others) {
