@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import type { GoogleAuth } from 'google-auth-library';
+import { decodeText } from '../../core/text.js';
 import { generateContent } from '../wire/generate-content.js';
 import { type MessagesBody, messages } from '../wire/messages.js';
 import { signIn } from '../wire/transport.js';
@@ -70,9 +72,11 @@ async function credentialHeaders(delivery: Delivery<unknown>): Promise<Record<st
 function authFor({ env, once, fetchCredentials }: Delivery<unknown>): Promise<GoogleAuth> {
   return once('google', async () => {
     const { GoogleAuth } = (await import('google-auth-library')).default;
+    const file = firstSet(env, ['GOOGLE_APPLICATION_CREDENTIALS']);
     const auth = new GoogleAuth({
       scopes: 'https://www.googleapis.com/auth/cloud-platform',
-      keyFilename: firstSet(env, ['GOOGLE_APPLICATION_CREDENTIALS']) || undefined,
+      // Read here, since the library takes a broken file for a bare key and then signs nothing.
+      credentials: file ? JSON.parse(decodeText(await readFile(file))) : undefined,
       // Given, so that the library does not go looking for one on a metadata server.
       projectId: firstSet(env, PROJECT) || undefined,
       // Our fetch knows the proxy, so the library is kept from reading the variables in its own way.
