@@ -23,6 +23,15 @@ function fileWith(content: object | string, name = 'credentials.json') {
   return path;
 }
 
+/** A service that hands out tokens. */
+async function serve(type: string, answer: (body: string) => string) {
+  const server = createServer(async (request, response) => {
+    response.writeHead(200, { 'content-type': type }).end(answer(await text(request)));
+  });
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
+}
+
 /** The bundle, in a process of its own, since the clouds' SDKs read the environment for themselves. */
 async function review(provider: string, env: object, ...flags: string[]) {
   const args = [
@@ -79,6 +88,20 @@ describe('review, with the usual credentials of', () => {
     expect(await review('bedrock', env)).toMatchObject({ ...passed, request: { headers: { authorization } } });
   });
 
+  test('an AWS web identity', async () => {
+    const [id, secret, session] = Object.values(AWS_ROLE);
+    const role = `<AccessKeyId>${id}</AccessKeyId><SecretAccessKey>${secret}</SecretAccessKey><SessionToken>${session}</SessionToken>`;
+    const call = 'AssumeRoleWithWebIdentity';
+    const granted = `<${call}Response><${call}Result><Credentials>${role}</Credentials></${call}Result></${call}Response>`;
+    const { url, close } = await serve('text/xml', (body) => (body.includes('of-the-pod') ? granted : ''));
+    const env = {
+      AWS_ENDPOINT_URL_STS: url,
+      AWS_ROLE_ARN: 'arn:aws:iam::111122223333:role/ci',
+      AWS_WEB_IDENTITY_TOKEN_FILE: fileWith('of-the-pod'),
+    };
+    expect(await review('bedrock', env).finally(close)).toMatchObject(passed);
+  });
+
   test("a Google service account's key, for Claude", async () => {
     const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
     const private_key = privateKey.export({ type: 'pkcs8', format: 'pem' });
@@ -93,13 +116,13 @@ describe('review, with the usual credentials of', () => {
   });
 
   test("Google's workload identity federation", async () => {
-    const tokens = createServer(async (request, response) => {
-      const isExchange = (await text(request)).includes('subject_token=of-the-workflow');
-      const answer = isExchange ? { access_token: 'federated-token', expires_in: 3600 } : { value: 'of-the-workflow' };
-      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
-    });
-    await new Promise<void>((resolve) => tokens.listen(0, '127.0.0.1', resolve));
-    const url = `http://127.0.0.1:${(tokens.address() as AddressInfo).port}`;
+    const { url, close } = await serve('application/json', (body) =>
+      JSON.stringify(
+        body.includes('subject_token=of-the-workflow')
+          ? { access_token: 'federated-token', expires_in: 3600 }
+          : { value: 'of-the-workflow' },
+      ),
+    );
     const credentials = fileWith({
       type: 'external_account',
       audience: 'pool',
@@ -107,9 +130,7 @@ describe('review, with the usual credentials of', () => {
       token_url: `${url}/token`,
       credential_source: { url, format: { type: 'json', subject_token_field_name: 'value' } },
     });
-    const result = await review('vertex', { GOOGLE_APPLICATION_CREDENTIALS: credentials }).finally(() =>
-      tokens.close(),
-    );
+    const result = await review('vertex', { GOOGLE_APPLICATION_CREDENTIALS: credentials }).finally(close);
     expect(result).toMatchObject({ ...passed, request: { headers: { authorization: 'Bearer federated-token' } } });
   });
 });

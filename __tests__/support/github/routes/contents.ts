@@ -27,6 +27,12 @@ function tips(call: Call, prefix: string) {
   return call.page(all).map(([name, sha]) => ({ name, commit: { sha } }));
 }
 
+function fileEntry(path: string, sha: string) {
+  const url = `http://127.0.0.1/contents/${encodeURI(path)}`;
+  const urls = { url, git_url: url, html_url: url, download_url: url, _links: { self: url, git: url, html: url } };
+  return { type: 'file', name: path.split('/').at(-1), path, sha, size: 1, ...urls };
+}
+
 export const contentRoutes: Routes = {
   'repos/get': (call) => {
     gitOf(call);
@@ -45,10 +51,10 @@ export const contentRoutes: Routes = {
     const [, kind] = found(/^\d+ (\w+)/.exec(git.run('ls-tree', commit, '--', path)) ?? undefined);
     if (kind === 'tree') {
       const entries = git.run('ls-tree', '--name-only', commit, '--', `${path}/`).split('\n');
-      return [200, entries.map((entry) => ({ type: 'file', path: entry }))];
+      return [200, entries.map((entry) => fileEntry(entry, commit))];
     }
     const content = Buffer.from(`${git.run('show', `${commit}:${path}`)}\n`).toString('base64');
-    return [200, { type: 'file', path, encoding: 'base64', content }];
+    return [200, { ...fileEntry(path, commit), encoding: 'base64', content }];
   },
 
   'repos/list-branches': (call) => [200, tips(call, 'refs/heads')],
