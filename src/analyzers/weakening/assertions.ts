@@ -44,6 +44,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     code.filter(({ index, text }) => isAssertion(index === block.index ? text.replace(block.name, '') : text));
   const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(({ text }) => essenceOf(text)));
   const names = new Set(now.blocks.map(({ name }) => name));
+  const addedCode = edit.added.flatMap(({ text }) => (isComment(text) ? [] : essenceOf(text))).join('');
   const addsCode = edit.added.some((line) => !isComment(line.text) && isNewCode(line, added));
   const growsTests = now.blocks.some((block) => now.codeOf(block).some((line) => isNewCode(line, added)));
 
@@ -76,6 +77,8 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
       now.blocks.some(({ parent, index }) => parent === survivor && added.has(index));
     const wasRepeated = lost.every(({ text }) => left.some((line) => essenceOf(line.text) === essenceOf(text)));
     if (left.length >= asserted.length || isRewritten || wasRepeated) return [];
+    // Odd indentation can end a test early, and leave a rewrapped assertion outside it.
+    if (lost.every(({ text }) => addedCode.includes(essenceOf(text)))) return [];
     // A test that is split keeps some of its assertions, and hands the others to new tests.
     const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
     const wentWithCode = left.length > 0 && rest.shrinks && rest.isEdited(subject, file.path);
