@@ -38,6 +38,31 @@ test.each([
     ['class Cart 2-7', 'field Cart.TAX 3-3', 'method Cart.total 4-6', 'function load 8-8', 'type Priced 9-9'],
   ],
   [
+    'Cart.cs',
+    'namespace Shop;\nclass Cart {\n  const int Tax = 2;\n  public int Size { get; }\n  int Total() {\n    var sum = 1;\n  }\n}\ninterface IPriced {}\n',
+    ['class Cart 2-8', 'field Cart.Tax 3-3', 'field Cart.Size 4-4', 'method Cart.Total 5-7', 'type IPriced 9-9'],
+  ],
+  [
+    'Cart.kt',
+    'const val TAX = 2\nclass Cart {\n  val size = 1\n  fun total() {\n    val sum = "$size"\n  }\n}\nfun String.load() = 1\n',
+    ['variable TAX 1-1', 'class Cart 2-7', 'field Cart.size 3-3', 'method Cart.total 4-6', 'function load 8-8'],
+  ],
+  [
+    'cart.rs',
+    'const TAX: u8 = 2;\nstruct Cart<T>(T);\nimpl<T> Priced for Cart<T> {\n  fn total(&self) {\n    let sum = 1;\n  }\n}\n',
+    ['variable TAX 1-1', 'type Cart 2-2', 'class Cart 3-7', 'method Cart.total 4-6'],
+  ],
+  [
+    'cart.c',
+    '#define TAX 2\nstatic int size = 1;\ntypedef long cents;\nchar *load(struct cart *cart) {\n  int sum = 1;\n}\n',
+    ['variable TAX 1-1', 'variable size 2-2', 'type cents 3-3', 'function load 4-6'],
+  ],
+  [
+    'cart.cpp',
+    'namespace shop {\nclass Cart {\n  int size() { return 1; }\n};\nconst Item &Cart::first() {\n}\n}\n',
+    ['class Cart 2-4', 'method Cart.size 3-3', 'function first 5-6'],
+  ],
+  [
     'Cart.vue',
     '<template>\n  <p>function no() {}</p>\n</template>\n<script lang="ts">\nfunction total() {\n}\n</script>\n',
     ['function total 5-6'],

@@ -44,6 +44,8 @@ export interface Traits {
   spansOtherLines?: boolean;
   /** It is about unsafe code, which matters less where only the project's developers run it. */
   relaxedInTests?: boolean;
+  /** It stands in a test within a file of live code. */
+  isInTest?: boolean;
   /** A request or a user visibly supplies the value. */
   isExposed?: boolean;
   /** The evidence is too weak for any setting to make it block. */

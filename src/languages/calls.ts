@@ -2,8 +2,8 @@ import type { Node } from 'web-tree-sitter';
 import { ancestorsOf, childOf, is, isString, operandsOf } from './nodes.js';
 import type { Call } from './syntax.js';
 
-/** From a name to its call: through a member, a namespace or parentheses. */
-const MAX_CALLEE_DEPTH = 3;
+/** From a name to its call: through a member, a namespace, type arguments or parentheses. */
+const MAX_CALLEE_DEPTH = 4;
 
 /** Splits `a.b` into its object and its name. */
 export function asMember(node: Node | undefined): { object: Node; name: Node } | undefined {

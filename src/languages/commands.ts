@@ -1,5 +1,7 @@
 // For packs: which of a program's arguments a shell will read.
 import type { Node } from 'web-tree-sitter';
+import { asCall } from './calls.js';
+import { isNamed } from './known-names.js';
 import { is, operandsOf, wrappedBy } from './nodes.js';
 import type { SourceFile } from './source-file.js';
 import { outline, partsOf } from './strings.js';
@@ -14,6 +16,8 @@ export function itemsOf(argument: Node, file: SourceFile): Node[] | undefined {
   const isWrapped = written && is(written, 'wrapper');
   const list = isWrapped ? wrappedBy(written) : written;
   const isWhole = isWrapped || (bindings?.every(({ kind }) => kind === 'assign') ?? true);
+  const call = asCall(list);
+  if (isWhole && call && isNamed('listing', call.nameNode)) return call.args;
   if (!isWhole || !is(list, 'list')) return undefined;
   return operandsOf(list).map((item) => (is(item, 'wrapper') && wrappedBy(item)) || item);
 }

@@ -2,9 +2,12 @@
 export interface Slot {
   /** A position among the arguments, or a keyword. */
   key: number | string;
-  /** The format accepts only numbers here. */
+  /** The format accepts only numbers here, or escapes what it is given. */
   isNumeric: boolean;
 }
+
+/** A pack may bring a function that cuts its own kind of format. */
+export type FormatStyle = 'percent' | 'braces' | ((format: string) => (string | Slot)[]);
 
 /** `%s`, with Python's `%(name)s`, Ruby's `%<name>s` and `%{name}`, Go's `%[1]s` and Java's `%1$s`. */
 const PERCENT =
@@ -13,7 +16,8 @@ const PERCENT =
 const BRACES = /\{\{|\}\}|\{(\w{0,80})([^{}]{0,80})\}/g;
 
 /** Cuts a format string into its text and its slots. */
-export function splitFormat(format: string, style: 'percent' | 'braces'): (string | Slot)[] {
+export function splitFormat(format: string, style: FormatStyle): (string | Slot)[] {
+  if (typeof style === 'function') return style(format);
   const pieces: (string | Slot)[] = [];
   let [end, position] = [0, 0];
   for (const match of format.matchAll(style === 'percent' ? PERCENT : BRACES)) {

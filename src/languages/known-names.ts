@@ -21,6 +21,7 @@ const SHARED: Names = {
   walking: /^(map|flatMap|forEach)$/,
   containing: /^(includes|has|contains)$/,
   printf: /^sprintf$/,
+  formatting: /^(format|formatted|[sS]printf|concat)$/,
   library: /^(path|String|Object|Math)$/,
   constant: UPPER_CASE,
   input: anyOf(

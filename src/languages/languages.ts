@@ -1,13 +1,17 @@
+import { c } from './c/pack.js';
+import { csharp } from './csharp/pack.js';
 import { go } from './go/pack.js';
 import { java } from './java/pack.js';
 import { javascript } from './javascript/pack.js';
+import { kotlin } from './kotlin/pack.js';
 import type { FileType, Language } from './pack.js';
 import { php } from './php/pack.js';
 import { python } from './python/pack.js';
 import { ruby } from './ruby/pack.js';
+import { rust } from './rust/pack.js';
 
 /** Every language pack. */
-export const LANGUAGES: readonly Language[] = [javascript, python, go, java, ruby, php];
+export const LANGUAGES: readonly Language[] = [javascript, python, go, java, ruby, php, csharp, kotlin, rust, c];
 
 export const FILE_TYPES = LANGUAGES.flatMap((language) => language.files.map((type) => ({ ...type, language })));
 

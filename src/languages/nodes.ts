@@ -64,6 +64,9 @@ export function closest(node: Node, matches: (ancestor: Node) => boolean): Node 
   return undefined;
 }
 
+/** The string that a leaf is part of. Some grammars give a string no children. */
+export const stringAt = (leaf: Node): Node | undefined => (isString(leaf) ? leaf : closest(leaf, isString));
+
 /** The nearest ancestor of one of these kinds, or else the whole file. */
 export function enclosing(node: Node, ...kinds: Kind[]): Node {
   return closest(node, (ancestor) => is(ancestor, ...kinds)) ?? node.tree.rootNode;
@@ -82,6 +85,10 @@ export function statementOf(node: Node): Node {
 /** By the grammar's own name for it, which only a pack knows. */
 export function field(node: Node | null | undefined, name: string): Node | undefined {
   return node?.childForFieldName(name) ?? undefined;
+}
+
+export function childOfType(node: Node | null | undefined, type: string): Node | undefined {
+  return node?.namedChildren.find((child) => child.type === type);
 }
 
 const locatorOf = (node: Node, role: Role): Locator => syntaxOf(node).roles[node.type]?.[role] ?? role;

@@ -62,7 +62,9 @@ function assignmentsIn(scope: Node, kind: SymbolKind): CodeSymbol[] {
 }
 
 function symbolAt(node: Node, name: string, kind: SymbolKind): CodeSymbol {
-  return { name, kind, line: node.startPosition.row + 1, endLine: node.endPosition.row + 1 };
+  // A node that takes in its line break ends at the start of the next line.
+  const endLine = node.endPosition.row + (node.endPosition.column > 0 ? 1 : 0);
+  return { name, kind, line: node.startPosition.row + 1, endLine };
 }
 
 function withParents(symbols: CodeSymbol[]): CodeSymbol[] {

@@ -90,6 +90,10 @@ export interface Language {
   mendFragment?(text: string): string;
   /** Lets the breakage rules follow its imports and calls between files. Loaded only in the modes that do. */
   modules?(): Promise<{ modules: ModuleSystem }>;
+  /** Spells out what the grammar cannot read, in code that means the same. Every line keeps its number. */
+  rewrite?(text: string): string;
+  /** Whether a node is test code, where tests stand in the files that they test. */
+  isInTest?(node: Node): boolean;
   dangers: Dangers;
   examples: Examples;
 }

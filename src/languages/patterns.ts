@@ -1,5 +1,6 @@
 // For packs: patterns that look alike in many languages.
 import { anyOf } from './matches.js';
+import type { Call } from './syntax.js';
 
 export const EMPTY_CATCH = /(?<!\.)\bcatch\s*(\([^(){}]{0,200}\)\s*)?\{[\s;]*\}/g;
 
@@ -25,3 +26,6 @@ export const HAS_SQL = anyOf(
   ],
   'i',
 );
+
+/** `replace("'", "''")`, which is how SQL escapes a string. */
+export const doublesQuotes = ({ name, args }: Call): boolean => /^replace$/i.test(name) && args[1]?.text === `"''"`;

@@ -40,10 +40,11 @@ export function scriptOf(path: string, passage: Passage, firstLine = firstLineOf
   const { language } = type;
   const extracted = type.extract?.(passage.text) ?? { text: passage.text };
   const { text, lines } = language.endsLineAtReturn ? breakAtReturns(extracted) : extracted;
+  const whole = passage.isWholeFile ? text : (language.mendFragment?.(text) ?? text);
   return {
     language,
     grammar: type.grammar.name,
-    text: passage.isWholeFile ? text : (language.mendFragment?.(text) ?? text),
+    text: language.rewrite?.(whole) ?? whole,
     lineInFile: (line) => passage.offset + (lines ? (lines[Math.min(line, lines.length) - 1] ?? 0) : line),
   };
 }

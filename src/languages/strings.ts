@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, calleeText, keyText } from './calls.js';
-import { splitFormat } from './formats.js';
+import { type FormatStyle, splitFormat } from './formats.js';
 import { isNamed, UPPER_CASE } from './known-names.js';
 import { childOf, is, isBlock, isString, operandsOf, syntaxOf, wrappedBy } from './nodes.js';
 import type { SourceFile } from './source-file.js';
@@ -51,7 +51,7 @@ class PartReader implements Reader {
   read(node: Node | undefined): Part[] {
     if (!node) return [];
     if (is(node, 'text')) return [node.text.replace(/\\[nrt\n]/g, '\n').replace(/\\(['"])/g, '$1')];
-    if (isString(node)) return this.all(operandsOf(node));
+    if (isString(node)) return syntaxOf(node).read?.(node, undefined, this) ?? this.all(operandsOf(node));
     const opaque = [{ node, origin: node }];
     if (this.#depth >= MAX_DEPTH || ++this.#steps > MAX_STEPS) return opaque;
     this.#depth++;
@@ -80,7 +80,7 @@ class PartReader implements Reader {
     return items.flatMap((item, index) => [...(index > 0 ? [between] : []), ...this.read(item)]);
   }
 
-  format(format: Node | undefined, style: 'percent' | 'braces', args: Node[], keywords?: Call['keywords']) {
+  format(format: Node | undefined, style: FormatStyle, args: Node[], keywords?: Call['keywords']) {
     const template = this.read(format);
     if (template.every(isValue)) return undefined;
     // Slots are numbered across the whole format, which may have been written in pieces.
@@ -134,6 +134,7 @@ class PartReader implements Reader {
     if (bindings.some(({ type }) => type && isNamed('numericType', node, type))) return [CONSTANT];
     const isFromElsewhere = bindings.every((binding) => binding.kind === 'import');
     if (isFromElsewhere) return isNamed('constant', node) ? [CONSTANT] : undefined;
+    if (syntaxOf(node).setsIndirectly && bindings.every(({ values }) => values.length === 0)) return undefined;
 
     const parts = bindings.flatMap(({ kind, values }, index): Part[] => {
       const [source] = values;

@@ -1,5 +1,6 @@
 // What a pack says about its grammar and its standard library, so that shared code can read its trees.
 import type { Node } from 'web-tree-sitter';
+import type { FormatStyle } from './formats.js';
 
 /** What a node is, in any language. The roles in brackets are the children that shared code asks for. */
 export type Kind =
@@ -144,12 +145,7 @@ export interface Reader {
   /** Whichever piece is taken from a table of constants is a constant. */
   pieceOf(collection: Node | undefined): Part[] | undefined;
   join(list: Node | undefined, separator: Node | undefined): Part[];
-  format(
-    format: Node | undefined,
-    style: 'percent' | 'braces',
-    args: Node[],
-    keywords?: Call['keywords'],
-  ): Part[] | undefined;
+  format(format: Node | undefined, style: FormatStyle, args: Node[], keywords?: Call['keywords']): Part[] | undefined;
   isDeclared(name: Node): boolean;
 }
 
@@ -172,12 +168,18 @@ export interface Names {
   containing?: RegExp;
   /** Calls like C's `sprintf`, with their receiver: `fmt.Sprintf`. */
   printf?: RegExp;
+  /** Calls that make a string of a literal and their other arguments. */
+  formatting?: RegExp;
+  /** Calls that make a list of their arguments. */
+  listing?: RegExp;
   /** Receivers that are modules rather than values. */
   library?: RegExp;
   /** Names that the file does not declare, and members, which are constants by convention. */
   constant?: RegExp;
   /** Declared types that cannot hold text, where the language enforces them. */
   numericType?: RegExp;
+  /** Expressions that are named like numbers, where the language's types mostly make them so. */
+  likeNumber?: RegExp;
   /** Expressions that a request or a user supplies. */
   input?: RegExp;
   /** Expressions that whoever runs the program supplies. */
@@ -194,6 +196,8 @@ export interface Syntax {
   names: Names;
   /** Beyond `+`, `||`, `??`, `or`, `&&` and `and`. Any other gives a number. */
   operators?: Record<string, Operation>;
+  /** Whether a variable that the file never assigns may be filled through a pointer or by a framework. */
+  setsIndirectly?: boolean;
 
   /** Where the variable of a declaration, an assignment or a loop is visible, if not in the nearest block. */
   scopeOf?(owner: Node): Node | undefined;

@@ -69,7 +69,7 @@ async function scanFiles(
   return { occurrences: found.flat(), unfinished, firstLines };
 }
 
-function toFinding({ rule, path, line, code, doubt, isExposed, spansOtherLines, fix }: Occurrence): Finding {
+function toFinding({ rule, path, line, code, doubt, isExposed, isInTest, spansOtherLines, fix }: Occurrence): Finding {
   const lowered = blocks(rule.severity) ? 'minor' : 'info';
   return {
     ...findingOf(rule, path, line, doubt),
@@ -80,6 +80,7 @@ function toFinding({ rule, path, line, code, doubt, isExposed, spansOtherLines, 
       spansOtherLines,
       relaxedInTests: rule.relaxedInTests,
       isExposed,
+      isInTest,
     },
   };
 }

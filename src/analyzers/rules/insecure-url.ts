@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { isTestOrExample } from '../../core/path-kind.js';
 import { callTaking } from '../../languages/calls.js';
 import { anyOf, textBefore, textFrom } from '../../languages/matches.js';
-import { closest, is, isString } from '../../languages/nodes.js';
+import { is, stringAt } from '../../languages/nodes.js';
 import type { Site } from '../../languages/pack.js';
 import { examplesIn, languageTitles, type TreeRule } from './rule.js';
 
@@ -27,8 +27,7 @@ function isProse({ parent, text }: Node): boolean {
 }
 
 /** A link in markup or a sample in a help text, rather than a string that starts with the URL. */
-const isWithinText = ({ leaf, match }: Site) =>
-  match.index - (closest(leaf, isString)?.startIndex ?? 0) > '"http'.length;
+const isWithinText = ({ leaf, match }: Site) => match.index - (stringAt(leaf)?.startIndex ?? 0) > '"http'.length;
 
 export const insecureUrl: TreeRule = {
   id: 'insecure-url',
@@ -41,7 +40,7 @@ export const insecureUrl: TreeRule = {
   reach: 0,
   dangerIn: ({ holdsPages }) => ({ candidates: PLAIN_URL, isSafe: holdsPages ? isWithinText : undefined }),
   check({ leaf, file, match }) {
-    const literal = closest(leaf, isString);
+    const literal = stringAt(leaf);
     if (!literal || isProse(literal) || COMPARES.test(callTaking(literal)?.name ?? '')) return undefined;
     const [before, rest] = [textBefore(file.text, match), textFrom(file.text, match)];
     if (NAMES_SOMETHING.test(before + rest) || /[=!]=\s*.\w+$/.test(before)) return undefined;

@@ -43,6 +43,8 @@ export interface Hit {
   doubt?: string;
   /** A request or a user visibly supplies the value. */
   isExposed?: boolean;
+  /** It stands in a test within a file of live code. */
+  isInTest?: boolean;
   /** A replacement for the line, or an empty string to delete it. */
   fix?: string;
 }

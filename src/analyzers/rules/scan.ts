@@ -66,7 +66,9 @@ function questionsOf(rule: TreeRule, { text, language }: Code, isAdded: IsAdded)
     .map((match) => (file) => {
       const site = siteAt(match, file);
       const hit = danger.isSafe?.(site) ? undefined : rule.check(site, danger);
-      return hit && { rule, hit: { ...hit, fix: danger.fix?.(site) } };
+      const isInTest = hit && language.isInTest?.(site.leaf);
+      if (!hit || (isInTest && !rule.relaxedInTests)) return undefined;
+      return { rule, hit: { ...hit, isInTest, fix: danger.fix?.(site) } };
     });
 }
 

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, calleeText, callTaking, entryOf } from '../../languages/calls.js';
-import { ancestorsOf, childOf, closest, is, isString, lineOf } from '../../languages/nodes.js';
+import { isNamed } from '../../languages/known-names.js';
+import { ancestorsOf, childOf, is, isString, lineOf, stringAt } from '../../languages/nodes.js';
 import type { Danger, Site } from '../../languages/pack.js';
 import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
@@ -21,6 +22,8 @@ const OWN_FIELD = /^((this|self|cls)\.|\$this->|@)|\._meta\./;
 
 const NOT_DATA =
   'The value is a name or a piece of SQL, which a parameter cannot stand for. Make sure that it comes from a fixed list.';
+
+const LIKE_NUMBER = 'The value is not quoted and is named like a number, so this is safe as long as it is one.';
 
 const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it escapes the value.';
 
@@ -69,6 +72,9 @@ function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hi
   const buildsStructure = all.some(({ value, position }) => position === 'structure' && isCleanedBy(ESCAPES, value));
   const isCompiler =
     !sink && (names.length > 0 || buildsStructure) && !values.some((value) => isUserInput(value, file));
+  const isLikeNumber = ({ value, position }: (typeof risky)[number]) =>
+    position === 'operand' && isNamed('likeNumber', value.node) && !isUserInput(value, file);
+  if (risky.every(isLikeNumber)) return hit(values, LIKE_NUMBER);
   return hit(values, isCompiler ? COMPILES_SQL : doubtAbout(values, file));
 }
 
@@ -77,7 +83,8 @@ function builderAround(literal: Node): Node {
   let builder = literal;
   for (const ancestor of ancestorsOf(literal)) {
     if (asMember(ancestor) || is(ancestor, 'arguments', 'argument')) continue;
-    const formats = /^(format|formatted|[sS]printf|concat)$/.test(asCall(ancestor)?.name ?? '');
+    const call = asCall(ancestor);
+    const formats = call && isNamed('formatting', call.nameNode);
     const joins = is(ancestor, 'binary', 'wrapper') || (is(ancestor, 'collection') && isString(builder));
     if (!formats && !joins) break;
     builder = ancestor;
@@ -87,7 +94,7 @@ function builderAround(literal: Node): Node {
 
 /** A query that is built here and run somewhere that the file does not show. */
 function checkLiteral(leaf: Node, file: SourceFile, danger: Danger): Hit | undefined {
-  const literal = closest(leaf, isString);
+  const literal = stringAt(leaf);
   const isTagged = literal && childOf(literal.parent, 'arguments')?.equals(literal);
   if (!literal || isTagged) return undefined;
   const builder = builderAround(literal);
@@ -124,7 +131,7 @@ export const sqlConcat: TreeRule = {
   check(site, danger) {
     const { leaf, call, file, match } = site;
     if (!/^\w/.test(match.text)) return checkLiteral(leaf, file, danger);
-    const [argument] = (call && danger.inputs?.(site)) ?? call?.args ?? [];
+    const [argument] = danger.inputs?.(site) ?? call?.args ?? [];
     const parts = argument ? partsOf(unwrapped(argument), file) : [];
     return isSql(site, danger, parts) ? judge(parts, file, danger, leaf) : undefined;
   },

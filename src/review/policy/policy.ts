@@ -63,7 +63,7 @@ export async function applyPolicy(
 function relaxedByPlace(finding: Finding): Finding {
   const { traits, path, severity, source } = finding;
   if (!traits?.relaxedInTests) return finding;
-  if (isUnshipped(path) && source === 'rule') return lowered(finding, 'info', IN_TEST);
+  if ((isUnshipped(path) || traits.isInTest) && source === 'rule') return lowered(finding, 'info', IN_TEST);
   if (!blocks(severity)) return finding;
   if (isUnshipped(path)) return lowered(finding, 'minor', IN_TEST);
   return isChore(path) && !traits.isExposed ? lowered(finding, 'minor', IN_CHORE) : finding;

@@ -1,0 +1,19 @@
+import { reopenBlockComment } from '../fragment.js';
+import type { Language } from '../pack.js';
+import { dangers } from './dangers.js';
+import { examples } from './examples.js';
+import { syntax } from './syntax.js';
+
+const grammar = { name: 'csharp', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm' };
+
+export const csharp: Language = {
+  name: 'csharp',
+  files: [{ title: 'C#', grammar, path: /\.csx?$/i }],
+  syntax,
+  lineComment: '//',
+  longQuote: /"/g,
+  endsLineAtReturn: true,
+  mendFragment: reopenBlockComment,
+  dangers,
+  examples,
+};
