@@ -61,7 +61,9 @@ export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_
 
 /** Chores that a developer starts, with a developer's input. */
 export const isChore = (path: string): boolean =>
-  /^(scripts?|hack)\/|\.rake$|(^|\/)db\/\w*migrate\/[^/]+\.rb$/.test(path);
+  /^(scripts?|hack)\/|\.rake$|(^|\/)(db\/(\w*migrat\w+|seeds?|default|data)\b.*\.rb|([mM]igrations?|Schema)\/.+\.php)$/.test(
+    path,
+  );
 
 /** Code that only the project's own developers run. */
 export const isUnshipped = (path: string): boolean => isTestOrExample(path) || BUILD_FILE.test(path);

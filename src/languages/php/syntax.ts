@@ -24,6 +24,8 @@ function readCall({ name, receiver, args }: Call, reader: Reader): Part[] | unde
     case 'str_repeat':
     case 'array_keys':
       return reader.read(first);
+    case 'str_replace':
+      return reader.pieceOf(third);
     case 'array_fill':
       return reader.read(third);
     case 'array_map': {
@@ -114,7 +116,7 @@ export const syntax: Syntax = {
   },
   names: {
     harmless:
-      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|getTable(Name)?|get(Timestamp|Int|Id|Key)|integer|boolean)$/,
+      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|password_hash|getTable(Name|Prefix)?|getMorphClass|get(Timestamp|Int|Id|Key)|integer|boolean)$/,
     passing:
       /^([rl]trim|strto(lower|upper)|strval|realpath|basename|stripslashes|array_(values|unique|filter|merge)|__)$/,
     // WordPress keeps the names of its tables on `$wpdb`.
@@ -122,7 +124,8 @@ export const syntax: Syntax = {
     numericType: NUMBER_TYPE,
     input:
       /\$_(GET|POST|REQUEST|COOKIE|FILES)\b|\$_SERVER\[\s*.(HTTP_|QUERY_STRING|REQUEST_URI|PHP_SELF|PATH_INFO)|\$request(->(input|query|get|post|all|request|cookies?|headers?|json|string|get(Content|Query\w*|ParsedBody|Param))\b|->\w+$|\[)|\brequest\((['"]|\)->)|\b(Request|Input)::(input|get|query|all)\b|\bfilter_input\(|php:\/\/input|->input->(get|post)/,
-    setting: /^(\\?getenv|env|config)\(|^\$_ENV\b|^\$(this->)?(config|settings|cfg|conf)\b/,
+    setting:
+      /^(\\?getenv|env|config)\(|^\$_ENV\b|^\$(this->)?(config|settings|cfg|conf)\b|^\$this->\w*(Dir|Directory|Binary)$/,
   },
   operators: { '.': 'join', '+': 'number', '||': 'number', '&&': 'number', and: 'number' },
   scopeOf: wideScopeOf,

@@ -96,7 +96,7 @@ export const dangers: Dangers = {
     calls: /^(Marshal\.(load|restore)|(YAML|Psych)\.(unsafe_load(_file)?|load)|Oj\.(object_)?load)$/,
     inputs: ({ call }) =>
       /^(::)?(Marshal|YAML)$/.test(call?.receiver?.text ?? '') && call?.name !== 'load_file' ? [call?.args[0]] : [],
-    isSafe: ({ call }) => call?.keywords.has('mode') === true,
+    isSafe: ({ call }) => call?.receiver?.text === 'Oj' && call.args.length + call.keywords.size > 1,
     isDeliberate: () => true,
     isRoutine: ({ call }) => call?.name === 'load' && !call.receiver?.text.endsWith('Marshal'),
   },
@@ -112,7 +112,8 @@ export const dangers: Dangers = {
     candidates: /\brescue( +(::)?(StandardError|Exception))?( *=> *\w+)?[ \t]*[;\n]\s*end\b/g,
   },
   'debug-output': {
-    candidates: /(?<=^[ \t]*)((pp?|puts)[ (](?![ =<+|]|$)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
+    candidates:
+      /(?<=^[ \t]*)(pp?[ (](?![ =<+|]|$)|puts\b(?=.{0,200}\.inspect\b)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
     isSafe: ({ leaf, call }) => /^pp?$/.test(leaf.text) && (!call || field(call.node, 'block') !== undefined),
   },
 };

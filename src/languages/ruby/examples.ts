@@ -122,7 +122,7 @@ export const examples: Examples = {
     },
   },
   'debug-output': {
-    fires: { 'app/cart.rb': ['binding.pry', 'pp cart'] },
-    silent: { 'app/cart.rb': ['p = cart.price', 'logger.debug(cart)'] },
+    fires: { 'app/cart.rb': ['binding.pry', 'pp cart', 'puts cart.inspect'] },
+    silent: { 'app/cart.rb': ['p = cart.price', 'puts "Saved"', 'logger.debug(cart)'] },
   },
 };

@@ -127,7 +127,7 @@ export const syntax: Syntax = {
     printf: /^(Kernel\.)?(format|sprintf)$/,
     library: /^(File|Kernel)$/,
     constant:
-      /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name\w*|primary_key)|(\w+_)?id|lft|rgt)$/,
+      /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name\w*|primary_key)|(\w+_)?ids?|lft|rgt)$/,
     input:
       /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
     setting: /^(ENV\b|Rails\.(application|configuration)\.|(Settings?|RbConfig|Gem)(\.|::))/,
