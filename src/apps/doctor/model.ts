@@ -8,8 +8,10 @@ import type { ModelSession } from '../../llm/session.js';
 import type { Request } from '../../llm/wire/protocol.js';
 import { type Checkup, checkup } from './check.js';
 
-/** Where only the fact of a reply matters, and where a thinking model has to get as far as an answer. */
-const ALLOWANCE = { short: 256, whole: 4000 };
+/** Enough for a thinking model to get as far as its answer. */
+const WHOLE_ANSWER = 4000;
+/** Where only the fact of a reply matters. */
+const SHORT = { maxTokens: 256 };
 /** Each is a token for every model, and four bytes with its space. */
 const WORDS = ['cat', 'dog', 'sun', 'red', 'box', 'car', 'day', 'man', 'sea', 'top'];
 /** With room for an answer, a prompt this long needs the smallest window that a review can be split to fit. */
@@ -34,21 +36,21 @@ type Ask = (text: string, request?: Partial<Request>) => Promise<PaidReply | Mod
 
 /** Four small requests, made as a review makes them. None holds anything from the repository. */
 export async function* checkModel(session: ModelSession, model: Model): AsyncGenerator<Checkup> {
-  const { effort, maxOutputTokens = Infinity, mode } = session.config.review;
-  const ask: Ask = (text, { maxTokens = ALLOWANCE.short, ...rest } = {}) => {
+  const { effort, maxOutputTokens = WHOLE_ANSWER, mode } = session.config.review;
+  const ask: Ask = (text, settings) => {
     const request: Request = {
       system: 'You are being tested. Do exactly as you are asked, and be brief.',
       turns: [{ role: 'user', text }],
       tools: [],
       mayCallTools: false,
       effort,
-      maxTokens: Math.min(maxTokens, maxOutputTokens),
-      ...rest,
+      maxTokens: maxOutputTokens,
+      ...settings,
     };
     return callModel(session, model, request, { used: 0 }).catch(asFailure);
   };
 
-  const first = model.dead ?? (await ask('Say OK.'));
+  const first = model.dead ?? (await ask('Say OK.', SHORT));
   if (first instanceof ModelFailure) {
     const name = first.kind === 'not-found' ? 'model' : ABOUT_THE_KEY.includes(first.kind) ? 'key' : 'provider';
     yield checkup(name, 'fail', first.advice);
@@ -77,7 +79,7 @@ async function checkFormat(ask: Ask, model: Model): Promise<Checkup> {
   const question = 'There is no code to review. Answer with one JSON object whose key "findings" is an empty list.';
   const reply = await ask(question, {
     format: reviewFormat(),
-    maxTokens: ALLOWANCE.whole,
+    maxTokens: WHOLE_ANSWER,
   });
   if (reply instanceof ModelFailure) return checkup(name, 'fail', reply.advice);
   if (reply.fault || !readReview(reply.text)) {
@@ -93,14 +95,15 @@ async function checkFormat(ask: Ask, model: Model): Promise<Checkup> {
 }
 
 async function checkTools(ask: Ask, areNeeded: boolean): Promise<Checkup> {
-  const request = { tools: [READ_FILE], mayCallTools: true, maxTokens: ALLOWANCE.whole };
+  const request = { tools: [READ_FILE], mayCallTools: true };
   const reply = await ask('Call the tool read_file for the path README.md.', request);
   if (reply instanceof ModelFailure && reply.kind !== 'no-tools') return checkup('tools', 'fail', reply.advice);
   const isRefused = reply instanceof ModelFailure;
   if (!isRefused && reply.toolCalls.some((call) => call.name === READ_FILE.name)) {
     return checkup('tools', 'ok', 'The model called a tool.');
   }
-  const what = isRefused ? 'The server refuses tools' : 'The model did not call the tool that it was asked to';
+  const ending = !isRefused && reply.fault === 'cut-off' ? ' before its answer was cut off' : '';
+  const what = isRefused ? 'The server refuses tools' : `The model did not call the tool${ending}`;
   const remedy =
     'For deep mode, use a model that calls tools; llama.cpp also needs --jinja. The other modes work without.';
   return checkup('tools', areNeeded ? 'fail' : 'warn', `${what}. ${remedy}`);
@@ -110,7 +113,10 @@ async function checkWindow(ask: Ask, model: Model, shortCount: number): Promise<
   // Random, so that no cache has seen it and the server counts all of it.
   const filler = Array.from({ length: LONG_PROMPT_TOKENS }, () => WORDS[randomInt(WORDS.length)]).join(' ');
   const number = String(randomInt(10_000, 100_000));
-  const reply = await ask(`The number is ${number}.\n\n${filler}\n\nWhat is the number? Answer with the number alone.`);
+  const reply = await ask(
+    `The number is ${number}.\n\n${filler}\n\nWhat is the number? Answer with the number alone.`,
+    SHORT,
+  );
   const probe = `a prompt of about ${count(LONG_PROMPT_TOKENS, 'token')}`;
   if (reply instanceof ModelFailure) {
     if (reply.kind !== 'too-long') return checkup('window', 'fail', reply.advice);
