@@ -1,6 +1,6 @@
 import { count } from '../core/text.js';
 import { type Cost, likelyTokens, mostTokens, sizeOf } from './budget.js';
-import { exchange, RequestFailure } from './exchange.js';
+import { CallFailure, exchange } from './exchange.js';
 import { asFailure, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
 import { type Retries, withRetries } from './retry.js';
@@ -63,7 +63,7 @@ async function callAdapting(session: ModelSession, model: Model, request: Reques
       if (wanted < request.maxTokens) model.maxOutput = maxTokens;
       return reply;
     } catch (error) {
-      if (!(error instanceof RequestFailure)) throw error;
+      if (!(error instanceof CallFailure)) throw error;
       learnLimits(model, error, maxTokens);
       if (allowanceFor(model, bytes, wanted) < maxTokens) continue;
       const cure = error.cures.find((quirk) => !quirks.has(quirk));
@@ -77,7 +77,7 @@ async function callAdapting(session: ModelSession, model: Model, request: Reques
   }
 }
 
-function learnLimits(model: Model, { limits }: RequestFailure, refused: number): void {
+function learnLimits(model: Model, { limits }: CallFailure, refused: number): void {
   if (limits?.window) model.window = Math.min(model.window, limits.window);
   else if (limits?.blamesAllowance) {
     const smaller = [limits.output ?? Infinity, ...SMALLER_ALLOWANCES].find((allowance) => allowance < refused);

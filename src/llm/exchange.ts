@@ -10,7 +10,7 @@ import type { Quirk } from './wire/protocol.js';
 import { NoResponse, type Received } from './wire/transport.js';
 
 /** A request that failed, with the server's hints on what might work instead. */
-export class RequestFailure extends ModelFailure {
+export class CallFailure extends ModelFailure {
   waitMs?: number;
   cures: Quirk[] = [];
   limits?: StatedLimits;
@@ -96,10 +96,10 @@ async function failure(
   kind: FailureKind,
   said: string,
   credentials: readonly string[] = [],
-): Promise<RequestFailure> {
+): Promise<CallFailure> {
   // The general redaction passes over keys that are plain words, and knows nothing of tokens that an SDK fetched.
   const keys = [model.endpoint.apiKey, ...credentials].filter((key) => key.length > 3);
   const keyless = keys.reduce((text, key) => text.replaceAll(key, '***'), said);
   const safe = oneLine(await session.clip(keyless, 2000));
-  return new RequestFailure(kind, safe ? `${model.name}: ${truncate(safe, 240)}` : model.name);
+  return new CallFailure(kind, safe ? `${model.name}: ${truncate(safe, 240)}` : model.name);
 }

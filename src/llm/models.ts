@@ -45,7 +45,7 @@ export function newModel(name: string, provider: Provider, endpoint: Endpoint, d
   };
 }
 
-export interface Access {
+export interface ProviderAccess {
   /** The `api-key` and `base-url` inputs. They belong to the primary provider and reach no other. */
   apiKey?: string;
   baseUrl?: string;
@@ -53,7 +53,7 @@ export interface Access {
 }
 
 /** The primary model, then its fallbacks. One that lacks a key, URL or name is dead from the start. */
-export function resolveModels(config: Config, access: Access): Model[] {
+export function resolveModels(config: Config, access: ProviderAccess): Model[] {
   const primary = config.provider;
   if (primary === 'none') return [];
   const wanted = [primaryModelName(config) ?? '', ...config.fallbackModels].map((entry) =>
@@ -68,7 +68,7 @@ export function resolveModels(config: Config, access: Access): Model[] {
   });
 }
 
-function resolveEndpoint(provider: Provider, { apiKey, baseUrl, env }: Access): Endpoint {
+function resolveEndpoint(provider: Provider, { apiKey, baseUrl, env }: ProviderAccess): Endpoint {
   return {
     env,
     apiKey: apiKey?.trim() || firstSet(env, provider.keyVariables),

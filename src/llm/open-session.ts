@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
 import { Budget } from './budget.js';
 import { createEmbedder } from './embed.js';
-import { type Access, type Model, resolveModels } from './models.js';
+import { type Model, type ProviderAccess, resolveModels } from './models.js';
 import { createRedactor } from './redaction.js';
 import type { ModelSession } from './session.js';
 import { createSender } from './wire/transport.js';
@@ -14,7 +14,7 @@ const SILENCE_MS = 290_000;
 /** The example workflows stop at 20 minutes, and what was found until now must be published before that. */
 const RUN_MS = 15 * 60_000;
 
-export interface SessionOptions extends Access {
+export interface SessionOptions extends ProviderAccess {
   config: Config;
   /** What earlier runs on this pull request used of the caps. */
   spent: { tokens: number; dollars: number };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withCancellation } from '../core/cancellation.js';
-import { RequestFailure } from './exchange.js';
+import { CallFailure } from './exchange.js';
 import type { FailureKind } from './failure.js';
 import type { Model } from './models.js';
 import type { ModelSession } from './session.js';
@@ -33,7 +33,7 @@ export async function withRetries<Result>(
       try {
         return await attempt();
       } catch (failure) {
-        if (!(failure instanceof RequestFailure) || failure === model.dead) throw failure;
+        if (!(failure instanceof CallFailure) || failure === model.dead) throw failure;
         if (LASTING.includes(failure.kind)) model.dead = failure;
         if (!PASSING.includes(failure.kind)) throw failure;
 

@@ -3,7 +3,7 @@ import { count, paragraphs } from '../core/text.js';
 import { fence } from './prompt-text.js';
 import { redactPrompt } from './redaction.js';
 import type { ModelSession } from './session.js';
-import type { Format, Request } from './wire/protocol.js';
+import type { AnswerFormat, Request } from './wire/protocol.js';
 
 /** Thinking counts against it. A model that takes less says so, and is then asked for less. */
 const FULL_ANSWER = 32_000;
@@ -16,7 +16,7 @@ export interface Task<Value> {
   user: string;
   /** The parts of `user` that were made from redacted text, such as numbered code. All the rest is masked here. */
   redacted?: readonly string[];
-  format?: Format;
+  format?: AnswerFormat;
   /** Plain data, or undefined when the text is not an answer. */
   read(text: string): Value | undefined;
   tools?: readonly Tool[];

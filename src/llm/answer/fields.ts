@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { itemsOf } from '../wire/parts.js';
-import type { Format } from '../wire/protocol.js';
+import type { AnswerFormat } from '../wire/protocol.js';
 import { findJson } from './json.js';
 
 // One schema does two jobs. What it puts out is what the model is asked for; what it takes in is far looser.
@@ -38,7 +38,7 @@ export function listOf<Item extends z.ZodType>(item: Item) {
 const PORTABLE_KEYWORDS = ['type', 'properties', 'items', 'enum', 'anyOf'];
 
 /** The subset of JSON Schema that every provider takes: all keys required, no others allowed, no bounds. */
-export function formatOf(name: string, schema: z.ZodType): Format {
+export function formatOf(name: string, schema: z.ZodType): AnswerFormat {
   const { $schema: _, ...portable } = z.toJSONSchema(schema, {
     override({ jsonSchema: node }) {
       for (const keyword of Object.keys(node)) if (!PORTABLE_KEYWORDS.includes(keyword)) delete node[keyword];

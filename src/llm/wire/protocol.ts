@@ -38,7 +38,7 @@ export type Turn =
   | { role: 'tools'; replay: unknown[]; results: ToolResult[] };
 
 /** A request for structured output. */
-export interface Format {
+export interface AnswerFormat {
   name: string;
   schema: Record<string, unknown>;
 }
@@ -48,7 +48,7 @@ export type Effort = NonNullable<Config['review']['effort']>;
 export interface Request {
   system: string;
   turns: Turn[];
-  format?: Format;
+  format?: AnswerFormat;
   /** They stay listed once the model has to answer, because some providers refuse a changed history. */
   tools: Omit<Tool, 'run'>[];
   mayCallTools: boolean;

@@ -4,7 +4,7 @@ import { type Rejection, SEVERITIES, SEVERITY_ALIASES } from '../../../core/find
 import { formatOf, identifier, listOf, numeric, oneOf, text, yesOrNo } from '../../../llm/answer/fields.js';
 import { findJson } from '../../../llm/answer/json.js';
 import { ifValid, itemsOf } from '../../../llm/wire/parts.js';
-import type { Format } from '../../../llm/wire/protocol.js';
+import type { AnswerFormat } from '../../../llm/wire/protocol.js';
 
 const line = numeric(z.int().positive());
 const severity = oneOf(SEVERITIES, { ...SEVERITY_ALIASES, blocker: 'critical', warning: 'minor', nit: 'info' });
@@ -38,7 +38,7 @@ const answerSchema = z.object({
 });
 
 /** The form to ask for. Keys that the call has no use for are left out, since a schema is paid for as input. */
-export function reviewFormat({ hasEarlier = true, hasRubrics = true } = {}): Format {
+export function reviewFormat({ hasEarlier = true, hasRubrics = true } = {}): AnswerFormat {
   const claim = hasEarlier ? claimSchema : claimSchema.omit({ sameAs: true });
   const unused = [!hasEarlier && 'resolved', !hasRubrics && 'rubrics'];
   const keys = Object.entries({ ...answerSchema.shape, findings: z.array(claim) });
