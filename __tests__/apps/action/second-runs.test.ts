@@ -112,6 +112,19 @@ describe('what a run leaves behind is healed by the next:', () => {
     expect(pull.threads).toHaveLength(2);
   });
 
+  test('a reply that was posted twice', async () => {
+    const { run, pull, replies } = await scenario({ head: { 'src/run.js': EVAL } });
+    await run();
+    const [thread] = pull.threads;
+    pull.comment('maintainer', '/ai-review help');
+    pull.reply('maintainer', thread, '/ai-review dismiss');
+    await run();
+    pull.comment(ACTIONS_BOT, replies()[0]);
+    pull.reply(ACTIONS_BOT, thread, thread.comments[2].body);
+    await run();
+    expect([replies().length, thread.comments.length]).toEqual([1, 3]);
+  });
+
   test.each([
     [
       'a pending review',

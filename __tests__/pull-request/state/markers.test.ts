@@ -117,7 +117,8 @@ describe('fitting', () => {
     const idsOf = (kind) => findings.filter((_, index) => index % 4 === kind).map(({ id }) => id);
     const kept = new Set(fitted.findings.map(({ id }) => id));
     expect([...idsOf(0), ...idsOf(1)].filter((id) => !kept.has(id))).toEqual([]);
-    expect(idsOf(3).filter((id) => kept.has(id))).toEqual([]);
+    // What room is left goes to open findings before fixed ones.
+    expect([idsOf(2).every((id) => kept.has(id)), idsOf(3).every((id) => kept.has(id))]).toEqual([true, false]);
   });
 
   test.each(['minor', 'major'])("3,000 %s findings of a rule displace neither the cache nor a model's", (severity) => {

@@ -69,13 +69,13 @@ export async function publish(first: PublishInput, publisher: Publisher): Promis
     if (toggle) await attempt(() => host.setResolved?.(toggle.thread, toggle.resolve));
     await attempt(() => host.updateInlineComment(commentId, body));
   }
-  for (const id of plan.duplicateThreads) await attempt(() => host.deleteInlineComment(id));
+  for (const id of plan.duplicateInlineComments) await attempt(() => host.deleteInlineComment(id));
   for (const id of plan.liftedBlocks) {
     await attempt(() => host.dismissReview(number, id, 'No blocking finding is open any more.'));
   }
   const summary = plan.summary(await respond(publisher.commands, input, publisher, attempt));
   if (summary) await writeSummary(host, number, summary);
-  for (const id of plan.duplicateSummaries) await attempt(() => host.deleteComment(id));
+  for (const id of plan.duplicateComments) await attempt(() => host.deleteComment(id));
 
   const report = publishedReport(input);
   if (input.config.checkRun) await attempt(() => publishCheckRun(host, { ...input, report }));

@@ -16,11 +16,11 @@ export interface PublishPlan {
   staleApprovals: number[];
   review?: NewReview;
   threads: ThreadUpdate[];
-  duplicateThreads: number[];
+  duplicateInlineComments: number[];
   liftedBlocks: number[];
   /** It also records the commands that were acknowledged meanwhile, each with its head. */
   summary(acknowledged: Record<string, string>): SummaryWrite | undefined;
-  duplicateSummaries: number[];
+  duplicateComments: number[];
 }
 
 export function planPublication(input: PublishInput): PublishPlan {
@@ -35,13 +35,15 @@ export function planPublication(input: PublishInput): PublishPlan {
     staleApprovals: wantedVerdict(input) === 'APPROVE' ? [] : own.approvals.map(idOf),
     review,
     threads: updates,
-    duplicateThreads: duplicates,
+    duplicateInlineComments: [...duplicates, ...own.repeatedReplies.filter(({ inThread }) => inThread).map(idOf)],
     liftedBlocks: report.decision === 'REQUEST_CHANGES' ? [] : own.blocks.map(idOf),
     summary: (acknowledged) => {
       const state = { ...input.state, commands: { ...input.state.commands, ...acknowledged } };
       return planSummary({ ...input, state }, { inline, unposted, followsReview: review !== undefined });
     },
-    duplicateSummaries: own.summaries.slice(1).map(idOf),
+    duplicateComments: [...own.summaries.slice(1), ...own.repeatedReplies.filter(({ inThread }) => !inThread)].map(
+      idOf,
+    ),
   };
 }
 

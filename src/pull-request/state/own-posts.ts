@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.js';
 import type { Conversation, Post, PostedReview, Thread } from '../../core/conversation.js';
 import type { FindingText } from '../../review/history.js';
 import { emptyState, type FindingRecord, isBlocking, type Spending, type State } from '../../review/state.js';
@@ -51,6 +52,8 @@ export interface OwnPosts {
   otherBlockStands: boolean;
   /** The commands that have a reply, each with the head that it was given on. */
   replied: Map<string, string>;
+  /** Later replies to a command that has one, left by runs that raced. */
+  repeatedReplies: { id: number; inThread: boolean }[];
   /** A reviewer with another `id` is at work here too. */
   hasSibling: boolean;
 }
@@ -79,9 +82,13 @@ export function findOwnPosts(conversation: Conversation, reviewer: string, insta
     return [{ ...own, text: shared ? restoreText(shared, visibleText(comment.body)) : readReleasedText(comment.body) }];
   });
   // Replies belong to no instance, so that two workflows do not both answer one command.
-  const replies = [...conversation.comments, ...conversation.threads.flatMap((thread) => thread.comments)].flatMap(
-    (post) => payloadOf('reply', post, '') ?? [],
-  );
+  const repliesAmong = (posts: Post[], inThread: boolean) =>
+    posts.flatMap((post) => {
+      const payload = payloadOf('reply', post, '');
+      return payload ? { ...payload, id: post.id, inThread } : [];
+    });
+  const inThreads = conversation.threads.flatMap((thread) => thread.comments);
+  const replies = [...repliesAmong(conversation.comments, false), ...repliesAmong(inThreads, true)];
   const stored = newestOf(
     summaries.flatMap((post) => {
       const payload = payloadOf('summary', post);
@@ -108,6 +115,7 @@ export function findOwnPosts(conversation: Conversation, reviewer: string, insta
     countedVerdict: verdicts.at(-1)?.state,
     otherBlockStands: lastOther?.state === 'CHANGES_REQUESTED',
     replied: new Map(replies.map((reply) => [reply.command, reply.head])),
+    repeatedReplies: [...groupBy(replies, ({ command }) => command).values()].flatMap((same) => same.slice(1)),
     hasSibling: conversation.comments.some(
       (post) =>
         post.author === reviewer && hasAnyMarker(post.body) && !isOwn('summary', post) && !isOwn('reply', post, ''),
