@@ -151,6 +151,11 @@ describe('across a change', () => {
     expect((await redactFiles(files)).flatMap(textsOf)).toEqual([`log("${REDACTED}")`, `DB_PASSWORD=${REDACTED}`]);
   });
 
+  test('a generated password that reads like words by chance is one of its values', async () => {
+    const wordy = ['carWkVnYuh', 'AuyOXENqvi'].join('');
+    expect(await secretValues([addedFile('a.py', `password = "${wordy}"`)])).toEqual([wordy]);
+  });
+
   test('its values keep a bare password out of a title', async () => {
     const other = randomText(19);
     expect(await redact(`Use ${password} for ${other}`, await secretValues(files))).toBe(

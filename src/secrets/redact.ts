@@ -140,10 +140,16 @@ function distinctiveValues(matches: Match[], text: string, path: string): string
   return matches.flatMap((match) =>
     partsOf(match)
       .map((part) => text.slice(part.start, part.end))
-      .filter((value) =>
-        match.confidence === 'possible' ? value.length >= 12 && looksRandom(value) : /[^a-z]/.test(value),
-      )
+      .filter((value) => (match.confidence === 'possible' ? isUnlikeCode(value) : /[^a-z]/.test(value)))
       .filter((value) => !isStatement(value)),
+  );
+}
+
+/** The longer a random value is, the more of it can look like words before it might be a name. */
+function isUnlikeCode(value: string): boolean {
+  return (
+    (value.length >= 12 && looksRandom(value)) ||
+    (/^(?=.*[a-z])(?=.*[A-Z])[a-zA-Z\d]{16,}$/.test(value) && wordShare(value) < 0.85)
   );
 }
 

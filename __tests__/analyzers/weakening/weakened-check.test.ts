@@ -300,6 +300,7 @@ test.each([
   ['a.test.js', JS('   expect(a).toBe(1);\n-  expect(a).toBe(1);')],
   ['test_a.py', '-@pytest.mark.skip\n+@pytest.mark.skipif(WINDOWS)\n def test_a():\n     assert a()'],
   ['src/a.js', JS('-  assert(a);')],
+  ['test_a.py', ' \n-@skip\n-def test_a():\n-    assert a()'],
   ['a.test.js', JS('-  run();\n-  assert(a, b);\n+run();\n+  assert(\n+    a,\n+    b,\n+  );')],
   ['a.test.js', ` \n-it${'.a(b)'.repeat(90)} assert(true${' '.repeat(400)}x`],
   ['test_a.py', ' def test_a():\n-    """It should be so."""\n-    expect = not expect\n     assert a()'],

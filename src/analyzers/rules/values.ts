@@ -23,7 +23,7 @@ import type { Hit } from './rule.js';
 const MAX_EXPRESSION = 400;
 const MAX_NAME = 80;
 const MAX_HOPS = 3;
-const NUMBER_TYPE = /^(: *)?(number|bigint|boolean|int|float|bool)$/;
+const NUMBER_TYPE = /^(: *)?(Optional\[)?(number|bigint|boolean|int|float|bool)(\]| *\| *(None|null|undefined))?$/;
 
 /** What reaches the dangerous place at a site, and the values in it that the language's cleaners leave unsafe. */
 export function inputsAt(site: Site, danger: Danger, separator = ''): { parts: Part[]; values: Value[] } {

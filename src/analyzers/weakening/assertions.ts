@@ -1,4 +1,5 @@
 import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings } from './edit.js';
+import { runs } from './skips.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
 
@@ -55,7 +56,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     // Its lines stand, but in a comment or without the mark that made them a test.
     const isDisowned = asserted.length > 0 && !later.has(block) && !removed.has(block.index) && !addsCode;
     const [first] = isDisowned ? code : lost;
-    if (!first) return [];
+    if (!first || !runs(block, old)) return [];
     const deleted = code.filter(({ index }) => removed.has(index));
     const subject = [block.name, ...deleted.map(({ text }) => text)].join('\n');
     if (rest.isGone(subject)) return [];

@@ -60,7 +60,7 @@ function isMark(text: string): boolean {
   return SKIPS.test(code) || EXPECTS_FAILURE.test(code);
 }
 
-function runs(block: TestBlock | undefined, suite: Suite): boolean {
+export function runs(block: TestBlock | undefined, suite: Suite): boolean {
   return marksOf(block, suite).length === 0 && (!block || runs(block.parent, suite));
 }
 
