@@ -45,6 +45,7 @@ export const examples: Examples = {
       "$marks = implode(',', array_fill(0, count($ids), '?'));\n$pdo->prepare(\"DELETE FROM users WHERE id IN ($marks)\");",
       '$db->query("DELETE FROM users WHERE id IN (" . implode(\',\', array_map(\'intval\', $ids)) . ")");',
       "User::whereRaw('name = ?', [$request->name])->where('age', $request->age);",
+      '$db->exec("UPDATE users SET hash = \'" . password_hash($secret, PASSWORD_BCRYPT) . "\'");',
       '$wpdb->get_row($wpdb->prepare("SELECT * FROM {$wpdb->prefix}users WHERE id = %d", $id));',
       "$by = in_array($_GET['by'], ['name', 'age']) ? $_GET['by'] : 'id';\n$db->query(\"SELECT * FROM users ORDER BY $by\");",
       "$db->query('SELECT * FROM users WHERE name = $name');",

@@ -38,7 +38,12 @@ export const examples: Examples = {
         'db.execute("SELECT * FROM users WHERE name = \'%s\'" % [name])',
       ],
     },
-    lowered: { 'app/models/stats.rb': ['connection.select_value("SELECT count(*) FROM #{table}")'] },
+    lowered: {
+      'app/models/stats.rb': [
+        'connection.select_value("SELECT count(*) FROM #{table}")',
+        'db.query("DELETE FROM clicks WHERE message <= #{newest["number"]}")',
+      ],
+    },
     silent: {
       'app/models/user.rb': [
         'User.where("name = ?", params[:name])',
@@ -48,6 +53,7 @@ export const examples: Examples = {
         'User.where("age > #{params[:age].to_i} AND team_id = #{team.id}")',
         'User.where("#{Team.table_name}.name = #{connection.quote(name)}")',
         'def by\n  %w[name age].include?(params[:by]) ? params[:by] : "id"\nend\n\ndef index\n  User.order("#{by} DESC")\nend',
+        'by = User.column_names.include?(params[:by]) ? params[:by] : "id"\nUser.order("#{by} DESC")',
         'way = if params[:up] then "ASC" else "DESC" end\nUser.order("name #{way}")',
         'db.exec_params("SELECT * FROM users WHERE name = $1", [name])',
         'User.where("id IN (#{params[:ids].map(&:to_i).join(",")})")',

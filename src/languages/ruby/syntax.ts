@@ -38,6 +38,7 @@ function readBranches(node: Node, reader: Reader): Part[] {
 function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
   if (/^(raise|fail)$/.test(name)) return [];
   if (name === 'new') return /^(String|Array|Pathname)$/.test(receiver?.text ?? '') ? reader.all(args) : undefined;
+  if (name === 'send' && args[0]?.text.startsWith(':sanitize_')) return [CONSTANT];
   if (name === 'presence_in') return reader.pieceOf(args[0]);
   if (name === 'sql' && receiver?.text === 'Arel') return reader.read(args[0]);
   if (/^(Rails\.env|self\.class\.name)$/.test(node.text)) return [CONSTANT];
@@ -118,7 +119,7 @@ export const syntax: Syntax = {
   names: {
     // Active Record's ids are numbers, and a relation's `to_sql` has its values quoted.
     harmless:
-      /^(to_[ifd]|Integer|Float|(\w+_)?ids?|lft|rgt|ppid|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
+      /^(to_[ifd]|Integer|Float|(\w+_)?ids?|lft|rgt|ppid|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(column|attribute)_names|database_name|current_database|base_class|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
     passing:
       /^(to_s|to_sym|to_a|squish|strip_heredoc|chomp|dup|(down|up)case|presence|compact|uniq|flatten|sort|expand_path|basename|Array)$/,
     picking: /^(fetch|first|last|keys|values|detect|find|sample)$/,
@@ -127,9 +128,11 @@ export const syntax: Syntax = {
     printf: /^(Kernel\.)?(format|sprintf)$/,
     library: /^(File|Kernel)$/,
     constant:
-      /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name\w*|primary_key)|(\w+_)?ids?|lft|rgt)$/,
+      /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name\w*|primary_key)|base_class|(\w+_)?ids?|lft|rgt)$/,
     input:
       /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
+    // Without quotes, text from a record or a table would be a syntax error at its first use.
+    likeNumber: /[.[(]|^(id|size|count)$/,
     setting: /^(ENV\b|Rails\.(application|configuration)\.|(Settings?|RbConfig|Gem)(\.|::))/,
   },
   operators: { '<<': 'join', '*': 'repeat', '%': 'format', '|': 'either', '&': 'unknown', '-': 'unknown' },
@@ -152,5 +155,5 @@ export const syntax: Syntax = {
     return test?.name === 'in?' ? [test.receiver, test.args[0]] : [];
   },
   validation: (name) =>
-    `\\b(if|unless)\\b[^\\n]{0,120}((include|key|match|member|valid\\w{0,30})\\?[( ]${name}(?!\\w)|(?<!\\w)${name}( [=!]~|\\.(in|match)\\?)|/ [=!]~ ${name}(?!\\w))`,
+    `\\b(if|unless)\\b[^\\n]{0,120}((include|key|match|member|valid\\w{0,30})\\?[( ]${name}(?!\\w)|(?<!\\w)${name}( [=!]~|\\.(in|match)\\?)|/ [=!]~ ${name}(?!\\w))|(include|key)\\?\\(${name}\\) \\?`,
 };
