@@ -25,6 +25,10 @@ inputs:
     description: How hard the model thinks, one of none, minimal, low, medium, high, xhigh and max.
   config-path:
     description: The config file's path on the base branch, if it is not .ai-review.yml.
+  config:
+    description: Settings as YAML text. They lie beneath the repository's own config file, so a shared workflow can carry a policy.
+  config-token:
+    description: A token that can read the repositories which extends names. Without it, github-token is used.
   log-only:
     description: With true, nothing is posted and no finding fails the step.
   fail-on-coverage:

@@ -54,7 +54,7 @@ test('no file imports itself, however indirectly', () => {
 test.each([
   ['hosts import only core', /^src\/hosts\//, /^src\/(?!hosts|core)/],
   ['only a host knows its API', /^src\/(?!hosts)/, /^(@octokit|src\/hosts\/\w+\/)/],
-  ['only apps choose a host', /^src\/(?!apps)/, /^src\/hosts\/registry/],
+  ['only apps and their door choose a host', /^src\/(?!apps|index)/, /^src\/hosts\/registry/],
   ['only the Action imports @actions', /^src\/(?!apps\/action)/, /^@actions\//],
   ['only src/llm imports the SDK of a provider', /^src\/(?!llm)/, /^(openai|@anthropic-ai|@aws-sdk|google-auth)/],
   ['apps start a review through the door', /^src\/apps\//, /^src\/review\/review\.ts/],

@@ -9,6 +9,7 @@ import { cancellable } from './core/cancellation.js';
 import { UserError } from './core/errors.js';
 import type { Report } from './core/report.js';
 import type { ReviewOptions } from './core/review-options.js';
+import { remoteReader } from './hosts/registry.js';
 import { limitTo } from './local/paths.js';
 import type { PullRequestReviewOptions } from './pull-request/request.js';
 import { type Review, runReview } from './review/review.js';
@@ -26,7 +27,7 @@ export interface LocalRequest {
   cwd: string;
   access: ModelAccess;
   /** Where to find the settings and what to lay over them, or settings that are loaded already. */
-  config: Pick<ConfigRequest, 'path' | 'file' | 'overrides'> | LoadedConfig;
+  config: Pick<ConfigRequest, 'path' | 'file' | 'overrides' | 'readRemote'> | LoadedConfig;
   sarif?: Imports['logs'];
   /** Review only these files and folders, named from `cwd`. */
   paths?: readonly string[];
@@ -99,7 +100,15 @@ export async function reviewPullRequest(options: PullRequestReviewOptions) {
 
 async function setUpLocalRun(change: LocalChange, request: LocalRequest, options = {}): Promise<Run> {
   const { cwd, access, config, sarif = [], paths = [] } = request;
-  const settings = 'config' in config ? config : await loadSettings({ ...config, trusted: change.trusted, change });
+  const settings =
+    'config' in config
+      ? config
+      : await loadSettings({
+          readRemote: remoteReader(undefined, access.env),
+          ...config,
+          trusted: change.trusted,
+          change,
+        });
   // Finding the root takes a process, and a plain review has no use for it.
   const needsRoot =
     sarif.length + paths.length > 0 ||

@@ -7,12 +7,15 @@ const load = (files, request = {}) => loadConfig({ trusted: makeTree(files), rul
 
 describe('finding the file', () => {
   test('no file means defaults', async () => {
-    expect(await load({})).toEqual({ config: makeConfig(), path: '.ai-review.yml' });
+    expect(await load({})).toMatchObject({ config: makeConfig(), paths: expect.arrayContaining(['.ai-review.yml']) });
   });
 
   test('.yaml is read too', async () => {
     const loaded = await load({ '.ai-review.yaml': 'logOnly: true' });
-    expect(loaded).toEqual({ config: makeConfig({ logOnly: true }), path: '.ai-review.yaml' });
+    expect(loaded).toMatchObject({
+      config: makeConfig({ logOnly: true }),
+      paths: expect.arrayContaining(['.ai-review.yaml']),
+    });
   });
 
   test('a named path must exist', async () => {
@@ -22,7 +25,10 @@ describe('finding the file', () => {
 
   test('a named path that the change adds is not yet trusted', async () => {
     const change = makeChange([addedFile('ci/r.yml', 'logOnly: true')]);
-    expect(await load({}, { path: 'ci/r.yml', change })).toEqual({ config: makeConfig(), path: 'ci/r.yml' });
+    expect(await load({}, { path: 'ci/r.yml', change })).toMatchObject({
+      config: makeConfig(),
+      paths: expect.arrayContaining(['ci/r.yml']),
+    });
   });
 
   test("an explicit file, here in UTF-16, replaces the repository's", async () => {
@@ -34,7 +40,9 @@ describe('finding the file', () => {
 describe('an invalid config on the base', () => {
   const base = { '.ai-review.yml': 'logOnyl: true' };
   const edit = (text, fields = {}) =>
-    makeChange([{ ...makeFile('.ai-review.yml', []), ...fields }], { after: makeTree({ '.ai-review.yml': text }) });
+    makeChange([{ ...makeFile('.ai-review.yml', []), ...fields }], {
+      after: makeTree(fields.status ? {} : { '.ai-review.yml': text }),
+    });
 
   test('fails other changes', async () => {
     await expect(load(base, { change: makeChange([addedFile('a.js', '1')]) })).rejects.toThrow('.ai-review.yml:1:1');
@@ -47,7 +55,7 @@ describe('an invalid config on the base', () => {
   ])('gives defaults to a change that %s it', async (_, fields) => {
     const loaded = await load(base, { change: edit('logOnly: true', fields) });
     expect(loaded.config).toEqual(makeConfig());
-    expect(loaded.repairing).toContain('logOnyl');
+    expect(loaded.repairing.why).toContain('logOnyl');
   });
 
   test('fails a failed repair with the fault that remains', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { ConfigError } from '../../src/config/error.js';
-import { parseConfig } from '../../src/config/parse.js';
 import { makeConfig } from '../support/builders.js';
+import { parseConfig } from './read.js';
 
 const ruleIds = ['secret', 'no-eval', 'sql-concat', 'debug-output'];
 const parse = (text) => parseConfig(text, 'c.yml', ruleIds);

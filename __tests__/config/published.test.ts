@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
-import { parseConfig } from '../../src/config/parse.js';
 import { renderConfig } from '../../src/render/config.js';
 import { projectRoot } from '../support/run.js';
+import { parseConfig } from './read.js';
 
 const read = (path) => readFileSync(join(projectRoot, path), 'utf8');
 const example = read('.ai-review.yml.example');

@@ -6,7 +6,7 @@ import { SyntaxParser } from '../../src/languages/parser.js';
 import { codeDigest } from '../../src/review/track/code-map.js';
 import { makeConfig, makeFinding } from '../support/builders.js';
 
-const settings = { config: makeConfig(), path: '.ai-review.yml' };
+const settings = { config: makeConfig(), paths: ['.ai-review.yml'] };
 const grounds = { settings, parser: new SyntaxParser(), knownSecrets: [] };
 
 /** Plans the findings of a review of `reviewed` for the file as it is `now`. */

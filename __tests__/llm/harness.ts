@@ -38,7 +38,7 @@ export const makeBrief = (fields: Partial<Brief> = {}): Brief => ({
   otherPaths: [],
   title: 'Simplify the total',
   description: '',
-  policy: { files: [] },
+  guidelines: [],
   codeContext: makeCodeContext(),
   guidance: [],
   earlier: [],

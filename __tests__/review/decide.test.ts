@@ -4,7 +4,7 @@ import { Ledger, MODEL_CHECK } from '../../src/core/ledger.js';
 import { decide } from '../../src/review/decide.js';
 import { reasonsForPeople } from '../../src/review/for-people.js';
 import { outdatedPaths } from '../../src/review/model/plan.js';
-import { makeConfig, makeFile } from '../support/builders.js';
+import { makeChange, makeConfig, makeFile } from '../support/builders.js';
 
 const assessment = (fields = {}) => ({
   patches: ['p'],
@@ -30,8 +30,12 @@ async function rule({
 }) {
   const { unseen = [], reviewed = files, addsIgnoreComment } = facts;
   const config = makeConfig({ autoApprove: { enabled: true }, ...given });
-  const settings = { config, path: 'ci/review.yml' };
-  const forPeople = await reasonsForPeople({ settings }, { files, reviewed, unseen }, { addsIgnoreComment });
+  const settings = { config, paths: ['.ai-review.yml', 'ci/review.yml'] };
+  const forPeople = await reasonsForPeople(
+    { settings, change: makeChange(files) },
+    { files, reviewed, unseen },
+    { addsIgnoreComment },
+  );
   const ledger = new Ledger(
     coverage ? [{ path: 'a', check: MODEL_CHECK, result: 'missed', gap: { cause: GAPS[coverage] } }] : [],
   );

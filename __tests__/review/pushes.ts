@@ -46,7 +46,7 @@ export async function openPushes({ script, config: settings = {}, isFork = false
     });
     const run = await setUpRun({
       change,
-      settings: { config, path: '.ai-review.yml' },
+      settings: { config, paths: ['.ai-review.yml'] },
       access: { env: { AI_REVIEW_CACHE_DIR: root }, apiKey: 'a-key-for-the-tests', baseUrl: model?.url },
       repository: 'acme/shop',
       imports: { logs: sarif, root },

@@ -67,7 +67,7 @@ export class Workspace {
   async prompt(): Promise<string> {
     const config = configSchema.parse({ review: { mode: 'context' } });
     const change = await openLocalChange({ cwd: this.dir, env, base: 'HEAD~1', head: 'HEAD' });
-    const settings = { config, path: '.ai-review.yml' };
+    const settings = { config, paths: ['.ai-review.yml'] };
     return previewChange(change, {
       cwd: this.dir,
       access: { env: { ...env, AI_REVIEW_CACHE_DIR: this.#cacheDir } },

@@ -19,7 +19,10 @@ if (!casesPath) throw new Error('Give a file of cases, such as bench/index/decid
 const cases = readFileSync(casesPath, 'utf8').trim().split('\n');
 const env = { PATH: process.env.PATH };
 const mode = process.env.MODE ?? 'context';
-const config = { config: configSchema.parse({ review: { mode }, index: { policy: 'none' } }), path: '.ai-review.yml' };
+const config = {
+  config: configSchema.parse({ review: { mode }, index: { policy: 'none' } }),
+  paths: ['.ai-review.yml'],
+};
 
 const results: { tokens: number; excerptTokens: number; isShown?: boolean }[] = [];
 for (const { repo, commit, places } of cases.map((line) => caseSchema.parse(JSON.parse(line)))) {

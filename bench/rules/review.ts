@@ -59,7 +59,7 @@ async function reviewFolder(name: string, folder: string, language?: string): Pr
     linguistAttributes: async () => new Map(),
     close: async () => {},
   };
-  const config = { config: configSchema.parse(pack ? { rules: { secret: 'off' } } : {}), path: '.ai-review.yml' };
+  const config = { config: configSchema.parse(pack ? { rules: { secret: 'off' } } : {}), paths: ['.ai-review.yml'] };
   const { report } = await reviewChange(change, { cwd: folder, access: { env: {} }, config });
   const { findings } = report;
   const reviewed = report.files.filter(({ status }) => status !== 'skipped');

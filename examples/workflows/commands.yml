@@ -14,9 +14,10 @@ permissions:
 jobs:
   # Never name this job ai-review: it is often skipped, and a skipped job satisfies a required check of its name.
   ai-review-commands:
+    # It wakes for a command, and for a reply in a thread, which review.answerReplies may answer.
     if: >-
       (github.event.issue.pull_request || github.event.pull_request) &&
-      contains(github.event.comment.body, '/ai-review') &&
+      (contains(github.event.comment.body, '/ai-review') || github.event.comment.in_reply_to_id) &&
       github.event.comment.user.type != 'Bot'
     runs-on: ubuntu-latest
     timeout-minutes: 20

@@ -7,7 +7,7 @@ export interface AnalyzerInput {
   change: Change;
   /** The change's files that are not skipped. */
   reviewed: readonly ChangedFile[];
-  settings: Pick<LoadedConfig, 'config' | 'path' | 'repairing'>;
+  settings: LoadedConfig;
   parser: SyntaxParser;
   /** Whether the config turns a check off for a file. */
   isOff(check: string, path: string): boolean;

@@ -14,14 +14,13 @@ export interface Fault {
   reason: string;
 }
 
-/** The first fault that the schema cannot see, because it lies between settings. */
-export async function findFault(config: Config, ruleIds: readonly string[]): Promise<Fault | undefined> {
-  const known = [...ruleIds, ...config.customRules.map(({ id }) => id)];
+/** The first fault that the schema cannot see, because it lies between settings. `all` is every layer together, if known. */
+export async function findFault(config: Config, ruleIds: readonly string[], all?: Config): Promise<Fault | undefined> {
+  const known = [...ruleIds, ...(all ?? config).customRules.map(({ id }) => id)];
   return (
     takenId(config, 'customRules', ruleIds) ??
     takenId(config, 'rubrics', []) ??
-    misspeltRule(config, known) ??
-    capWithoutPrices(config) ??
+    (all && (misspeltRule(config, known) ?? capWithoutPrices(config, all))) ??
     (await badPattern(config))
   );
 }
@@ -57,8 +56,8 @@ function misspeltRule(config: Config, known: readonly string[]): Fault | undefin
   return undefined;
 }
 
-function capWithoutPrices({ budget }: Config): Fault | undefined {
-  if (budget.maxDollarsPerPr === undefined) return undefined;
+function capWithoutPrices(config: Config, { budget }: Config): Fault | undefined {
+  if (config.budget.maxDollarsPerPr === undefined) return undefined;
   if (budget.priceIn !== undefined && budget.priceOut !== undefined) return undefined;
   const reason = 'budget.maxDollarsPerPr needs budget.priceIn and budget.priceOut, in dollars per million tokens';
   return { path: ['budget', 'maxDollarsPerPr'], part: 'key', reason };

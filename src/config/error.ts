@@ -4,8 +4,11 @@ import { UserError } from '../core/errors.js';
 export class ConfigError extends UserError {
   override readonly name = 'ConfigError';
 
+  /** The `extends` entry for another repository through which the fault was reached, if any. */
+  via?: string;
+
   constructor(
-    file: string,
+    readonly file: string,
     readonly line: number,
     readonly column: number,
     readonly reason: string,

@@ -1,76 +1,167 @@
 import { posix } from 'node:path';
-import { type Change, pathBefore, type Tree } from '../core/change.js';
+import { type Change, pathsOnBothSides, type Tree } from '../core/change.js';
+import { unique } from '../core/collections.js';
 import { UserError } from '../core/errors.js';
+import { foldersAbove } from '../core/folders.js';
 import { decodeText } from '../core/text.js';
 import { ConfigError } from './error.js';
-import { applyOverrides, type Overrides } from './overrides.js';
-import { type Config, configSchema } from './schema.js';
+import type { ConfigSources, ConfigText } from './extends.js';
+import type { Layer } from './layers.js';
+import { applyOverrides, layerOfOverrides, type Overrides } from './overrides.js';
+import { CONFIG_PATHS, type Config, configSchema } from './schema.js';
 
-export const CONFIG_PATHS = ['.ai-review.yml', '.ai-review.yaml'] as const;
+/** Reads a file of another repository on the same server. Undefined when it has no such file. */
+export type RemoteReader = (repository: string, path: string, ref?: string) => Promise<Uint8Array | undefined>;
+
+type ReadFiles = (paths: readonly string[]) => Promise<Map<string, string>>;
 
 export interface ConfigRequest {
   trusted: Tree;
-  change?: Change;
+  /** Without one, the config of every subfolder is read. */
+  change?: Pick<Change, 'files' | 'after'>;
   /** The config's path in the repository, when it is not the usual one. */
   path?: string;
   /** A file that the user named, which takes the place of the repository's. */
   file?: { name: string; bytes: Uint8Array };
+  /** The workflow's own settings, which lie beneath the repository's. */
+  input?: string;
+  readRemote?: RemoteReader;
   ruleIds: readonly string[];
   overrides: Overrides;
 }
 
 export interface LoadedConfig {
   config: Config;
-  /** Where the config is, or would be. */
-  path: string;
-  /** Why defaults stand in for an invalid config that this change repairs. It makes coverage partial. */
-  repairing?: string;
+  /** Every path of this repository that settings are read from, or would be if it had a file. */
+  paths: string[];
+  /** What the settings were made from, in order. */
+  layers?: Layer[];
+  /** The invalid file that this change repairs, and why it was left out. That makes coverage partial. */
+  repairing?: { path: string; why: string };
+  /** The first fault that the config would have with these files in place of the base's. */
+  faultWith?(read: ReadFiles): Promise<ConfigError | undefined>;
 }
 
-/** Defaults, then the file, then inputs or flags. */
+/** Defaults, the workflow's `config`, what the file extends, the file, the subfolders' files, then inputs or flags. */
 export async function loadConfig(request: ConfigRequest): Promise<LoadedConfig> {
-  const { file, ruleIds, overrides } = request;
-  const loaded = file
-    ? { config: await parse(decodeText(file.bytes), file.name, ruleIds), path: posix.normalize(file.name) }
-    : await loadTrusted(request);
-  return { ...loaded, config: applyOverrides(loaded.config, overrides) };
-}
+  const { trusted, change, readRemote } = request;
+  const opened = new Set<string>(CONFIG_PATHS);
+  const readTrusted: ReadFiles = (paths) => {
+    for (const path of paths) opened.add(path);
+    return trusted.read(paths);
+  };
+  const remote: ConfigSources['readRemote'] = async ({ repository, path, ref }) => {
+    if (!readRemote) throw new UserError('no server is known here');
+    return readRemote(repository, path, ref);
+  };
+  // What a change proposes is never fetched: with the config's token, its author could probe private repositories.
+  const editedFile = change?.files.find(({ path }) => path === posix.normalize(request.file?.name ?? '.'))?.path;
+  const loadProposed = (read: ReadFiles) =>
+    load({ ...request, file: undefined, path: editedFile ?? request.path }, read, async () => 'unknown');
+  const faultWith = (read: ReadFiles) => loadProposed(read).then(() => undefined, asConfigError);
+  const finish = ({ config, layers }: Awaited<ReturnType<typeof load>>): LoadedConfig => {
+    const paths = [...opened, ...(editedFile ? [editedFile] : [])];
+    const overridden = applyOverrides(config, request.overrides);
+    return {
+      config: overridden,
+      paths,
+      layers: [...layers, layerOfOverrides(overridden, request.overrides)],
+      faultWith,
+    };
+  };
 
-async function loadTrusted({ trusted, change, path: typed, ruleIds }: ConfigRequest): Promise<LoadedConfig> {
-  const named = typed?.trim() ? posix.normalize(typed.trim()) : undefined;
-  const candidates = named ? [named] : CONFIG_PATHS;
-  const texts = await trusted.read(candidates);
-  const path = candidates.find((candidate) => texts.has(candidate));
-  if (path === undefined) {
-    const added = change?.files.find((file) => file.status !== 'deleted' && candidates.some((at) => at === file.path));
-    if (named && !added) {
-      throw new UserError(`The config file ${named} is not on the base branch. Correct config-path, or add the file.`);
-    }
-    return { config: configSchema.parse({}), path: added?.path ?? CONFIG_PATHS[0] };
-  }
   try {
-    return { config: await parse(texts.get(path) ?? '', path, ruleIds), path };
+    return finish(await load(request, readTrusted, remote, { mustExist: true }));
   } catch (error) {
-    if (!(error instanceof ConfigError && change && (await repairs(change, path, ruleIds)))) throw error;
-    const repairing = `The config on the base is invalid (${error.message}). This change repairs it, so it was reviewed with default settings.`;
-    return { config: configSchema.parse({}), path, repairing };
+    const fault = asConfigError(error);
+    const edited = change?.files.flatMap(pathsOnBothSides).find((path) => opened.has(path));
+    if (!edited || !change?.after || request.file) throw fault;
+    const { files, after } = change;
+    const { unknown } = await loadProposed((paths) => readProposed(paths, trusted, { files, after }));
+    // A fault in another repository is repaired from here only by no longer naming it.
+    if (fault.via && unknown.includes(fault.via)) throw fault;
+
+    // The workflow's settings still hold, and so do the root's when the fault is in a subfolder's.
+    const leftOut = isNested(fault.file, request) ? [fault.file] : rootPaths(request);
+    const rest = await load(request, (paths) => trusted.read(paths.filter((path) => !leftOut.includes(path))), remote);
+    const why = `The config on the base is invalid (${fault.message}). This change repairs it, so it was reviewed with default settings in its place.`;
+    return { ...finish(rest), repairing: { path: edited, why } };
   }
 }
 
-/** Rejects with the remaining fault when the change edits the config and leaves it invalid. */
-async function repairs(change: Change, path: string, ruleIds: readonly string[]): Promise<boolean> {
-  const edit = change.files.find((file) => pathBefore(file) === path);
-  if (!edit) return false;
-  const isMovedAway = edit.path !== path && !CONFIG_PATHS.some((usual) => usual === edit.path);
-  if (edit.status === 'deleted' || isMovedAway) return true;
-  const text = (await change.after?.read([edit.path]))?.get(edit.path);
-  if (text === undefined) return false;
-  await parse(text, edit.path, ruleIds);
-  return true;
+/** The files as they would be once the change is merged. */
+export async function readProposed(
+  paths: readonly string[],
+  trusted: Tree,
+  change: Pick<Change, 'files'> & { after: Pick<Tree, 'read'> },
+) {
+  const changed = new Set(change.files.flatMap(pathsOnBothSides));
+  const [kept, edited] = await Promise.all([
+    trusted.read(paths.filter((path) => !changed.has(path))),
+    change.after.read(paths.filter((path) => changed.has(path))),
+  ]);
+  return new Map([...kept, ...edited]);
 }
 
 /** The YAML reader loads only when there is a file. */
-async function parse(text: string, name: string, ruleIds: readonly string[]): Promise<Config> {
-  const { parseConfig } = await import('./parse.js');
-  return parseConfig(text, name, ruleIds);
+async function load(
+  request: ConfigRequest,
+  read: ReadFiles,
+  readRemote: ConfigSources['readRemote'],
+  { mustExist = false } = {},
+) {
+  const { input, ruleIds, change, trusted } = request;
+  const own = await ownConfig(request, read, mustExist);
+  const texts = [...(input?.trim() ? [{ name: 'the config input', text: input, address: { path: '' } }] : []), ...own];
+  if (texts.length === 0) return { config: configSchema.parse({}), layers: [], unknown: [] };
+
+  const { resolveLayers } = await import('./extends.js');
+  const readLocal = async (path: string) => (await read([path])).get(path);
+  const root = await resolveLayers(texts, { readLocal, readRemote }, ruleIds);
+  if (!root.config.nested) return root;
+  let { config, layers } = root;
+
+  const { withNested } = await import('./nested.js');
+  const governed = change ? change.files.flatMap(pathsOnBothSides) : (await trusted.list()).map(({ path }) => path);
+  const folders = unique(governed.flatMap(foldersAbove)).filter((folder) => folder !== '.');
+  const placesIn = (folder: string) => CONFIG_PATHS.map((name) => `${folder}/${name}`);
+  const found = await read(folders.flatMap(placesIn));
+  for (const folder of folders.sort()) {
+    const path = placesIn(folder).find((each) => found.has(each));
+    // The root's config may be kept in a folder, or extend a file there that has the usual name.
+    if (!path || layers.some(({ name }) => name === path)) continue;
+    const nested = await withNested(config, path, found.get(path) ?? '', ruleIds);
+    [config, layers] = [nested.config, [...layers, nested.layer]];
+  }
+  return { ...root, config, layers };
+}
+
+async function ownConfig(request: ConfigRequest, read: ReadFiles, mustExist: boolean): Promise<ConfigText[]> {
+  const { file, change } = request;
+  if (file) {
+    const isInside = !posix.isAbsolute(file.name) && !file.name.startsWith('..');
+    return [{ name: file.name, text: decodeText(file.bytes), address: { path: isInside ? file.name : '' } }];
+  }
+  const candidates = rootPaths(request);
+  const texts = await read(candidates);
+  const path = candidates.find((candidate) => texts.has(candidate));
+  if (path !== undefined) return [{ name: path, text: texts.get(path) ?? '', address: { path } }];
+  const isAdded = change?.files.some(({ status, path }) => status !== 'deleted' && candidates.includes(path));
+  if (!mustExist || !request.path?.trim() || isAdded) return [];
+  throw new UserError(
+    `The config file ${candidates[0]} is not on the base branch. Correct config-path, or add the file.`,
+  );
+}
+
+function rootPaths({ path }: ConfigRequest): readonly string[] {
+  return path?.trim() ? [posix.normalize(path.trim())] : CONFIG_PATHS;
+}
+
+function isNested(path: string, request: ConfigRequest): boolean {
+  return CONFIG_PATHS.some((name) => path.endsWith(`/${name}`)) && !rootPaths(request).includes(path);
+}
+
+function asConfigError(error: unknown): ConfigError {
+  if (error instanceof ConfigError) return error;
+  throw error;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { SEVERITY_ALIASES } from '../core/finding.js';
 import { SettingError, type SettingPath } from './error.js';
+import { isSection } from './layers.js';
 import { unknownKey } from './messages.js';
 import { KEY_ALIASES, unwrap } from './schema.js';
 import { fold } from './spelling.js';
@@ -48,10 +49,10 @@ export class Normaliser {
     const schema = unwrap(wrapped);
     if (schema instanceof z.ZodArray) return this.list(schema, value, spot);
     if (schema instanceof z.ZodUnion) {
-      const option = schema.options.find((option) => option instanceof z.ZodObject === isMapping(value));
+      const option = schema.options.find((option) => option instanceof z.ZodObject === isSection(value));
       return option ? this.visit(option, value, spot) : value;
     }
-    if (!isMapping(value)) return scalar(schema, value, spot.written);
+    if (!isSection(value)) return scalar(schema, value, spot.written);
     if (schema instanceof z.ZodObject) return this.object(schema, value, spot);
     if (!(schema instanceof z.ZodRecord)) return value;
     const entries = Object.entries(value).filter(([, item]) => !isEmpty(item));
@@ -125,10 +126,6 @@ function entrySpot(parent: Spot, key: string, name: string): Spot {
   const { offset } = parent.written;
   const entry = parent.written.entries?.get(key);
   return { path: [...parent.path, name], written: entry?.value ?? { offset }, keyOffset: entry?.keyOffset ?? offset };
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isEmpty(value: unknown): boolean {

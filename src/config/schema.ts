@@ -3,6 +3,8 @@ import { MODES } from '../core/context.js';
 import { SEVERITIES } from '../core/finding.js';
 import { hasUnpairedBrace } from '../core/globs.js';
 
+export const CONFIG_PATHS = ['.ai-review.yml', '.ai-review.yaml'] as const;
+
 export const PROVIDERS = ['none', 'openai', 'anthropic', 'openai-compatible', 'gemini', 'bedrock', 'vertex'] as const;
 export type ProviderName = (typeof PROVIDERS)[number];
 
@@ -66,6 +68,15 @@ const customRule = z.strictObject({
 });
 
 export const configSchema = z.strictObject({
+  extends: z
+    .array(text)
+    .default([])
+    .describe(
+      'Settings to start from: `recommended`, a path in this repository, or `OWNER/REPO[:PATH][@REF]`. Later ones win, and lists add up.',
+    ),
+  nested: off.describe(
+    'Let a `.ai-review.yml` in a subfolder set `instructions`, `rules`, `customRules`, `rubrics` and `skip` there.',
+  ),
   provider: z.enum(PROVIDERS).default('none').describe('Who serves the model. With `none`, only the rules run.'),
   model: modelName.optional().describe('The name of the model. Every provider but `openai-compatible` has a default.'),
   fallbackModels: z
@@ -78,7 +89,9 @@ export const configSchema = z.strictObject({
   policyFiles: z
     .array(path)
     .default(['REVIEW.md', 'AGENTS.md', 'CLAUDE.md'])
-    .describe('Files of conventions that the model reads from the base branch, 8 KB in all.'),
+    .describe(
+      'Guidelines that the model reads from the base branch, as names, paths or globs. A call takes up to 32 KB.',
+    ),
   rubrics: z.array(rubric).default([]).describe('Your own yes/no questions, which the model answers for each change.'),
   skip: globs.default([]).describe('Files to skip besides the built-in ones. They are still scanned for secrets.'),
   rules: ruleSettings.default({}).describe('`off` or a severity for each rule id.'),
@@ -124,6 +137,14 @@ export const configSchema = z.strictObject({
     ),
     linkedIssues: off.describe('Show the model the issues of this repository that the pull request closes.'),
     cache: off.describe('On the command line, remember each review and pay only for the patches that changed since.'),
+    answerReplies: off.describe("Answer a plain question or objection in a finding's thread, once."),
+    rulesOnly: section(
+      'Pull requests that go without the model. Their coverage is partial, and they are never approved.',
+      {
+        authors: z.array(text).default([]).describe('Logins, such as `renovate[bot]`. A `*` stands for any text.'),
+        baseBranches: z.array(text).default([]).describe('Branches that they go into, such as `release/*`.'),
+      },
+    ),
     drafts: z.boolean().default(true).describe('Review draft pull requests.'),
     effort: z
       .enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'])

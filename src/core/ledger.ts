@@ -42,6 +42,8 @@ export function checkOf(finding: Pick<Finding, 'rule' | 'source'>): string {
   return finding.source === 'sarif' || isSecret(finding) ? familyOf(finding.rule) : finding.rule;
 }
 
+const PRECEDENCE = ['missed', 'ran', 'cached', 'off', 'not-applicable'] as const;
+
 /** The record of what a run looked at. Nothing may be called clean or fixed without a row that says so. */
 export class Ledger {
   readonly #byPath: Map<string, Row[]>;
@@ -53,7 +55,7 @@ export class Ledger {
   /** Where two rows disagree, as for a file that was read in parts, the miss counts. */
   resultOf(path: string, check: string): Row['result'] | undefined {
     const rows = this.#byPath.get(path)?.filter((row) => row.check === check) ?? [];
-    return (rows.find((row) => row.result === 'missed') ?? rows[0])?.result;
+    return PRECEDENCE.find((result) => rows.some((row) => row.result === result));
   }
 
   /** Whether the check has seen the file as it is now, in this run or an earlier one. */

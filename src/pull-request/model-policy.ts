@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.js';
+import type { PullRequest } from '../core/conversation.js';
 import type { Gap } from '../core/ledger.js';
 import type { PullRequestSnapshot } from './snapshot.js';
 
@@ -29,6 +30,8 @@ export function whyNoModel(
       "The commands workflow names no model, though the review's does. Give both the same provider, model and key.",
     );
   }
+  const spared = whyRulesOnly(pullRequest, config.review.rulesOnly);
+  if (spared) return spared;
   if (isSuperseded) {
     return barred('superseded by a newer commit', 'A newer commit has been pushed, and its run reviews the change.');
   }
@@ -53,4 +56,23 @@ export function whyNoModel(
     'no key in a Dependabot run',
     'A Dependabot run has no Actions secrets, so the model was not asked. Add the key as a Dependabot secret.',
   );
+}
+
+export function whyRulesOnly(
+  { author, baseRef }: PullRequest,
+  { authors, baseBranches }: Config['review']['rulesOnly'],
+) {
+  const isAuthorNamed = authors.some((login) => fits(author.toLowerCase(), login.toLowerCase().replace(/^@/, '')));
+  if (!isAuthorNamed && !baseBranches.some((branch) => fits(baseRef, branch))) return undefined;
+  const which = isAuthorNamed ? 'this author' : 'this base branch';
+  return barred(
+    `rules only for ${which}`,
+    `The config sends pull requests of ${which} to no model (review.rulesOnly).`,
+  );
+}
+
+/** Only `*` is special, since a bot's login has brackets. */
+function fits(name: string, pattern: string): boolean {
+  const parts = pattern.split(/\*+/).map((part) => part.replace(/\W/g, '\\$&'));
+  return new RegExp(`^${parts.join('.*')}$`).test(name);
 }

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { openPullRequestChange } from '../change/pull-request.js';
-import { CONFIG_PATHS } from '../config/load.js';
-import { configSchema } from '../config/schema.js';
+import { CONFIG_PATHS, configSchema } from '../config/schema.js';
 import type { Change } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
 import type { PullRequestReviewOptions } from './request.js';

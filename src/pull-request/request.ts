@@ -18,7 +18,7 @@ export interface PullRequestTarget {
 /** One review of a pull request, as the Action or `review-pr` asks for it. */
 export interface PullRequestReviewOptions extends PullRequestTarget {
   access: ModelAccess;
-  config: Pick<ConfigRequest, 'path' | 'file' | 'overrides'>;
+  config: Pick<ConfigRequest, 'path' | 'file' | 'input' | 'overrides' | 'readRemote'>;
   readImports?(): Promise<Imports>;
   /** A folder that may hold a checkout. */
   workspace?: string;

@@ -14,7 +14,7 @@ import type { ConversationReader } from './conversation.js';
 import { readLinkedIssues } from './linked-issues.js';
 import { readMemory } from './memory/store.js';
 import { tallyMemory } from './memory/tally.js';
-import { whyNoModel } from './model-policy.js';
+import { whyNoModel, whyRulesOnly } from './model-policy.js';
 import { publish } from './publish/apply.js';
 import { publishInput, viewOf } from './publish/input.js';
 import { withRedaction } from './publish/redacted-host.js';
@@ -63,19 +63,26 @@ export async function reviewHead(
     unpublished = error;
     return undefined;
   };
-  const review = await runReview(run, {
-    pullRequest,
-    modelBarred,
-    title: pullRequest.title,
-    description: pullRequest.description,
-    linkedIssues: config.review.linkedIssues ? () => readLinkedIssues(host, pullRequest.description, warn) : undefined,
-    memory: config.memory.enabled && host.token ? await readTeamMemory(host, first.viewer, config, warn) : undefined,
-    history: await redactNotes(first.history, redact),
-    async refreshHistory() {
-      if (writes) latest = (await reread().catch(keepHostError)) ?? first;
-      return redactNotes((isCurrent(latest) ? latest : first).history, redact);
+  // Not even an assessment from before counts there, so that such a pull request is never approved.
+  const session = whyRulesOnly(pullRequest, config.review.rulesOnly) ? undefined : run.session;
+  const review = await runReview(
+    { ...run, session },
+    {
+      pullRequest,
+      modelBarred,
+      title: pullRequest.title,
+      description: pullRequest.description,
+      linkedIssues: config.review.linkedIssues
+        ? () => readLinkedIssues(host, pullRequest.description, warn)
+        : undefined,
+      memory: config.memory.enabled && host.token ? await readTeamMemory(host, first.viewer, config, warn) : undefined,
+      history: await redactNotes(first.history, redact),
+      async refreshHistory() {
+        if (writes) latest = (await reread().catch(keepHostError)) ?? first;
+        return redactNotes((isCurrent(latest) ? latest : first).history, redact);
+      },
     },
-  });
+  );
   review.report.notes.push(...host.warnings);
   if (first.own.wasSummaryEdited)
     warn('Somebody edited the summary comment, so the results stored in it were not used.');

@@ -59,7 +59,7 @@ test('rules and overrides set the severity, but a guess never blocks', async () 
   const [base, edit] = [{ 'src/cart.ts': total, 'src/a.ts': from('./cart') }, { 'src/cart.ts': sum }];
   const severities = async (files, settings) => {
     const { change, repository } = await commitChange(files, edit);
-    const config = { config: makeConfig({ review: { mode: 'context' }, ...settings }), path: '.ai-review.yml' };
+    const config = { config: makeConfig({ review: { mode: 'context' }, ...settings }), paths: ['.ai-review.yml'] };
     const { report } = await reviewChange(change, { cwd: repository.dir, access: { env: cleanEnv }, config });
     return report.findings.map(({ severity }) => severity);
   };

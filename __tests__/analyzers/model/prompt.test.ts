@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { loadPolicy, settingsDigest } from '../../../src/analyzers/model/guidelines.js';
+import { settingsDigest } from '../../../src/analyzers/model/team-settings.js';
+import { loadGuidelines } from '../../../src/config/guidelines.js';
 import { cart, claim, fileOf, httpError, KEY, makeCodeContext, TOKEN, useModel } from '../../llm/harness.js';
 import { addedFile, makeConfig, makeFile, makeFinding, makeTree } from '../../support/builders.js';
 
@@ -7,7 +8,7 @@ const model = useModel();
 const FENCED = /<(data-[0-9a-f]{16})>\n(.*)\n<\/\1>/s;
 const lastPrompt = () => model.server.requests.at(-1)?.prompt ?? '';
 const policyOf = (files: Record<string, string>, paths = [cart.path], settings = {}) =>
-  loadPolicy(makeTree(files), makeConfig(settings), paths);
+  loadGuidelines(makeTree(files), makeConfig(settings), paths).then(({ guidelines }) => guidelines);
 const earlierFinding = (id: string, fields = {}) => ({
   id,
   path: cart.path,
@@ -51,7 +52,7 @@ test('no credential goes out, wherever it was written', async () => {
   const brief = {
     title: leak('title'),
     description: leak('description'),
-    policy: await policyOf({ 'AGENTS.md': leak('policy') }),
+    guidelines: await policyOf({ 'AGENTS.md': leak('policy') }),
     guidance: [leak('guidance')],
     earlier: [earlierFinding('a1', { title: leak('earlier'), replies: [leak('reply')] })],
     codeContext: makeCodeContext({
@@ -215,23 +216,23 @@ describe('policy files', () => {
   };
 
   test('a nested one goes only with the files beneath it, and a copy goes once', async () => {
-    await model.review({}, { policy: await policyOf(tree, [cart.path, 'src2/a.js']) });
-    expect(lastPrompt().match(/\w+ rule\./g)).toEqual(['Root rule.', 'Source rule.']);
+    await model.review({}, { guidelines: await policyOf(tree, [cart.path, 'src2/a.js']) });
+    expect(lastPrompt().match(/\w+ rule\./g)).toEqual(['Source rule.', 'Root rule.']);
     expect(lastPrompt()).toContain('for files under src/ only');
   });
 
   test('a path with a folder names one file for the whole repository', async () => {
     const policy = await policyOf({ 'docs/style.md': 'Be kind.' }, [cart.path], { policyFiles: ['./docs/style.md'] });
-    expect(policy.files).toEqual([{ path: 'docs/style.md', scope: '', text: 'Be kind.' }]);
+    expect(policy).toEqual([{ path: 'docs/style.md', folder: '', text: 'Be kind.' }]);
   });
 
-  test('they take 8 KB in all, a long one does not crowd out a short one, and the cut is disclosed', async () => {
+  test('they take 32 KB in all, a long one does not crowd out a short one, and the cut is disclosed', async () => {
     const pass = await model.review(
       {},
-      { policy: await policyOf({ 'REVIEW.md': '😀'.repeat(9000), 'src/AGENTS.md': 'Source rule.' }) },
+      { guidelines: await policyOf({ 'REVIEW.md': '😀'.repeat(9000), 'src/AGENTS.md': 'Source rule.' }) },
     );
-    expect(lastPrompt().match(/😀/gu)).toHaveLength((8192 - 'Source rule.'.length) / 4);
-    expect(lastPrompt()).toMatch(/was cut\.\].*Source rule\./s);
+    expect(lastPrompt().match(/😀/gu)).toHaveLength((32_768 - 'Source rule.'.length) / 4);
+    expect(lastPrompt()).toMatch(/Source rule\..*was cut\.\]/s);
     expect(pass.notes).toEqual([expect.stringMatching(/^REVIEW\.md was cut/)]);
   });
 

@@ -2,12 +2,13 @@ import { Ledger } from '../../../src/core/ledger.js';
 import { SyntaxParser } from '../../../src/languages/parser.js';
 import { analyze } from '../../../src/review/analyze.js';
 import { applyPolicy, policyFor } from '../../../src/review/policy/policy.js';
-import { addedFile, makeChange, makeConfig } from '../../support/builders.js';
+import { loadSettings } from '../../../src/review/setup.js';
+import { addedFile, makeChange, makeConfig, makeTree } from '../../support/builders.js';
 
 export const parser = new SyntaxParser();
 
 export async function analysesOf(change, config = makeConfig(), reviewed = change.files) {
-  const settings = { config, path: '.ai-review.yml' };
+  const settings = { ...(await loadSettings({ trusted: makeTree(), overrides: {} })), config };
   return (await analyze({ settings, parser, knownSecrets: [] }, { change, reviewed })).analyses;
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { load } from 'js-yaml';
 import { initProject } from '../../../src/apps/init/init.js';
-import { parseConfig } from '../../../src/config/parse.js';
+import { parseConfig } from '../../config/read.js';
 import { makeConfig } from '../../support/builders.js';
 import { createRepository } from '../../support/repository.js';
 import { projectRoot } from '../../support/run.js';
@@ -69,4 +69,39 @@ test.each(readdirSync(join(projectRoot, 'examples/workflows')))('%s cannot pass 
   expect(trigger).toEqual({ types: ['opened', 'synchronize', 'reopened', 'ready_for_review', 'edited'] });
   expect(jobs['ai-review'].if).toBeUndefined();
   expect(JSON.stringify(jobs)).not.toMatch(/continue-on-error|actions\/checkout/);
+});
+
+describe('init --provider', () => {
+  test('writes everything for a first model review, and names the steps that are left', async () => {
+    const { said, changed, read } = await init({ provider: 'Anthropic' });
+    expect(changed).toEqual(['?? .ai-review.yml', `?? ${COMMANDS}`, `?? ${REVIEW}`]);
+    expect(await parseConfig(read('.ai-review.yml'), 'c', [])).toMatchObject({
+      extends: ['recommended'],
+      provider: 'anthropic',
+    });
+    for (const path of [REVIEW, COMMANDS]) {
+      const [{ steps }] = Object.values(load(read(path)).jobs);
+      expect(steps[0].with).toEqual({ 'api-key': '${{ secrets.AI_REVIEW_API_KEY }}', config: 'provider: anthropic\n' });
+    }
+    expect(said).toMatch(/1\. Store your key: gh secret set AI_REVIEW_API_KEY/);
+  });
+
+  test.each([
+    [{ provider: 'bedrock' }, /id-token: write.*configure-aws-credentials/s, 'gh variable set AI_REVIEW_AWS_ROLE'],
+    [{ provider: 'vertex' }, /id-token: write.*google-github-actions/s, 'gh variable set AI_REVIEW_GCP_PROJECT'],
+    [{ provider: 'openai-compatible' }, /base-url: .*vars.AI_REVIEW_BASE_URL/, 'model: NAME'],
+    [
+      { provider: 'openai-compatible', model: 'qwen', baseUrl: 'http://llm/v1' },
+      /llm\/v1.*model: "qwen"/s,
+      'if the server needs one',
+    ],
+  ])('%j', async (options, workflow, step) => {
+    const { said, read } = await init(options);
+    for (const path of [REVIEW, COMMANDS]) expect(load(read(path)).jobs && read(path)).toMatch(workflow);
+    expect(said).toContain(step);
+  });
+
+  test('refuses a provider that does not exist', async () => {
+    await expect(init({ provider: 'antropic' })).rejects.toThrow('did you mean "anthropic"');
+  });
 });

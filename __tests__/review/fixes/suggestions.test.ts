@@ -4,7 +4,7 @@ import { prepareFixes } from '../../../src/review/fixes/suggestions.js';
 import { REDACTED } from '../../../src/secrets/redact.js';
 import { addedFile, makeChange, makeConfig, makeFile, makeFinding, makeTree } from '../../support/builders.js';
 
-const settings = { config: makeConfig({ suggestions: true }), path: '.ai-review.yml' };
+const settings = { config: makeConfig({ suggestions: true }), paths: ['.ai-review.yml'] };
 const grounds = { settings, parser: new SyntaxParser(), knownSecrets: [] };
 const token = ['ghp', 'Zx81Kq0LmN4vB7cT2yHs9WdE5fRj3UaG6oPi'].join('_');
 const SOURCES = {

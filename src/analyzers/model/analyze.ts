@@ -8,8 +8,8 @@ import { LIMITS } from '../../core/limits.js';
 import type { ModelSession } from '../../llm/session.js';
 import type { Brief } from './brief.js';
 import { gateFindings } from './gate/gate.js';
-import { teamTextFor } from './guidelines.js';
 import { readChange } from './pass.js';
+import { teamTextFor } from './team-settings.js';
 import type { Resolution } from './validate/remarks.js';
 import { evidencePaths, validateAnswer } from './validate/validate.js';
 import { verifyBlockers } from './verify.js';
@@ -65,7 +65,7 @@ export async function analyzeWithModel(session: ModelSession, brief: Brief, grou
   const gated = gateFindings(
     validated.flatMap(({ findings }) => findings),
     known,
-    (path) => teamTextFor(path, config, brief.policy, brief.guidance),
+    (path) => teamTextFor(path, config, brief.guidelines, brief.guidance),
   );
   const { openTools } = brief.codeContext;
   const verified = config.review.verify

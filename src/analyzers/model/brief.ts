@@ -1,9 +1,9 @@
+import type { Guideline } from '../../config/guidelines.js';
 import type { ChangedFile, Side, Tree } from '../../core/change.js';
 import type { CodeContext } from '../../core/context.js';
 import type { LinkedIssue } from '../../core/conversation.js';
 import type { Place, Severity } from '../../core/finding.js';
 import type { Status } from '../../core/report.js';
-import type { Policy } from './guidelines.js';
 
 export interface EarlierFinding extends Place {
   id: string;
@@ -28,7 +28,7 @@ export interface Brief {
   otherPaths: string[];
   title: string;
   description: string;
-  policy: Policy;
+  guidelines: readonly Guideline[];
   codeContext: CodeContext;
   /** From team memory. */
   guidance: string[];

@@ -79,7 +79,7 @@ export function shrink(material: Material): Material[] {
   if (widened) return [{ ...material, widened: undefined }];
   const halves = halve(pieces);
   if (halves.length > 0) return halves.map((half) => ({ ...material, pieces: half }));
-  if (!brief.description && !brief.issues?.length && brief.policy.files.length === 0) return [];
+  if (!brief.description && !brief.issues?.length && brief.guidelines.length === 0) return [];
   const note = `The description and the policy files were left out of a call: ${TOO_SMALL}.`;
-  return [{ ...material, brief: { ...brief, description: '', issues: [], policy: { files: [] } }, note }];
+  return [{ ...material, brief: { ...brief, description: '', issues: [], guidelines: [] }, note }];
 }

@@ -1,10 +1,12 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { getInput } from '@actions/core';
+import type { Environment } from '../../core/fetch.js';
 import { readNamedFile } from '../../core/files.js';
+import { remoteReader } from '../../hosts/registry.js';
 
 /** An input has no default of its own, so that an unset one leaves the config file's setting alone. */
-export function readInputs() {
+export function readInputs(env: Environment) {
   const optional = (name: string) => getInput(name) || undefined;
   return {
     host: optional('host'),
@@ -14,7 +16,10 @@ export function readInputs() {
     number: getInput('pr-number'),
     instance: getInput('id'),
     sarif: getInput('sarif'),
+    configToken: optional('config-token'),
     config: {
+      input: optional('config'),
+      readRemote: remoteReader(optional('host'), env, optional('config-token') ?? optional('github-token') ?? ''),
       path: optional('config-path'),
       overrides: {
         provider: optional('provider'),

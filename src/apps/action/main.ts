@@ -5,8 +5,10 @@ import { readInputs } from './inputs.js';
 import { runAction } from './step.js';
 
 const { env } = process;
-const inputs = readInputs();
-const knownSecrets = secretsOf({ env, apiKey: inputs.apiKey }, inputs.token);
+const inputs = readInputs(env);
+const knownSecrets = [inputs.token, inputs.configToken].flatMap((token) =>
+  secretsOf({ env, apiKey: inputs.apiKey }, token),
+);
 try {
   await runAction(env, inputs, knownSecrets);
 } catch (error) {

@@ -14,7 +14,6 @@ export async function doctor(options: SettingsOptions & HostFlags, io: Io): Prom
   const results = diagnose({
     cwd: io.cwd,
     access: modelAccess(options, io),
-    namesConfig: options.config !== undefined,
     openProject: () => openProject(options, io),
     connect: hasToken ? async () => (await connect(options, io)).host : undefined,
   });

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PULL_REQUEST_NUMBER } from '../../core/conversation.js';
 import { readNamedFile } from '../../core/files.js';
 import { FORMATS, type Format } from '../../core/report.js';
-import { HOST_NAMES } from '../../hosts/registry.js';
+import { HOST_NAMES, remoteReader } from '../../hosts/registry.js';
 import type { ModelAccess } from '../../review/setup.js';
 import type { Io } from './io.js';
 
@@ -77,10 +77,11 @@ export function pullRequestNumber(typed: string): number {
   return Number(typed.replace('#', ''));
 }
 
-export async function configSource(options: SettingsOptions & Partial<ResultOptions>, io: Io) {
+export async function configSource(options: SettingsOptions & Partial<ResultOptions> & { host?: string }, io: Io) {
   const { config, provider, model, mode, effort, failOnCoverage } = options;
   return {
     file: config === undefined ? undefined : await readNamedFile(io.cwd, config, 'config file'),
+    readRemote: remoteReader(options.host, io.env),
     overrides: { provider, model, mode, effort, failOnCoverage },
   };
 }

@@ -14,8 +14,8 @@ export async function init(options: Omit<InitOptions, 'root'>, io: Io): Promise<
 }
 
 export async function showConfig(options: SettingsOptions & { format: 'text' | 'json' }, io: Io): Promise<void> {
-  const { config } = await openProject(options, io);
-  io.print(options.format === 'json' ? renderJson(config) : renderConfig(config));
+  const { config, layers } = await openProject(options, io);
+  io.print(options.format === 'json' ? renderJson(config) : renderConfig(config, layers));
 }
 
 export function showRules(id: string | undefined, io: Io): void {

@@ -32,13 +32,13 @@ export async function reviewPr(
 ): Promise<void> {
   const target = await connect(options, io);
   if (options.post && !target.host.token) throw new UserError('--post takes a token. Set GITHUB_TOKEN or GH_TOKEN.');
-  const { file, overrides } = await configSource(options, io);
+  const { overrides, ...source } = await configSource(options, io);
   const result = await reviewPullRequest({
     ...target,
     number,
     isObserver: !options.post,
     access: modelAccess(options, io),
-    config: { file, overrides: { ...overrides, logOnly: !options.post } },
+    config: { ...source, overrides: { ...overrides, logOnly: !options.post } },
     readImports: async () => ({ logs: await readSarifFiles(options, io), root: io.cwd }),
     workspace: io.cwd,
     warn: io.warn,

@@ -15,21 +15,13 @@ const OLDEST_GIT = { major: 2, minor: 31 };
 export interface DoctorOptions {
   cwd: string;
   access: ModelAccess;
-  /** The config is a file that the user named, and not the repository's. */
-  namesConfig: boolean;
   openProject(): Promise<LoadedConfig & { tree: Tree }>;
   /** Absent without a token. */
   connect?(): Promise<CodeHost>;
 }
 
 /** Yields each result as it is known. One check's failure stops only those that depend on it. */
-export async function* diagnose({
-  cwd,
-  access,
-  namesConfig,
-  openProject,
-  connect,
-}: DoctorOptions): AsyncGenerator<Checkup> {
+export async function* diagnose({ cwd, access, openProject, connect }: DoctorOptions): AsyncGenerator<Checkup> {
   const failed = (name: string) => async (error: unknown) =>
     checkup(name, 'fail', await describeError(error, secretsOf(access)));
 
@@ -40,8 +32,10 @@ export async function* diagnose({
     yield checkup('model', 'skip', 'The model and the repository are checked once the config can be read.');
     return;
   }
-  const { config, path, tree } = project;
-  const source = namesConfig || (await tree.read([path])).size > 0 ? `${path} is valid` : `There is no ${path}`;
+  const { config, tree, layers = [] } = project;
+  const read = layers.slice(0, -1).map(({ name }) => name);
+  const source =
+    read.length > 0 ? `${read.join(', ')} ${read.length > 1 ? 'are' : 'is'} valid` : 'There is no .ai-review.yml';
   yield checkup(
     'config',
     'ok',

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { dirname, posix, resolve } from 'node:path';
 import * as z from 'zod';
 import { openLocalChange } from '../../change/local.js';
-import { parseSettings } from '../../config/parse.js';
+import { readSettings } from '../../config/parse.js';
 import { type ChangedFile, diffLines, lineNumberOn } from '../../core/change.js';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
@@ -40,7 +40,7 @@ export async function readLabelledCases(
 ): Promise<CaseSet> {
   const { bytes } = await readNamedFile(cwd, name, 'cases file');
   const cases: EvalCase[] = [];
-  for (const [index, listed] of (await parseSettings(decodeText(bytes), name, casesSchema)).entries()) {
+  for (const [index, listed] of readSettings(decodeText(bytes), name, casesSchema).settings.entries()) {
     const { base, head, expected } = listed;
     const repository = resolve(cwd, dirname(name), listed.repository);
     const evalCase = {

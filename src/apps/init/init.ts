@@ -1,11 +1,15 @@
 import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { CONFIG_PATHS } from '../../config/load.js';
+import { applyOverrides } from '../../config/overrides.js';
+import { CONFIG_PATHS, configSchema } from '../../config/schema.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import {
   API_KEY_SECRET,
+  BASE_URL_VARIABLE,
+  CLOUDS,
   commandsWorkflow,
   DEFAULT_ACTION,
+  type ModelChoice,
   reviewWorkflow,
   starterConfig,
   type WorkflowOptions,
@@ -18,20 +22,29 @@ export interface InitOptions {
   commands: boolean;
   /** Where the Action is published, as OWNER/REPO@REF. */
   action?: string;
+  /** With a provider, everything for a model review is written, and reviews are posted unless `logOnly` is set. */
+  provider?: string;
+  model?: string;
+  baseUrl?: string;
+  logOnly?: boolean;
 }
 
 const REVIEW_PATH = '.github/workflows/ai-review.yml';
 const COMMANDS_PATH = '.github/workflows/ai-review-commands.yml';
 
 /** Writes the files that are not there yet, and returns what to tell the user. */
-export async function initProject({ root, comments, commands, action = DEFAULT_ACTION }: InitOptions): Promise<string> {
+export async function initProject(given: InitOptions): Promise<string> {
+  const { root, action = DEFAULT_ACTION } = given;
+  const model = modelOf(given);
+  const commands = given.commands || model !== undefined;
+  const comments = !given.logOnly && (given.comments || model !== undefined);
   if (!/^[\w.-]+\/[\w./-]+@[\w./+-]+$/.test(action)) {
     throw new UserError(`--action must look like OWNER/REPO@REF, not ${JSON.stringify(action)}.`);
   }
-  const options = { action, logOnly: await startsLogOnly(root, comments) };
+  const options = { action, model, logOnly: await startsLogOnly(root, comments) };
   const files = new Map([[REVIEW_PATH, reviewWorkflow(options)]]);
   if (commands) files.set(COMMANDS_PATH, commandsWorkflow(options));
-  files.set(CONFIG_PATHS[0], starterConfig(action));
+  files.set(CONFIG_PATHS[0], starterConfig(options));
 
   const lines: string[] = [];
   const written: string[] = [];
@@ -47,6 +60,35 @@ export async function initProject({ root, comments, commands, action = DEFAULT_A
   return `${[...lines, '', 'Next:', ...steps].join('\n')}\n`;
 }
 
+function modelOf({ provider: typed, model: name, baseUrl }: InitOptions): ModelChoice | undefined {
+  const { provider } = applyOverrides(configSchema.parse({}), { provider: typed });
+  if (provider === 'none') {
+    if (name || baseUrl) throw new UserError('--model and --base-url need --provider.');
+    return undefined;
+  }
+  const refusal = configSchema.shape.model.safeParse(name).error?.issues[0];
+  if (refusal) throw new UserError(`The model ${refusal.message}.`);
+  if (baseUrl && provider !== 'openai-compatible')
+    throw new UserError('--base-url goes with --provider openai-compatible.');
+  return { provider, name, baseUrl };
+}
+
+function modelSteps({ provider, name, baseUrl }: ModelChoice, written: string[]): string[] {
+  const variables = CLOUDS[provider]?.variables ?? [];
+  const isOwnServer = provider === 'openai-compatible';
+  const steps = [
+    variables.length > 0
+      ? `Say how the workflow signs in to your cloud: ${variables.map((each) => `gh variable set ${each}`).join(', and ')}`
+      : `Store your key${isOwnServer ? ', if the server needs one' : ''}: gh secret set ${API_KEY_SECRET}`,
+    isOwnServer &&
+      !baseUrl &&
+      `Store the server's address, which usually ends in /v1: gh variable set ${BASE_URL_VARIABLE}`,
+    isOwnServer && !name && `Add "model: NAME" below each "provider:" line in these files.`,
+    !written.includes(CONFIG_PATHS[0]) && `Add "extends: recommended" and "provider: ${provider}" to your config.`,
+  ];
+  return steps.filter((step) => typeof step === 'string');
+}
+
 /** Commands that are added later follow the review workflow that is already there. */
 async function startsLogOnly(root: string, comments: boolean): Promise<boolean> {
   const existing = await existingSpelling(root, REVIEW_PATH);
@@ -55,16 +97,18 @@ async function startsLogOnly(root: string, comments: boolean): Promise<boolean> 
   return /^ +log-only: *['"]?true/m.test(workflow);
 }
 
-function remainingSteps(written: string[], { action, logOnly }: WorkflowOptions, commands: boolean): string[] {
-  const steps: string[] = [];
+function remainingSteps(written: string[], { action, logOnly, model }: WorkflowOptions, commands: boolean): string[] {
+  const steps = model ? modelSteps(model, written) : [];
   if (written.length > 0) {
     if (action === DEFAULT_ACTION) steps.push('Replace OWNER in these files with the account that hosts ai-review.');
     const effect = logOnly ? " Reviews appear in the job's summary, and nothing is posted." : '';
     steps.push(`Commit the files and open a pull request.${effect}`);
   }
-  steps.push(
-    `To add a model, name its provider in ${CONFIG_PATHS[0]} and store its key: gh secret set ${API_KEY_SECRET}`,
-  );
+  if (!model) {
+    steps.push(
+      `To add a model, name its provider in ${CONFIG_PATHS[0]} and store its key: gh secret set ${API_KEY_SECRET}`,
+    );
+  }
   if (logOnly)
     steps.push(`To turn comments on, remove the log-only line from ${commands ? 'both workflows' : REVIEW_PATH}.`);
   steps.push(

@@ -1,11 +1,50 @@
+import { PROVIDERS, type ProviderName } from '../../config/schema.js';
+
 /** Stands in for the repository that the Action is published from. */
 export const DEFAULT_ACTION = 'OWNER/ai-review@v1';
 
 export const API_KEY_SECRET = 'AI_REVIEW_API_KEY';
 
+export const BASE_URL_VARIABLE = 'AI_REVIEW_BASE_URL';
+
 export interface WorkflowOptions {
   action: string;
   logOnly: boolean;
+  model?: ModelChoice;
+}
+
+export interface ModelChoice {
+  provider: Exclude<ProviderName, 'none'>;
+  name?: string;
+  baseUrl?: string;
+}
+
+/** Providers that sign in to a cloud, with no key: the step that does so, and the repository variables that it reads. */
+export const CLOUDS: Partial<Record<ProviderName, { step: string; variables: string[] }>> = {
+  bedrock: {
+    variables: ['AI_REVIEW_AWS_ROLE', 'AI_REVIEW_AWS_REGION'],
+    step: `      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: \${{ vars.AI_REVIEW_AWS_ROLE }}
+          aws-region: \${{ vars.AI_REVIEW_AWS_REGION }}
+`,
+  },
+  vertex: {
+    variables: ['AI_REVIEW_GCP_PROJECT', 'AI_REVIEW_GCP_IDENTITY_PROVIDER'],
+    step: `      - uses: actions/checkout@v7 # the next step writes its credentials into the workspace
+      - uses: google-github-actions/auth@v3
+        with:
+          project_id: \${{ vars.AI_REVIEW_GCP_PROJECT }}
+          workload_identity_provider: \${{ vars.AI_REVIEW_GCP_IDENTITY_PROVIDER }}
+`,
+  },
+};
+
+const cloudOf = ({ model }: WorkflowOptions) => model && CLOUDS[model.provider];
+
+function modelPermissions(options: WorkflowOptions): string {
+  const issues = options.model ? '  issues: read # shows the model the issues that a pull request closes\n' : '';
+  return issues + (cloudOf(options) ? '  id-token: write # signs in to the cloud\n' : '');
 }
 
 export function reviewWorkflow(options: WorkflowOptions): string {
@@ -21,7 +60,7 @@ on:
 permissions:
   contents: read
   pull-requests: write
-
+${modelPermissions(options)}
 concurrency:
   group: ai-review-\${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: false # a cancelled run on the latest commit would block a required check
@@ -31,7 +70,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: ${options.action}
+${cloudOf(options)?.step ?? ''}      - uses: ${options.action}
 ${inputs(options)}`;
 }
 
@@ -48,13 +87,14 @@ permissions:
   contents: read
   pull-requests: write
   actions: write # re-runs the review job, so that the required check follows a dismissal
-
+${modelPermissions(options)}
 jobs:
   # Never name this job ai-review: it is often skipped, and a skipped job satisfies a required check of its name.
   ai-review-commands:
+    # It wakes for a command, and for a reply in a thread, which review.answerReplies may answer.
     if: >-
       (github.event.issue.pull_request || github.event.pull_request) &&
-      contains(github.event.comment.body, '/ai-review') &&
+      (contains(github.event.comment.body, '/ai-review') || github.event.comment.in_reply_to_id) &&
       github.event.comment.user.type != 'Bot'
     runs-on: ubuntu-latest
     timeout-minutes: 20
@@ -62,7 +102,7 @@ jobs:
     concurrency:
       group: ai-review-commands-\${{ github.event.issue.number || github.event.pull_request.number }}
     steps:
-      - id: review
+${cloudOf(options)?.step ?? ''}      - id: review
         uses: ${options.action}
         continue-on-error: true # an open blocker is for the required check to report
 ${inputs(options)}      - name: Fail if the reviewer could not run
@@ -71,11 +111,28 @@ ${inputs(options)}      - name: Fail if the reviewer could not run
 `;
 }
 
-/** Log-only is an input, not a setting: a config counts only once it is merged, and the first run comes before. */
-function inputs({ logOnly }: WorkflowOptions): string {
-  return `        with:
-          api-key: \${{ secrets.${API_KEY_SECRET} }} # used once .ai-review.yml names a provider
-${logOnly ? '          log-only: true # remove this line to post reviews and to fail on blockers\n' : ''}`;
+/** A config counts only once it is merged, and the first run comes before, so that run's settings are inputs. */
+function inputs(options: WorkflowOptions): string {
+  const { logOnly, model } = options;
+  const lines = [
+    !cloudOf(options) &&
+      `api-key: \${{ secrets.${API_KEY_SECRET} }}${model ? '' : ' # used once .ai-review.yml names a provider'}`,
+    model?.provider === 'openai-compatible' &&
+      `base-url: ${model.baseUrl ? JSON.stringify(model.baseUrl) : `\${{ vars.${BASE_URL_VARIABLE} }}`}`,
+    model &&
+      `config: | # holds until .ai-review.yml is merged, which then wins\n${modelLines(model)
+        .replace(/^(?=.)/gm, ' '.repeat(12))
+        .trimEnd()}`,
+    logOnly && 'log-only: true # remove this line to post reviews and to fail on blockers',
+  ];
+  return `        with:\n${lines
+    .filter(Boolean)
+    .map((line) => `          ${line}\n`)
+    .join('')}`;
+}
+
+function modelLines({ provider, name }: ModelChoice): string {
+  return `provider: ${provider}\n${name ? `model: ${JSON.stringify(name)}\n` : ''}`;
 }
 
 export function schemaLine(action: string): string {
@@ -83,14 +140,15 @@ export function schemaLine(action: string): string {
   return `# yaml-language-server: $schema=${url}`;
 }
 
-export function starterConfig(action: string): string {
+export function starterConfig({ action, model }: WorkflowOptions): string {
+  const start = model
+    ? `extends: recommended\n${modelLines(model)}`
+    : `provider: none # rules only; or ${PROVIDERS.slice(1).join(', ')}\n`;
   return `${schemaLine(action)}
 # Every key is optional. "ai-review config" checks this file and prints the settings in effect.
 
-provider: none # rules only; or openai, anthropic, openai-compatible
-
+${start}
 # skip: [legacy/, "*.snap"]
 # rules: {unresolved-todo: off}
-# review: {mode: context} # also finds what a change breaks in other files
-`;
+${model ? '' : '# review: {mode: context} # also finds what a change breaks in other files\n'}`;
 }

@@ -2,9 +2,9 @@ import { unique } from '../../core/collections.js';
 import type { Conversation, Post } from '../../core/conversation.js';
 import { GHOST } from '../../core/conversation.js';
 import type { Dismissal } from '../../review/history.js';
-import { hasAnyMarker } from '../state/markers.js';
 import type { OwnPosts, OwnThread } from '../state/own-posts.js';
-import { type Command, parseCommand, readCommands } from './parse.js';
+import { type Command, readCommands } from './parse.js';
+import { exchangeBefore, isPlainReply, repliesToConsider } from './replies.js';
 
 const REPLIES_PER_FINDING = 5;
 
@@ -15,6 +15,8 @@ export interface AuthorisedCommand extends Command {
   /** For `review` and `override`: the one head that it holds for, where that is known. */
   head?: string;
   acknowledged: boolean;
+  /** For `ask`: what was said before it. */
+  exchange: string[];
 }
 
 /** The people whose access decides what the conversation means, the likeliest to have it first. */
@@ -40,16 +42,20 @@ export function authoriseCommands(
   writers: ReadonlySet<string>,
   trigger?: number,
 ): AuthorisedCommand[] {
-  return readCommands(conversation)
+  return [...readCommands(conversation), ...repliesToConsider(own.threads)]
     .filter((command) => writers.has(command.post.author))
     .map((command) => {
       const threadFindings = own.threads.find(({ thread }) => thread === command.thread)?.findings ?? [];
+      const named = own.threads.find(({ findings }) => findings.some(({ id }) => id === command.findingId))?.thread;
+      const isHeard = (login: string) => writers.has(login);
       const recorded = recordedHead(command.key, own);
       return {
         ...command,
         findingIds: command.findingId ? [command.findingId] : threadFindings.map((finding) => finding.id),
         head: recorded ?? intendedHead(command, conversation, own, trigger),
         acknowledged: recorded !== undefined,
+        exchange:
+          command.verb === 'ask' ? exchangeBefore(command.post, command.thread ?? named, conversation, isHeard) : [],
       };
     });
 }
@@ -117,7 +123,7 @@ function resolver({ thread, comment, findings }: OwnThread): string | undefined 
 }
 
 function plainReplies({ thread }: OwnThread): Post[] {
-  return thread.comments.filter((post) => !post.editedByOther && !hasAnyMarker(post.body) && !parseCommand(post.body));
+  return thread.comments.filter(isPlainReply);
 }
 
 function repliesByFinding(own: OwnThread, writers: ReadonlySet<string>): [string, string[]][] {

@@ -17,6 +17,8 @@ export interface Command {
   text: string;
   post: Post;
   thread?: Thread;
+  /** It is no command, but a reply in a finding's thread that may deserve an answer. */
+  isPlainReply?: boolean;
 }
 
 /** A short one needs a digit, since a reason may start with a word such as "defaced". */

@@ -41,12 +41,12 @@ export async function respond(
   for (const command of commands) {
     const { key, thread, findingId, findingIds, post, head = '' } = command;
     const isForSibling = own.hasSibling && (thread || findingId) && !findingIds.some((id) => knownIds.has(id));
-    if (isForSibling) continue;
+    if (isForSibling || (command.isPlainReply && !responder.answers.has(key))) continue;
     const isDone = await attempt(async () => {
       const problem = validateCommand(command, pullRequest, config, knownIds);
       const text = problem ?? (await carryOut(command, reviewed, responder).catch(asReply));
       if (text) await reply(host, pullRequest.number, thread, text, { command: key, head });
-      else await host.thumbsUp({ id: post.id, inThread: thread !== undefined });
+      else if (!command.isPlainReply) await host.thumbsUp({ id: post.id, inThread: thread !== undefined });
     });
     if (isDone) acknowledged[key] = head;
   }

@@ -1,5 +1,6 @@
 import type { Config } from '../../config/schema.js';
 import type { PullRequest } from '../../core/conversation.js';
+import { whyRulesOnly } from '../model-policy.js';
 import type { AuthorisedCommand } from './authorise.js';
 
 const USAGE =
@@ -32,6 +33,9 @@ export function validateCommand(
       return text ? undefined : 'Put what to remember after `/ai-review learn`.';
     case 'review':
       if (command.head !== pullRequest.headSha) return needsSha('');
+      if (config.provider !== 'none' && whyRulesOnly(pullRequest, config.review.rulesOnly)) {
+        return 'The rules have run again. `review.rulesOnly` in the config keeps this pull request from the model.';
+      }
       return pullRequest.isFork && config.provider !== 'none' && config.review.forks === 'never'
         ? "A fork's code goes to no model here. `review: {forks: on-command}` in the config allows it on this command."
         : undefined;

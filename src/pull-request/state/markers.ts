@@ -149,3 +149,7 @@ export function isUntouched({ body, editedByOther, editorUnknown }: Post, number
   const line = editorUnknown ? CHECKSUM.exec(body)?.[0] : undefined;
   return line ? line.trim() === checksumLine(number, body.replace(line, '')) : !editedByOther;
 }
+
+export function withoutMarkers(body: string): string {
+  return body.replace(/^<!-- ai-review:.*-->$/gm, '').trim();
+}

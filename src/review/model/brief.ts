@@ -1,6 +1,6 @@
 import type { Brief, EarlierFinding } from '../../analyzers/model/brief.js';
 import { elideFiles } from '../../analyzers/model/elide.js';
-import { loadPolicy } from '../../analyzers/model/guidelines.js';
+import { loadGuidelines } from '../../config/guidelines.js';
 import { type ChangedFile, diffLines } from '../../core/change.js';
 import { Ledger } from '../../core/ledger.js';
 import type { ModelSession } from '../../llm/session.js';
@@ -13,9 +13,9 @@ import type { ModelInput } from './types.js';
 /** Gathers what the model may be told. `briefFor` narrows it to the files that one pass reads. */
 export async function prepareBrief(run: Run, session: ModelSession, background: Background, input: ModelInput) {
   const { reviewed, context, known } = input;
-  const [files, policy] = await Promise.all([
+  const [files, { guidelines }] = await Promise.all([
     redactFiles(reviewed, run.knownSecrets).then((redacted) => elideFiles(redacted, run.change)),
-    loadPolicy(
+    loadGuidelines(
       run.change.trusted,
       run.settings.config,
       reviewed.map(({ path }) => path),
@@ -31,14 +31,14 @@ export async function prepareBrief(run: Run, session: ModelSession, background: 
       description: background.description,
       guidance: background.memory?.guidance ?? [],
       issues: await background.linkedIssues?.(),
-      policy,
+      guidelines,
       after: run.change.after,
       codeContext: await context.forModel(session.embed),
       earlier: earlierClaims(background, input, locations).map((claim) => withRemovedCode(claim, files)),
       checksOn: (path) => ledger.checksOn(path),
     };
   }
-  return { files, policy, briefFor };
+  return { files, guidelines, briefFor };
 }
 
 function earlierClaims(

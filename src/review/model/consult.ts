@@ -1,5 +1,5 @@
 import { analyzeWithModel, type ModelAnalysis, readEvidence } from '../../analyzers/model/analyze.js';
-import { settingsDigest } from '../../analyzers/model/guidelines.js';
+import { settingsDigest } from '../../analyzers/model/team-settings.js';
 import { unique } from '../../core/collections.js';
 import { blocks } from '../../core/finding.js';
 import { type Gap, Ledger, MODEL_CHECK, type Row } from '../../core/ledger.js';
@@ -30,7 +30,7 @@ export async function consultModel(
   const { history = historyOf(), modelBarred } = background;
   const claims = known.records.filter(({ source }) => source === 'model');
   const cited = claims.flatMap((record) => (record.status !== 'dismissed' && record.evidence) || []);
-  const { files, policy, briefFor } = await prepareBrief(run, session, background, input);
+  const { files, guidelines, briefFor } = await prepareBrief(run, session, background, input);
   const evidence = await readEvidence(
     session,
     run.change.after,
@@ -38,7 +38,7 @@ export async function consultModel(
   );
 
   const keys = new Map(
-    reviewed.map((file) => [file.path, digest([patchDigest(file), settingsDigest(file.path, config, policy)], 10)]),
+    reviewed.map((file) => [file.path, digest([patchDigest(file), settingsDigest(file.path, config, guidelines)], 10)]),
   );
   const hasFreshBudget = history.fullPass && !modelBarred;
   const earlier = hasFreshBudget ? [] : history.state.verdicts;

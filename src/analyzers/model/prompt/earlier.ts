@@ -61,7 +61,7 @@ async function renderEarlier(session: ModelSession, finding: EarlierFinding): Pr
 }
 
 /** The latest replies in a finding's thread. */
-export async function renderReplies(session: ModelSession, replies: readonly string[]): Promise<string[]> {
+async function renderReplies(session: ModelSession, replies: readonly string[]): Promise<string[]> {
   const redacted = await Promise.all(replies.slice(-MOST.replies).map((reply) => session.clip(reply, 1000)));
   return redacted.map((reply) => `  Reply: ${oneLine(reply)}`);
 }

@@ -15,8 +15,12 @@ export function checkRubrics(
   const outcomes = verdicts
     .filter(({ pass }) => !pass)
     .map((verdict) => {
-      const rubric = rubrics.find(({ id }) => id.toLowerCase() === verdict.id.trim().toLowerCase());
-      return rubric ? placeFailure(verdict, rubric, diffs) : reject(verdict.id, 'info', 'no such rubric is configured');
+      // Two folders can each have a rubric of one name.
+      const named = rubrics.filter(({ id }) => id.toLowerCase() === verdict.id.trim().toLowerCase());
+      const placed = named.map((rubric) => placeFailure(verdict, rubric, diffs));
+      return (
+        placed.find((each) => 'rule' in each) ?? placed[0] ?? reject(verdict.id, 'info', 'no such rubric is configured')
+      );
     });
   return {
     findings: outcomes.filter((outcome) => 'rule' in outcome),

@@ -9,8 +9,16 @@ export function addProjectCommands(program: Command, io: Io): void {
     program,
     'init',
     'write the workflow and a short config, overwriting nothing',
+    'init --provider anthropic',
     'init --comments --commands',
   )
+    .option(
+      '--provider <name>',
+      'write everything for a model review with this provider, the commands workflow included',
+    )
+    .option('--model <name>', 'the model to ask')
+    .option('--base-url <url>', 'the endpoint of an openai-compatible server')
+    .addOption(new Option('--log-only', 'with --provider, only log reviews at first').conflicts('comments'))
     .option('--comments', 'post reviews from the start, instead of only logging them', false)
     .option('--commands', 'also write the workflow that answers /ai-review comments', false)
     .option('--action <owner/repo@ref>', 'where the Action is published')
