@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { configSchema } from '../../src/config/schema.js';
@@ -8,6 +7,7 @@ import { decodeText, digest } from '../../src/core/text.js';
 import { reviewChange } from '../../src/index.js';
 import { FILE_TYPES, fileTypeOf } from '../../src/languages/languages.js';
 import { CACHE, fetchPackage, type Package } from '../packages.js';
+import { git } from '../repositories.js';
 
 export interface Review {
   name: string;
@@ -35,9 +35,8 @@ export function reviewRepository(source: string, language?: string): Promise<Rev
   if (existsSync(source)) return reviewFolder(basename(resolve(source)), source, language);
   const [url = '', revision = 'HEAD'] = source.split('#');
   const folder = join(CACHE, 'repositories', digest(source));
-  const git = (...args: string[]) => execFileSync('git', ['-C', folder, ...args], { stdio: 'inherit' });
-  if (!existsSync(folder)) execFileSync('git', ['clone', '--quiet', '--filter=blob:none', '--', url, folder]);
-  git('checkout', '--quiet', '--detach', revision);
+  if (!existsSync(folder)) git('.', 'clone', '--filter=blob:none', '--', url, folder);
+  git(folder, 'checkout', '--detach', revision);
   return reviewFolder(basename(url, '.git'), folder, language);
 }
 
