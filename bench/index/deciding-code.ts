@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { configSchema } from '../../src/config/schema.js';
 import { openChange, previewChange } from '../../src/index.js';
 import { likelyTokens } from '../../src/llm/budget.js';
-import { folderOf } from './repositories.js';
+import { folderOf } from '../repositories.js';
 
 const caseSchema = z.object({
   repo: z.string(),
@@ -24,6 +24,19 @@ const config = {
   paths: ['.ai-review.yml'],
 };
 
+/** The head's lines that a section shows. Where a number is left out, it counts on from the last. */
+function numbersIn(section: string): Set<number> {
+  const numbers = new Set<number>();
+  let last = Number.NaN;
+  for (const line of section.split('\n').slice(1)) {
+    const [, number, sign] = /^(\d*)([ +-]|$)/.exec(line) ?? [];
+    if (sign === '-') continue;
+    last = sign === undefined ? Number.NaN : number ? Number(number) : last + 1;
+    numbers.add(last);
+  }
+  return numbers;
+}
+
 const results: { tokens: number; excerptTokens: number; isShown?: boolean }[] = [];
 for (const { repo, commit, places } of cases.map((line) => caseSchema.parse(JSON.parse(line)))) {
   const cwd = folderOf(clones ? join(clones, repo.replace('/', '+')) : `https://github.com/${repo}`);
@@ -31,7 +44,7 @@ for (const { repo, commit, places } of cases.map((line) => caseSchema.parse(JSON
   const prompt = await previewChange(change, { cwd, access: { env }, config }).finally(change.close);
   const sections = prompt.split(/^### /m).slice(1);
   const shows = ({ path, line }: (typeof places)[number]) =>
-    sections.some((section) => section.startsWith(`${path} (`) && new RegExp(`^${line}[ +]`, 'm').test(section));
+    sections.some((section) => section.startsWith(`${path} (`) && numbersIn(section).has(line));
   const excerpts = sections.filter((section) => !/^.* \((?:modified|added|deleted|renamed)/.test(section));
   const [tokens = 0, excerptTokens = 0] = [prompt, excerpts.join('')].map((text) =>
     likelyTokens(Buffer.byteLength(text)),

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { dist } from '../../__tests__/support/run.js';
-import { folderOf } from './repositories.js';
+import { folderOf } from '../repositories.js';
 
 const RUNS = Number(process.env.RUNS ?? 3);
 const PRINT_CPU = `data:text/javascript,process.on('exit', () => console.error('cpu', process.cpuUsage().user / 1e6))`;

@@ -36,9 +36,13 @@ const WORTH: Readonly<Record<Role, { declared: number; used: number }>> = {
   string: { declared: 0.3, used: 0.7 },
   bare: { declared: 0.6, used: 0.25 },
 };
+/** The worth of a declaration's users, by what the change does to it. */
+const USERS = { rescaled: 2.5, contract: 1.3, body: 0.8, other: 0.4 };
+const SIGNATURE_LINES = 40;
 /** A name that only one side of the diff has counts in full. */
 const ON_BOTH_SIDES = 0.55;
 const BESIDE_A_CHANGE = 0.25;
+/** Moving a line can change the state that it meets, but hardly what its calls do. */
 const MOVED = 0.6;
 /** In a hunk that changes more lines than this, each says less about what is at stake. */
 const FOCUSED_HUNK = 12;
@@ -93,16 +97,10 @@ function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols:
     if (!symbol) return [];
     const headings = group.filter((edit) => edit.line === edit.symbol.line).map(({ kind }) => kind);
     const isNew = headings.includes('add') && !headings.includes('del');
-    const changesResult =
-      headings.includes('del') || group.some(({ text }) => /\b(return|raise|throw|yield)\b/.test(text));
     const isRescaled = rescales(group);
-    const used = isRescaled
-      ? 2.5
-      : changesResult || (symbol.kind === 'value' && !isNew)
-        ? 1.3
-        : symbol.kind === 'type'
-          ? 0.4
-          : 0.8;
+    const isFeltOutside = !isNew && (symbol.kind === 'value' || group.some(changesContract));
+    const isInCode = group.some(({ layout, line }) => layout.ownerOf(line)?.kind === 'function');
+    const used = isRescaled ? USERS.rescaled : isFeltOutside ? USERS.contract : isInCode ? USERS.body : USERS.other;
     // Another declaration of a method's name is the one that it overrides, or one that overrides it.
     const declared = symbol.kind === 'function' ? (isNew ? 1.2 : 0.6) : 0.2;
     const role: Role = symbol.kind === 'function' ? 'call' : 'bare';
@@ -113,6 +111,14 @@ function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols:
     ...existing.map((clue, rank) => (rank < maxSymbols ? clue : { ...clue, used: 0 })),
     ...clues.filter(({ isNew }) => isNew),
   ];
+}
+
+/** Whether a line is part of a heading or its parameters, or hands something back to the caller. */
+function changesContract({ layout, line, text }: Edit): boolean {
+  const first = layout.ownerOf(line)?.line ?? 0;
+  if (line === first || /\b(?:return|raise|throw|yield)\b/.test(text)) return true;
+  const above = line - first <= SIGNATURE_LINES ? layout.lines.slice(first - 1, line - 1) : [];
+  return /[(,]$/.test(above[0] ?? '') && !above.some((each) => /^\s*\)|\)\s*(?:[:{]|->.*)?$/.test(each));
 }
 
 function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue[] {
@@ -127,7 +133,7 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
     const isMoved = removed?.has(text.trim()) && added?.has(text.trim());
     return namesOn(text)
       .filter(({ name }) => name !== declared)
-      .map((use) => ({ ...use, kind, weight: weight * (isMoved && use.role !== 'write' ? MOVED : 1) }));
+      .map((use) => ({ ...use, kind, weight: weight * (isMoved && use.role === 'call' ? MOVED : 1) }));
   });
   return [...groupBy(uses, ({ name }) => name)].flatMap(([name, all]) => {
     const changed = all.filter(({ kind }) => kind !== 'context');

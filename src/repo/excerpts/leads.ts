@@ -69,7 +69,8 @@ export class LeadFinder {
     // What half the repository calls is seldom misunderstood.
     const familiarity = Math.min(1, Math.sqrt(FAMILIAR_FILES / holders.size));
     // The more places there are, the less each one tells. Of several declarations, at most one is meant.
-    return [...groupBy(leads, ({ kind }) => kind)].flatMap(([kind, alike]) => {
+    return [...groupBy(leads, ({ topic }) => topic).values()].flatMap((alike) => {
+      const kind = alike[0]?.kind;
       const total = alike.reduce((sum, { worth }) => sum + worth, 0) * Math.max(1, files.length / FILES_EXAMINED);
       const share =
         kind === 'declares' ? (familiarity * clue.declared) / (total + 0.2) : clue.used / Math.sqrt(total + 0.5);
