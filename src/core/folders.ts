@@ -8,10 +8,3 @@ export function foldersAbove(path: string): string[] {
   }
   return folders;
 }
-
-/** How many leading folders two paths share. */
-export function closeness(a: string, b: string): number {
-  const [first, second] = [a.split('/').slice(0, -1), b.split('/').slice(0, -1)];
-  const fork = first.findIndex((folder, index) => folder !== second[index]);
-  return fork === -1 ? first.length : fork;
-}
