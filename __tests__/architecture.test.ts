@@ -82,8 +82,8 @@ test('an exported type has a name of its own', () => {
 test('every input, output and comment command is documented', () => {
   const { inputs, outputs } = load(read('action.yml'));
   for (const name of [...Object.keys(inputs), ...Object.keys(outputs)])
-    expect(read('docs/action.md')).toContain(`| \`${name}\``);
-  for (const verb of VERBS) expect(read('docs/findings.md')).toContain(`| \`${verb}`);
+    expect(read('docs/workflows.md')).toContain(`| \`${name}\``);
+  for (const verb of VERBS) expect(read('docs/pull-requests.md')).toContain(`| \`${verb}`);
 });
 
 test('every link between pages leads somewhere', () => {
