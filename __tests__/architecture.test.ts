@@ -8,7 +8,7 @@ import { projectRoot } from './support/run.js';
 
 /** A folder imports only from those before it. docs/architecture.md gives the same order. */
 const ORDER =
-  'core secrets config change languages repo llm analyzers review local fix render hosts pull-request index.ts apps'.split(
+  'core secrets config change languages repo llm analyzers review local render hosts pull-request index.ts apps'.split(
     ' ',
   );
 

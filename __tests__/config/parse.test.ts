@@ -116,7 +116,7 @@ describe('a fault names its place and the way out', () => {
     ['__proto__: {logOnly: true}', 'unknown key "__proto__"'],
     [
       'provider: "opnai"',
-      '1:11: provider must be one of none, openai, anthropic, openai-compatible, not "opnai"; did you mean "openai"?',
+      '1:11: provider must be one of none, openai, anthropic, openai-compatible, gemini, bedrock, vertex, not "opnai"; did you mean "openai"?',
     ],
     ['rules:\n  no-eval: warn', '2:12: rules["no-eval"] must be one of off, critical, major, minor, info, not "warn"'],
     ['min_severity: constructor', '1:15: minSeverity must be one of'],

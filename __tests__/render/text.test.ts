@@ -7,7 +7,19 @@ const finding = (fields = {}) => ({ ...makeFinding(fields), id: 'a1b2', status: 
 const noUsage = { calls: 0, inputTokens: 0, outputTokens: 0, toolCalls: 0, toolTokens: 0, dollars: null };
 
 function render(fields = {}, files = [], colour = false) {
-  const lists = { findings: [], dropped: [], demoted: [], silenced: [], muted: [], gaps: [], withheld: [], notes: [] };
+  const lists = {
+    findings: [],
+    dropped: [],
+    demoted: [],
+    questions: [],
+    unplaced: [],
+    changes: [],
+    silenced: [],
+    muted: [],
+    gaps: [],
+    withheld: [],
+    notes: [],
+  };
   const report = {
     ...lists,
     decision: 'COMMENT',

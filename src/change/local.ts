@@ -7,7 +7,7 @@ import { compare } from './compare.js';
 import { defaultBranchTips } from './default-branch.js';
 import { openLocalStore } from './git/fetch.js';
 import { openRepository, type Repository, requireCommit, resolveCommit } from './git/repository.js';
-import { type Snapshot, snapshotIndex, snapshotWorkingTree } from './git/snapshot.js';
+import { snapshotIndex, snapshotWorkingTree, type UncommittedTree } from './git/snapshot.js';
 import type { ObjectStore } from './git/store.js';
 import { storedTree } from './git/tree.js';
 import { noContent } from './hunks.js';
@@ -135,7 +135,7 @@ function emptyTree({ objectFormat }: Repository): string {
   return createHash(objectFormat).update('tree 0\0').digest('hex');
 }
 
-function withUnreadable(files: ChangedFile[], { unreadable }: Snapshot): ChangedFile[] {
+function withUnreadable(files: ChangedFile[], { unreadable }: UncommittedTree): ChangedFile[] {
   const unread = UNREADABLE.locked;
   return [
     ...files.filter((file) => !unreadable.includes(file.path)),

@@ -16,14 +16,14 @@ export interface RevisionOptions {
   token?: string;
 }
 
-export interface Revision {
+export interface OpenedCommit {
   tree: Tree;
   commit: string;
   close(): Promise<void>;
 }
 
 /** One commit's files: from the repository at `cwd` if it has them, else from `remoteUrl`. */
-export async function openRevision({ cwd, env, revision, remoteUrl, token }: RevisionOptions): Promise<Revision> {
+export async function openRevision({ cwd, env, revision, remoteUrl, token }: RevisionOptions): Promise<OpenedCommit> {
   if (!remoteUrl) {
     const repository = await openRepository(cwd ?? '.', env);
     const commit = await requireCommit(repository, revision);
@@ -47,7 +47,7 @@ export function fullName(name: string): string {
   return isObjectId(name) || name === 'HEAD' || name.startsWith('refs/') ? name : `refs/heads/${name}`;
 }
 
-async function revisionOf(store: ObjectStore, commit: string): Promise<Revision> {
+async function revisionOf(store: ObjectStore, commit: string): Promise<OpenedCommit> {
   await store.ensureTrees([commit]);
   return { tree: storedTree(store, commit), commit, close: () => store.close() };
 }

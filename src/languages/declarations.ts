@@ -6,7 +6,7 @@ import { outlineOf } from './outline.js';
 import type { SyntaxParser } from './parser.js';
 
 /** A function, class or type that does not stand inside a function. */
-export interface Declaration {
+export interface WholeDeclaration {
   line: number;
   endLine: number;
   /** A digest that moving or reformatting keeps, and that reordering or re-nesting its statements changes. */
@@ -16,7 +16,7 @@ export interface Declaration {
 /** Tokens that a formatter or a move to another file adds and drops. The tree keeps what they group. */
 const OPTIONAL_TOKEN = /^(?:[(),;'"]|export|)$/;
 
-export async function declarationsOf(path: string, text: string, parser: SyntaxParser): Promise<Declaration[]> {
+export async function declarationsOf(path: string, text: string, parser: SyntaxParser): Promise<WholeDeclaration[]> {
   const grammar = grammarFor(path, text.split('\n', 1)[0]);
   if (!grammar) return indentedBlocks(text);
   let functionEnd = 0;
@@ -63,7 +63,7 @@ function tokensOf(declaration: Node): string[] {
 }
 
 /** Without a grammar, a declaration is an unindented line with the indented lines and the closing line below it. */
-function indentedBlocks(text: string): Declaration[] {
+function indentedBlocks(text: string): WholeDeclaration[] {
   const blocks = text.matchAll(/^\S.*\n(?:\{\n)?(?:\n*[ \t].*(?:\n|$))+(?:(?:[})\]]+;?|end)$)?/gm);
   let [line, offset] = [1, 0];
   return Array.from(blocks, ({ 0: block, index }) => {

@@ -33,7 +33,7 @@ export class Deadline {
 }
 
 /** Time that several searches share. What passes between them, as in waiting for a model, does not count. */
-export class Allowance {
+export class TimeAllowance {
   #milliseconds: number;
 
   constructor(milliseconds: number) {

@@ -4,7 +4,7 @@ import type { Embedder } from '../core/context.js';
 import type { SyntaxParser } from '../languages/parser.js';
 import { embedChunks } from './index/embeddings.js';
 import { readableMatcher } from './index/paths.js';
-import { Repository } from './index/repository.js';
+import { RepositoryIndex } from './index/repository.js';
 import { Revision, TOO_BIG } from './index/revision.js';
 import { loadModuleSystems } from './modules/systems.js';
 
@@ -34,7 +34,7 @@ export async function refreshIndex({ tree, embed, progress, ...options }: Refres
     return { files: 0, parsed: 0, embedded: 0, warnings: ['Nothing was indexed: index.policy is none.'] };
   }
   const head = await Revision.open(tree, readableMatcher(config));
-  const repository = new Repository({ head, systems: await loadModuleSystems(), ...options });
+  const repository = new RepositoryIndex({ head, systems: await loadModuleSystems(), ...options });
   const parsed = await repository.index(Infinity, progress);
   const { embedded, failure } =
     embed && config.index.embeddingModel ? await embedChunks(repository, embed, { progress }) : { embedded: 0 };

@@ -1,7 +1,7 @@
 import { type Change, type ChangedFile, pathBefore, type Tree } from '../core/change.js';
 import type { PathMatcher } from '../core/globs.js';
 import { readableMatcher } from './index/paths.js';
-import { Repository, type RepositoryOptions } from './index/repository.js';
+import { RepositoryIndex, type RepositoryOptions } from './index/repository.js';
 import { Revision } from './index/revision.js';
 import { findImporters, type Importers } from './modules/graph.js';
 import { Program } from './modules/program.js';
@@ -10,7 +10,7 @@ import { loadModuleSystems } from './modules/systems.js';
 
 /** The repository on both sides of a change. Nothing is read or parsed until it is asked for. */
 export interface View {
-  repository: Repository;
+  repository: RepositoryIndex;
   before: Program;
   after: Program;
   /** Every changed file, by its path after the change. */
@@ -33,7 +33,7 @@ export async function openView(
   const isReadable = readableMatcher(config);
   const head = await Revision.open(change.after, isReadable);
   const systems = await loadModuleSystems();
-  const repository = new Repository({ systems, config, parser, cacheDir, head, commit: change.head });
+  const repository = new RepositoryIndex({ systems, config, parser, cacheDir, head, commit: change.head });
   const after = new Program(head, parser, systems);
   const before = new Program(await Revision.open(change.before, isReadable, head), parser, systems, after);
   let importers: Promise<Importers> | undefined;

@@ -5,7 +5,7 @@ import type { Change, ChangedFile, Tree } from '../core/change.js';
 import type { CodeContext, Embedder, ModeUsed, Tool } from '../core/context.js';
 import type { Analysis } from '../core/ledger.js';
 import type { SyntaxParser } from '../languages/parser.js';
-import { Allowance } from '../repo/deadline.js';
+import { TimeAllowance } from '../repo/deadline.js';
 import { gatherExcerpts } from '../repo/excerpts/gather.js';
 import { TOO_BIG } from '../repo/index/revision.js';
 import { openTools } from '../repo/tools/open.js';
@@ -42,7 +42,7 @@ export async function openRepositoryContext(options: RepositoryContextOptions): 
   const asked = config.review.mode;
   const settingOf = ruleSettings(config);
   const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
-  const allowance = new Allowance(config.context.maxSeconds * 1000);
+  const allowance = new TimeAllowance(config.context.maxSeconds * 1000);
   const view = await openView(change, options);
   const breakage = await allowance.spend(BREAKAGE_SHARE, (deadline) =>
     analyzeBreakage({ view, reviewed, deadline, isOff }),

@@ -1,4 +1,4 @@
-import type { Revision } from '../change/revision.js';
+import type { OpenedCommit } from '../change/revision.js';
 import type { Config } from '../config/schema.js';
 import { count } from '../core/text.js';
 import { SyntaxParser } from '../languages/parser.js';
@@ -6,7 +6,12 @@ import { refreshIndex } from '../repo/refresh.js';
 import { connectModel, type ModelAccess } from './setup.js';
 
 /** Brings the stored index up to a commit, and says what was done. */
-export async function indexRevision({ tree, commit }: Revision, config: Config, access: ModelAccess, cacheDir: string) {
+export async function indexRevision(
+  { tree, commit }: OpenedCommit,
+  config: Config,
+  access: ModelAccess,
+  cacheDir: string,
+) {
   const session = await connectModel(config, access);
   const { files, parsed, embedded, warnings } = await refreshIndex({
     tree,

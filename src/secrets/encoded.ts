@@ -1,5 +1,5 @@
 // Credentials that an encoding hides from the other finders.
-import { type Match, partsOf, type Span } from './match.js';
+import { type Match, partsOf, type TextRange } from './match.js';
 import { runFinder } from './runs.js';
 
 type Finder = (text: string) => Promise<Match[]>;
@@ -39,8 +39,8 @@ export async function findInBase64(text: string, find: Finder): Promise<Match[]>
 }
 
 /** A run of base64 with the lines that continue it, and its padding. */
-function linesFrom(first: Span, text: string): Span[] {
-  const lines: Span[] = [];
+function linesFrom(first: TextRange, text: string): TextRange[] {
+  const lines: TextRange[] = [];
   let line = first;
   while (WRAP_WIDTHS.includes(line.end - line.start)) {
     NEXT_LINE.lastIndex = line.end;
@@ -62,7 +62,7 @@ export async function findInEscapes(text: string, find: Finder): Promise<Match[]
     const lineStart = text.lastIndexOf('\n', index) + 1;
     lineEnd = (text.indexOf('\n', index) + 1 || text.length + 1) - 1;
     const { decoded, offsets } = unescapeLine(text.slice(lineStart, lineEnd));
-    const written = ({ start, end }: Span) => ({
+    const written = ({ start, end }: TextRange) => ({
       start: lineStart + (offsets[start] ?? 0),
       end: lineStart + (offsets[end] ?? 0),
     });

@@ -1,11 +1,11 @@
 import { groupBy, unique } from '../core/collections.js';
-import type { Span } from './match.js';
+import type { TextRange } from './match.js';
 
 /** Anything shorter, such as the key `x` for a local server, would match ordinary text. */
 const SHORTEST = 6;
 
 /** Finds many exact values in one pass over a text. */
-export function exactFinder(values: Iterable<string>): (text: string) => Span[] {
+export function exactFinder(values: Iterable<string>): (text: string) => TextRange[] {
   const lines = Array.from(values).flatMap((value) => value.split('\n').map((line) => line.trim()));
   const wanted = new Set(lines.filter((line) => line.length >= SHORTEST));
   if (wanted.size === 0) return () => [];
@@ -16,7 +16,7 @@ export function exactFinder(values: Iterable<string>): (text: string) => Span[] 
   const candidates = new RegExp(`(?=${classes.join('')})[^]`, 'g');
 
   return (text) => {
-    const spans: Span[] = [];
+    const spans: TextRange[] = [];
     for (const { index: start } of text.matchAll(candidates)) {
       for (const length of lengths.get(text.slice(start, start + SHORTEST)) ?? []) {
         if (wanted.has(text.slice(start, start + length))) spans.push({ start, end: start + length });

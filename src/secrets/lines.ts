@@ -1,5 +1,5 @@
 import type { DiffLine } from '../core/change.js';
-import type { Span } from './match.js';
+import type { TextRange } from './match.js';
 
 /** One side of a hunk as a text, with the way back from an offset to its line. */
 export class HunkText {
@@ -20,7 +20,7 @@ export class HunkText {
   }
 
   /** The line that holds a span, and the span's place in it. No part of a secret crosses a line break. */
-  locate({ start, end }: Span): { line: DiffLine; span: Span } {
+  locate({ start, end }: TextRange): { line: DiffLine; span: TextRange } {
     this.starts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
     let [low, high] = [0, this.starts.length - 1];
     while (low < high) {

@@ -1,4 +1,4 @@
-import { type Confidence, type Match, type Span, spanOf } from './match.js';
+import { type Confidence, type Match, spanOf, type TextRange } from './match.js';
 import { runFinder } from './runs.js';
 import { looksRandom, wordShare } from './values.js';
 
@@ -19,8 +19,8 @@ const SHORTEST_KEY = 64;
 const REACH = 400;
 
 /** Consecutive lines of base64, whatever quotes, escapes or indentation lie between them. */
-interface Block extends Span {
-  lines: Span[];
+interface Block extends TextRange {
+  lines: TextRange[];
 }
 
 /**
@@ -41,7 +41,7 @@ function isKeyMaterial(word: string): boolean {
   return /[A-Z]/.test(word) && (WIDTHS.includes(word.length) || wordShare(word) < 0.85);
 }
 
-function joinLines(lines: Span[], text: string): Block[] {
+function joinLines(lines: TextRange[], text: string): Block[] {
   const blocks: Block[] = [];
   for (const line of lines) {
     const last = blocks.at(-1);
@@ -89,7 +89,7 @@ function headerBefore(block: Block, text: string): string | undefined {
 }
 
 /** The footer, and a last line of the key that is too short to be recognised by itself. */
-function endOf(block: Block, text: string): { footer?: string; lastLines: Span[] } {
+function endOf(block: Block, text: string): { footer?: string; lastLines: TextRange[] } {
   const trail = text.slice(block.end, block.end + REACH);
   const footer = FOOTER.exec(trail);
   const isClosed = footer !== null && isGlue(trail.slice(0, footer.index));

@@ -4,7 +4,7 @@ import { holdsExamples, isProse } from '../core/path-kind.js';
 import { exactFinder } from './exact.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
-import { type Match, partsOf, type Span } from './match.js';
+import { type Match, partsOf, type TextRange } from './match.js';
 import { findNameless } from './nameless.js';
 import { looksRandom, wordShare } from './values.js';
 
@@ -117,7 +117,7 @@ function valuesIn({ file, hunks }: ExaminedFile): string[] {
     .flatMap(({ side, matches }) => distinctiveValues(matches, side.text, file.path));
 }
 
-function redactHunk({ lines, sides }: ExaminedHunk, findExact: (text: string) => Span[]): Hunk {
+function redactHunk({ lines, sides }: ExaminedHunk, findExact: (text: string) => TextRange[]): Hunk {
   const places = sides.flatMap(({ side, matches }) =>
     [...matches.flatMap(partsOf), ...findExact(side.text)].map((span) => side.locate(span)),
   );
@@ -162,7 +162,7 @@ function maskCutEnd(heading: string): string {
     : heading;
 }
 
-function mask(text: string, spans: Span[]): string {
+function mask(text: string, spans: TextRange[]): string {
   let result = '';
   let done = 0;
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {

@@ -1,5 +1,5 @@
 import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from '@secretlint/types';
-import type { Span } from './match.js';
+import type { TextRange } from './match.js';
 
 /**
  * The rules of secretlint's recommended preset that we run, each with the text without which it cannot match.
@@ -31,7 +31,7 @@ const RULES: Readonly<Record<string, { name: string; hint: RegExp }>> = {
 
 export const SECRETLINT_HINTS = Object.values(RULES).map((rule) => rule.hint.source);
 
-export async function findWithSecretlint(text: string): Promise<(Span & { kind: string; name: string })[]> {
+export async function findWithSecretlint(text: string): Promise<(TextRange & { kind: string; name: string })[]> {
   const wanted = Object.entries(RULES).filter(([, rule]) => rule.hint.test(text));
   if (wanted.length === 0) return [];
   const preset = await import('@secretlint/secretlint-rule-preset-recommend');
@@ -44,8 +44,8 @@ export async function findWithSecretlint(text: string): Promise<(Span & { kind: 
 }
 
 /** Without secretlint's runner, whose profiler keeps a record of every call for the life of the process. */
-function runRule(rule: SecretLintRuleCreator, text: string): Span[] {
-  const spans: Span[] = [];
+function runRule(rule: SecretLintRuleCreator, text: string): TextRange[] {
+  const spans: TextRange[] = [];
   const context: SecretLintRuleContext = {
     sharedOptions: {},
     createTranslator: () => (messageId, data) => ({ message: '', messageId: String(messageId), data }),

@@ -1,4 +1,4 @@
-import { type Confidence, type Match, type Span, spanOf } from './match.js';
+import { type Confidence, type Match, spanOf, type TextRange } from './match.js';
 import { runFinder } from './runs.js';
 import { findWithSecretlint, SECRETLINT_HINTS } from './secretlint.js';
 import { TOKEN_KINDS } from './token-kinds.js';
@@ -18,7 +18,7 @@ const SIGNED_URL = /(?:Credential|AWSAccessKeyId)=$/;
 
 /** Credentials that their own shape gives away. */
 export async function findTokens(source: string): Promise<Match[]> {
-  const mayHoldToken = ({ start, end }: Span) => ANY_HINT.test(source.slice(Math.max(start - HINT_REACH, 0), end));
+  const mayHoldToken = ({ start, end }: TextRange) => ANY_HINT.test(source.slice(Math.max(start - HINT_REACH, 0), end));
   if (!findLongRuns(source).some(mayHoldToken)) return [];
   // The letter of an escape such as \n would join the token that follows it.
   const text = source.replace(/\\[nrt]/g, '  ');

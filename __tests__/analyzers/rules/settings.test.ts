@@ -37,8 +37,8 @@ test('a pattern that would make a backtracking engine hang just does not match',
 });
 
 test('other languages get the rules that need no tree', async () => {
-  const change = adding('a.rb', 'eval(text)\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic');
-  expect(await summarise(change)).toEqual(['conflict-marker major a.rb:2']);
+  const change = adding('a.lua', 'eval(text)\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic');
+  expect(await summarise(change)).toEqual(['conflict-marker major a.lua:2']);
 });
 
 test('no finding quotes the code', async () => {

@@ -2,7 +2,7 @@ import { type ChangedFile, changedLines, type Side } from '../../core/change.js'
 import type { Place } from '../../core/finding.js';
 import type { LineRange } from '../../languages/modules/module.js';
 
-export interface Anchor {
+export interface BreakLine {
   side: Side;
   line: number;
 }
@@ -12,7 +12,7 @@ export interface Break {
   rule: 'broken-import' | 'broken-call' | 'orphaned-key';
   /** The changed file at fault. */
   file: ChangedFile;
-  anchor: Anchor;
+  anchor: BreakLine;
   /** The symbol, key or file that is at stake. */
   subject: string;
   title: string;
@@ -23,13 +23,13 @@ export interface Break {
   isCertain: boolean;
 }
 
-export function changedLineIn(file: ChangedFile, side: Side, range: LineRange): Anchor | undefined {
+export function changedLineIn(file: ChangedFile, side: Side, range: LineRange): BreakLine | undefined {
   const line = changedLines(file, side).find((line) => range.line <= line && line <= range.endLine);
   return line === undefined ? undefined : { side, line };
 }
 
 /** The changed line nearest to one that the diff may not hold. A file without hunks has only its first line. */
-export function nearestChange(file: ChangedFile, side: Side, line: number): Anchor {
+export function nearestChange(file: ChangedFile, side: Side, line: number): BreakLine {
   for (const tried of [side, side === 'LEFT' ? 'RIGHT' : 'LEFT'] as const) {
     const [nearest] = changedLines(file, tried).sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
     if (nearest !== undefined) return { side: tried, line: nearest };

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { diffLines } from '../../core/change.js';
 import { foldersAbove } from '../../core/folders.js';
 import { isDistinctive, type Mention, mentions, mentionsOf } from '../../core/tokens.js';
-import { type Binding, type Module, WHOLE } from '../../languages/modules/module.js';
+import { type ImportBinding, type Module, WHOLE } from '../../languages/modules/module.js';
 import type { Deadline } from '../../repo/deadline.js';
 import { isPython } from '../../repo/index/paths.js';
 import type { View } from '../../repo/view.js';
@@ -98,7 +98,7 @@ function withPackages(offer: Offer): Offer[] {
   return [offer, ...foldersAbove(offer.path).map((folder) => ({ path: posix.join(folder, '__init__.py'), names }))];
 }
 
-function leadsTo(binding: Binding, names: ReadonlySet<string>): boolean {
+function leadsTo(binding: ImportBinding, names: ReadonlySet<string>): boolean {
   const references = binding.kind === 'alias' ? [binding] : (binding.bases ?? []);
   return references.some((reference) => reference?.names.some((name) => names.has(name)));
 }
@@ -124,7 +124,7 @@ async function forwardedBy(view: View, importer: string, module: Module, offer: 
   if (isStarred && offer.names === 'any') return 'any';
 
   const offered = offer.names === 'any' ? undefined : offer.names;
-  const takes = (binding: Binding) => {
+  const takes = (binding: ImportBinding) => {
     if (binding.kind !== 'alias' || !isSource(binding.specifier)) return false;
     const [name] = binding.names;
     return name === undefined || !offered || offered.has(name) || (name === 'default' && offered.has(WHOLE));

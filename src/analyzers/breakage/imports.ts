@@ -6,7 +6,7 @@ import { type Hop, Trace } from '../../repo/modules/trace.js';
 import { isGone, type View } from '../../repo/view.js';
 import { type Break, nearestChange } from './break.js';
 
-export type Fault = Pick<Break, 'file' | 'anchor' | 'subject' | 'title' | 'advice' | 'isCertain'>;
+export type ImportFault = Pick<Break, 'file' | 'anchor' | 'subject' | 'title' | 'advice' | 'isCertain'>;
 
 /**
  * Finds the changed file at fault for a reference that is now missing: the last step of its old way that no longer
@@ -16,7 +16,7 @@ export async function blameMissing(
   view: View,
   oldWay: readonly Hop[],
   missing: string | undefined,
-): Promise<Fault | undefined> {
+): Promise<ImportFault | undefined> {
   for (const hop of oldWay.toReversed()) {
     const file = view.changedFrom.get(hop.path);
     if (!file) continue;
@@ -31,7 +31,7 @@ export async function blameMissing(
   return undefined;
 }
 
-function goneExport(file: ChangedFile, name: string, line: number): Fault {
+function goneExport(file: ChangedFile, name: string, line: number): ImportFault {
   const what = name === 'default' || name === WHOLE ? 'The default export' : codeSpan(name);
   return {
     file,
@@ -43,7 +43,7 @@ function goneExport(file: ChangedFile, name: string, line: number): Fault {
   };
 }
 
-function goneFile(view: View, file: ChangedFile): Fault {
+function goneFile(view: View, file: ChangedFile): ImportFault {
   const path = pathBefore(file);
   const isRenamed = file.status === 'renamed';
   return {
@@ -57,7 +57,7 @@ function goneFile(view: View, file: ChangedFile): Fault {
 }
 
 /** A file that moved and left a relative import behind. */
-export function strandedImport(file: ChangedFile, specifier: string, line: number): Fault {
+export function strandedImport(file: ChangedFile, specifier: string, line: number): ImportFault {
   return {
     file,
     anchor: nearestChange(file, 'RIGHT', line),

@@ -1,5 +1,5 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
-import type { Binding, Callable, Module } from '../../languages/modules/module.js';
+import type { Callable, ImportBinding, Module } from '../../languages/modules/module.js';
 import type { Deadline } from '../../repo/deadline.js';
 import { isPython } from '../../repo/index/paths.js';
 import { isModule } from '../../repo/modules/systems.js';
@@ -75,7 +75,7 @@ export async function findTouches(
 function compare(file: ChangedFile, before: Module, after: Module): Touch {
   const [names, widened] = [new Set<string>(), new Set<string>()];
   const methods: ChangedMethod[] = [];
-  const note = (name: string, old: Binding | undefined, current: Binding | undefined) => {
+  const note = (name: string, old: ImportBinding | undefined, current: ImportBinding | undefined) => {
     if (shapeOf(old) !== shapeOf(current))
       (onlyWidens(callableOf(old), callableOf(current)) ? widened : names).add(name);
   };
@@ -114,7 +114,7 @@ function membersRemoved(file: ChangedFile, before: Module, after: Module): Remov
   });
 }
 
-function membersOf(binding: Binding | undefined): Map<string, Binding> | undefined {
+function membersOf(binding: ImportBinding | undefined): Map<string, ImportBinding> | undefined {
   return binding?.kind === 'definition' ? binding.members : undefined;
 }
 
@@ -122,17 +122,17 @@ export function differ(a: Callable, b: Callable): boolean {
   return JSON.stringify(a.signatures) !== JSON.stringify(b.signatures);
 }
 
-function callableOf(binding: Binding | undefined): Callable | undefined {
+function callableOf(binding: ImportBinding | undefined): Callable | undefined {
   return binding?.kind === 'definition' ? binding.callable : undefined;
 }
 
-function constructorOf(binding: Binding): Binding | undefined {
+function constructorOf(binding: ImportBinding): ImportBinding | undefined {
   const members = membersOf(binding);
   return members?.get('constructor') ?? members?.get('__init__');
 }
 
 /** All that a user can depend on. Types, bodies and line numbers are no part of it. */
-function shapeOf(binding: Binding | undefined): string {
+function shapeOf(binding: ImportBinding | undefined): string {
   if (!binding) return 'absent';
   return JSON.stringify(
     binding.kind === 'alias' ? [binding.specifier, binding.names] : (binding.callable?.signatures ?? []),

@@ -13,7 +13,7 @@ import { BATCH_BYTES } from './batches.js';
 import { elideFiles } from './elide.js';
 import { splitPiece, wholeFile } from './pieces.js';
 import { DIFF_NOTATION, renderFile, withoutHeading } from './prompt/code.js';
-import { type Code, codeInView, describeFinding } from './prompt/finding.js';
+import { codeInView, describeFinding, type ReviewedCode } from './prompt/finding.js';
 
 /** Kept from the diff's share of the budget, for the instructions, the question and the answer. */
 const OTHER_COSTS = { input: 1500, output: 1000 };
@@ -37,7 +37,7 @@ const TOOL_ADVICE =
 
 const replySchema = z.object({ answer: z.string().nullable(), agrees: yesOrNo.catch(false) });
 
-export interface Question extends Code {
+export interface Question extends ReviewedCode {
   question: string;
   /** The finding in whose thread it was asked. Without one, the question is about the whole change. */
   finding?: Finding;

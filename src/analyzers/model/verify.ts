@@ -20,7 +20,7 @@ import { FENCE_RULE, fence, languageRule, section } from '../../llm/prompt-text.
 import type { ModelSession } from '../../llm/session.js';
 import { ifValid } from '../../llm/wire/parts.js';
 import { DIFF_NOTATION } from './prompt/code.js';
-import { type Code, codeInView, describeFinding } from './prompt/finding.js';
+import { codeInView, describeFinding, type ReviewedCode } from './prompt/finding.js';
 import { describePullRequest } from './prompt/review.js';
 import { SEVERITY_SCALE } from './prompt/reviewer.js';
 
@@ -55,7 +55,7 @@ const verdictsSchema = z.object({
   ),
 });
 
-export interface Case extends Code {
+export interface Case extends ReviewedCode {
   title?: string;
   description?: string;
   /** Called only when there is a blocker to check. */

@@ -10,7 +10,7 @@ import { customRules } from './custom.js';
 import { readFiles } from './passages.js';
 import { SCANNING_RULES } from './registry.js';
 import { findingOf, type ScanningRule } from './rule.js';
-import { canRead, type Occurrence, scanFile } from './scan.js';
+import { canRead, type PlacedHit, scanFile } from './scan.js';
 
 const TOO_SLOW: Gap = {
   cause: 'limit',
@@ -57,7 +57,7 @@ async function scanFiles(
   rulesFor: (path: string) => ScanningRule[],
   parser: SyntaxParser,
 ) {
-  const found: Occurrence[][] = [];
+  const found: PlacedHit[][] = [];
   const unfinished = new Set<string>();
   const firstLines = new Map<string, string | undefined>();
   for (const reading of await readFiles(files, tree)) {
@@ -69,7 +69,7 @@ async function scanFiles(
   return { occurrences: found.flat(), unfinished, firstLines };
 }
 
-function toFinding({ rule, path, line, code, doubt, isExposed, isInTest, spansOtherLines, fix }: Occurrence): Finding {
+function toFinding({ rule, path, line, code, doubt, isExposed, isInTest, spansOtherLines, fix }: PlacedHit): Finding {
   const lowered = blocks(rule.severity) ? 'minor' : 'info';
   return {
     ...findingOf(rule, path, line, doubt),

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.js';
 import type { Passage } from '../../languages/script.js';
 
 /** A changed file with its new text: all of it where that can be had, else each hunk's. */
-export interface Reading {
+export interface FileText {
   path: string;
   added: Set<number>;
   passages: Passage[];
@@ -15,7 +15,7 @@ function passageOf(hunk: Hunk, isWholeFile: boolean): Passage {
   return { text: `${text}\n`, offset: (lines[0]?.newLine ?? 1) - 1, isWholeFile };
 }
 
-export async function readFiles(files: readonly ChangedFile[], after: Tree | undefined): Promise<Reading[]> {
+export async function readFiles(files: readonly ChangedFile[], after: Tree | undefined): Promise<FileText[]> {
   const isAllInDiff = (file: ChangedFile) => file.status === 'added' && file.hunks.length === 1;
   const wanted = files.filter((file) => !isAllInDiff(file)).map((file) => file.path);
   const texts = wanted.length > 0 ? await after?.read(wanted, LIMITS.addedBytesPerFile) : undefined;

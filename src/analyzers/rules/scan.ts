@@ -7,11 +7,11 @@ import type { Site } from '../../languages/pack.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import { type Code, firstLineOf, type Passage, scriptOf } from '../../languages/script.js';
 import { OutOfTime, SourceFile } from '../../languages/source-file.js';
-import type { Reading } from './passages.js';
+import type { FileText } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
 
 /** A hit, placed on an added line. */
-export interface Occurrence extends Omit<Hit, 'lines'> {
+export interface PlacedHit extends Omit<Hit, 'lines'> {
   rule: ScanningRule;
   path: string;
   line: number;
@@ -123,12 +123,12 @@ function withFixesThatFit(hits: readonly RuleHit[], code: Code, passage: Passage
 
 /** What the rules find on a file's added lines: at most one occurrence of a rule on a line. */
 export async function scanFile(
-  { path, added, passages }: Reading,
+  { path, added, passages }: FileText,
   rules: readonly ScanningRule[],
   parser: SyntaxParser,
-): Promise<{ occurrences: Occurrence[]; isComplete: boolean }> {
+): Promise<{ occurrences: PlacedHit[]; isComplete: boolean }> {
   const applicable = rules.filter((rule) => rule.appliesTo?.(path) ?? true);
-  const found = new Map<string, Occurrence>();
+  const found = new Map<string, PlacedHit>();
   const place = ({ rule, hit: { lines, ...hit } }: RuleHit, lineInFile: (line: number) => number) => {
     const line = lines.map(lineInFile).find((each) => added.has(each));
     const key = `${rule.id}:${line}`;

@@ -2,7 +2,7 @@ import type { Severity } from '../../core/finding.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { truncate } from '../../core/text.js';
 import type { Redact } from '../../secrets/redact.js';
-import type { Component, Result, Rule, ToolRun } from './log.js';
+import type { Component, Rule, SarifResult, ToolRun } from './log.js';
 
 const TITLE_LENGTH = 160;
 const BODY_LENGTH = 2000;
@@ -22,7 +22,7 @@ export function toolId(run: ToolRun): string {
 }
 
 /** The text is redacted before it is cut, since half of a secret would not be recognised. */
-export async function describe(result: Result, run: ToolRun, redact: Redact): Promise<Description> {
+export async function describe(result: SarifResult, run: ToolRun, redact: Redact): Promise<Description> {
   const component = run.tool.extensions?.[result.rule?.toolComponent?.index ?? -1] ?? run.tool.driver;
   const statedId = result.ruleId ?? result.rule?.id;
   const rule =
@@ -53,7 +53,7 @@ export async function describe(result: Result, run: ToolRun, redact: Redact): Pr
   };
 }
 
-function messageOf({ message }: Result, rule: Rule | undefined, component: Component): string {
+function messageOf({ message }: SarifResult, rule: Rule | undefined, component: Component): string {
   const key = message?.id ?? '';
   const stored = rule?.messageStrings?.[key] ?? component.globalMessageStrings?.[key];
   const template = message?.text ?? stored?.text ?? message?.markdown ?? '';

@@ -8,7 +8,7 @@ import { count } from '../../core/text.js';
 import { type Redact, redactor } from '../../secrets/redact.js';
 import { describe, toolId } from './describe.js';
 import { failureOf, noRunsIn } from './failure.js';
-import { type Result, readRuns, type ToolRun } from './log.js';
+import { readRuns, type SarifResult, type ToolRun } from './log.js';
 import { type Checkout, repositoryPaths } from './paths.js';
 import { codeLinesOf, isNotebook, linesOf, quotes, type SarifTarget } from './region.js';
 import { normalisePath, pathOf } from './uri.js';
@@ -128,7 +128,7 @@ function placeResults(run: ToolRun, { targets, checkout }: ImportScope) {
   const meanings = repositoryPaths(unique(located.map(({ named }) => named)), checkout);
   const tool = toolId(run);
 
-  const placed = new Map<Result, Pick<Finding, 'path' | 'line' | 'endLine'>>();
+  const placed = new Map<SarifResult, Pick<Finding, 'path' | 'line' | 'endLine'>>();
   const unplaced: { named: string; candidates: string[] }[] = [];
   for (const { result, named, region } of located) {
     const meaning = meanings.get(named);
@@ -146,7 +146,7 @@ function placeResults(run: ToolRun, { targets, checkout }: ImportScope) {
   return { placed, unplaced };
 }
 
-function isStanding({ kind, baselineState, suppressions }: Result): boolean {
+function isStanding({ kind, baselineState, suppressions }: SarifResult): boolean {
   const isSuppressed = suppressions?.some(({ status }) => (status ?? 'accepted') === 'accepted');
   return !isSuppressed && !NO_PROBLEM.includes(kind ?? 'fail') && baselineState !== 'absent';
 }

@@ -59,7 +59,7 @@ const run = z.object({
 const log = z.object({ version: z.string(), runs: z.array(z.unknown()).nullable() });
 
 export type ToolRun = z.output<typeof run>;
-export type Result = z.output<typeof result>;
+export type SarifResult = z.output<typeof result>;
 export type Region = z.output<typeof region>;
 export type Rule = z.output<typeof rule>;
 export type Component = z.output<typeof component>;

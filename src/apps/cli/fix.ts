@@ -1,8 +1,8 @@
 import { openWorkingTree } from '../../change/working-tree.js';
 import { LIMITS } from '../../core/limits.js';
 import type { ReportedFinding } from '../../core/report.js';
-import { applyFixes, type Fixable, type FixResult } from '../../fix/apply.js';
 import { reviewChange } from '../../index.js';
+import { applyFixes, type Fixable, type FixResult } from '../../local/fix/apply.js';
 import { describeRecheck } from '../../render/agent.js';
 import { renderFixes } from '../../render/fixes.js';
 import { renderJson } from '../../render/json.js';

@@ -1,11 +1,11 @@
 import type { DiffLine } from '../../core/change.js';
-import type { Span } from './case.js';
+import type { ExpectedLines } from './case.js';
 import type { CommitLog, MadeChange } from './commits.js';
 
 /** A line that a fix replaced or stood next to, as it was numbered in the commit that wrote it. */
 export interface BlamedLine {
   commit: string;
-  span: Span;
+  span: ExpectedLines;
   isReplaced: boolean;
 }
 
@@ -31,7 +31,7 @@ export async function blameFix(log: CommitLog, fix: MadeChange, { byMerge = fals
     const output = await git.optional(['-C', log.repository.root ?? '.', 'blame', ...options, ...ranges, ...place]);
     for (const { groups: { commit = '', then, now, path = '' } = {} } of (output ?? '').matchAll(RECORD)) {
       const kind = kinds.get(Number(now));
-      const span: Span = { path, side: 'RIGHT', line: Number(then), endLine: Number(then) };
+      const span: ExpectedLines = { path, side: 'RIGHT', line: Number(then), endLine: Number(then) };
       if (kind) blamed.push({ commit, span, isReplaced: kind === 'del' });
     }
   }

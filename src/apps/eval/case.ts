@@ -1,7 +1,7 @@
 import type { LocalChange } from '../../change/local.js';
 import type { Side } from '../../core/change.js';
 
-export interface Span {
+export interface ExpectedLines {
   path: string;
   side: Side;
   line: number;
@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** The lines of one known bug. A finding on any of them catches it. */
-export type Bug = Span[];
+export type Bug = ExpectedLines[];
 
 /** A change whose right answer is known. One without bugs is a good change. */
 export interface EvalCase {

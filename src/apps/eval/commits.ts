@@ -24,7 +24,7 @@ const MOST_COMMITS = 100_000;
 export const SMALL_FIX = { files: 3, lines: 30 };
 const ORDINARY_CHANGE = { files: 15, lines: 500 };
 
-export interface Commit {
+export interface LoggedCommit {
   id: string;
   /** The first one. */
   parent: string;
@@ -35,7 +35,7 @@ export interface Commit {
 
 /** A commit of ordinary size that edits product code. */
 export interface MadeChange {
-  commit: Commit;
+  commit: LoggedCommit;
   change: Change;
   code: ChangedFile[];
 }
@@ -55,7 +55,7 @@ export class CommitLog {
   private constructor(
     readonly repository: Repository,
     readonly store: ObjectStore,
-    readonly commits: readonly Commit[],
+    readonly commits: readonly LoggedCommit[],
     private readonly config: Config,
   ) {}
 
@@ -73,7 +73,7 @@ export class CommitLog {
     return new CommitLog(repository, openLocalStore(repository), commits, config);
   }
 
-  async read(commit: Commit): Promise<MadeChange | undefined> {
+  async read(commit: LoggedCommit): Promise<MadeChange | undefined> {
     await this.store.ensureTrees([commit.parent, commit.id]);
     const change = await this.between(commit.parent, commit.id);
     if (!isWithin(ORDINARY_CHANGE, change.files)) return undefined;
@@ -110,7 +110,7 @@ export class CommitLog {
   }
 }
 
-export function labelOf({ id, subject }: Commit): string {
+export function labelOf({ id, subject }: LoggedCommit): string {
   return `${id.slice(0, 10)} ${truncate(subject, 72)}`;
 }
 
@@ -123,7 +123,7 @@ export function isChoreSubject(subject: string): boolean {
   return CHORE.test(subject);
 }
 
-export function fixTest(grep: string | undefined): (commit: Commit) => boolean {
+export function fixTest(grep: string | undefined): (commit: LoggedCommit) => boolean {
   try {
     const pattern = new RegExp(grep ?? FIX, 'i');
     return ({ subject, isMerge }) => !isMerge && pattern.test(subject) && (grep !== undefined || !CHORE.test(subject));

@@ -13,7 +13,7 @@ import { findHistoryCases } from './history.js';
 import { readLabelledCases } from './labelled.js';
 import { findRegressionCases } from './regressions.js';
 import { openResults } from './results.js';
-import { Reviewer, type Spending } from './reviewer.js';
+import { type EvalSpending, Reviewer } from './reviewer.js';
 import { type Outcome, type Score, scoreOf } from './score.js';
 
 export interface EvalRequest extends Choices {
@@ -23,7 +23,7 @@ export interface EvalRequest extends Choices {
   configFile?: ConfigRequest['file'];
   provider?: string;
   baseUrl?: string;
-  cap: Spending;
+  cap: EvalSpending;
   resultsFile?: string;
   fresh: boolean;
   version: string;

@@ -3,10 +3,10 @@ import { SyntaxParser } from '../../languages/parser.js';
 import type { CaseSet, EvalCase } from './case.js';
 import {
   asMade,
-  type Commit,
   CommitLog,
   fixTest,
   isWithin,
+  type LoggedCommit,
   labelOf,
   type MiningOptions,
   SMALL_FIX,
@@ -24,7 +24,7 @@ export async function findHistoryCases(options: MiningOptions): Promise<CaseSet>
   });
 }
 
-async function* undoneFixes(log: CommitLog, commits: Commit[]): AsyncGenerator<{ cases: EvalCase[] }> {
+async function* undoneFixes(log: CommitLog, commits: LoggedCommit[]): AsyncGenerator<{ cases: EvalCase[] }> {
   const parser = new SyntaxParser();
   for (const commit of commits) {
     const fix = await log.read(commit);

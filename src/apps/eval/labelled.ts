@@ -8,7 +8,7 @@ import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
 import { readNamedFile } from '../../core/files.js';
 import { decodeText } from '../../core/text.js';
-import type { CaseSet, EvalCase, Span } from './case.js';
+import type { CaseSet, EvalCase, ExpectedLines } from './case.js';
 
 const text = z.string().min(1);
 
@@ -74,7 +74,7 @@ async function check({ open, bugs }: EvalCase, repository: string): Promise<void
   }
 }
 
-function isInDiff({ path, side, line, endLine }: Span, files: ChangedFile[]): boolean {
+function isInDiff({ path, side, line, endLine }: ExpectedLines, files: ChangedFile[]): boolean {
   const lines = files.filter((file) => file.path === path).flatMap(diffLines);
   return lines
     .map((diffLine) => lineNumberOn(side, diffLine) ?? 0)

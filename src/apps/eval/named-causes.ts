@@ -1,5 +1,5 @@
 /** A commit by the start of its id, or a pull request by its number. */
-export type Reference = { commit: string } | { pullRequest: number };
+export type CauseReference = { commit: string } | { pullRequest: number };
 
 const BLAMING = [
   String.raw`regress(?:ion|ions|ed)(?: \w+){0,2}? (?:from|in|of|by|since|after|with)`,
@@ -20,7 +20,7 @@ const NAMINGS = [
 ];
 
 /** What a fix's message gives as the cause of its bug. */
-export function namedCauses(message: string): Reference[] {
+export function namedCauses(message: string): CauseReference[] {
   const text = message.replace(/\s+/g, ' ');
   return NAMINGS.flatMap((pattern) => [...text.matchAll(pattern)]).map(({ groups = {} }) =>
     groups.commit ? { commit: groups.commit.toLowerCase() } : { pullRequest: Number(groups.number) },

@@ -4,11 +4,11 @@ import { blameFix } from './blame.js';
 import type { Bug, CaseSet, EvalCase } from './case.js';
 import {
   asMade,
-  type Commit,
   CommitLog,
   fixTest,
   isChoreSubject,
   isWithin,
+  type LoggedCommit,
   labelOf,
   type MadeChange,
   type MiningOptions,
@@ -44,12 +44,12 @@ export async function findRegressionCases(options: MiningOptions): Promise<CaseS
  */
 async function* regressionsIn(
   log: CommitLog,
-  isFix: (commit: Commit) => boolean,
+  isFix: (commit: LoggedCommit) => boolean,
   isDescribed: boolean,
 ): AsyncGenerator<Regression & { cases: EvalCase[] }> {
   const causesOf = causeFinder(log.commits);
   const used = new Set<string>();
-  const mayName = (commit: Commit) => (isDescribed ? isFix(commit) : !isChoreSubject(commit.subject));
+  const mayName = (commit: LoggedCommit) => (isDescribed ? isFix(commit) : !isChoreSubject(commit.subject));
   const searches = [
     { fixes: log.commits.filter((commit) => mayName(commit) && causesOf(commit).length === 1), find: byName },
     { fixes: log.commits.filter((commit) => isFix(commit) && causesOf(commit).length === 0), find: byBlame },
@@ -67,7 +67,7 @@ async function* regressionsIn(
   }
 }
 
-async function byName(log: CommitLog, fix: MadeChange, [named]: Commit[]): Promise<Regression | undefined> {
+async function byName(log: CommitLog, fix: MadeChange, [named]: LoggedCommit[]): Promise<Regression | undefined> {
   if (!named) return undefined;
   const isEarlier = await log.repository.git.optional(['merge-base', '--is-ancestor', named.id, fix.commit.parent]);
   const cause = isEarlier === undefined ? undefined : await log.read(named);
@@ -90,7 +90,7 @@ async function byBlame(log: CommitLog, fix: MadeChange): Promise<Regression | un
 }
 
 /** The commits of this history that a message names as causes. */
-function causeFinder(commits: readonly Commit[]): (fix: Commit) => Commit[] {
+function causeFinder(commits: readonly LoggedCommit[]): (fix: LoggedCommit) => LoggedCommit[] {
   // The oldest wins, since a backport or a revert repeats the number.
   const byPullRequest = new Map(commits.map((commit) => [pullRequestOf(commit), commit]));
   const byPrefix = new Map(commits.map((commit) => [commit.id.slice(0, 7), commit]));

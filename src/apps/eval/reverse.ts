@@ -4,7 +4,7 @@ import type { ObjectStore } from '../../change/git/store.js';
 import { type ChangedFile, changedLines, type DiffLine } from '../../core/change.js';
 import { withoutLayout } from '../../core/text.js';
 import type { SyntaxParser } from '../../languages/parser.js';
-import type { Span } from './case.js';
+import type { ExpectedLines } from './case.js';
 import { withoutComments } from './comments.js';
 
 /**
@@ -44,7 +44,7 @@ async function readAt(store: ObjectStore, commit: string, { path }: ChangedFile)
 }
 
 /** The changed lines. Where code is only removed, also the two lines that close over the gap. */
-export function bugLines(file: ChangedFile): Span[] {
+export function bugLines(file: ChangedFile): ExpectedLines[] {
   return file.hunks
     .flatMap(({ lines }) => lines.filter((line, index) => line.kind !== 'context' || bordersRemoval(lines, index)))
     .map(({ newLine, oldLine = 0 }) => {

@@ -12,7 +12,7 @@ import type { Result, ResultStore } from './results.js';
 const MAX_FAILURES = 3;
 const CAP_REACHED = 'The spending cap was reached. Run the same command again to go on.';
 
-export interface Spending {
+export interface EvalSpending {
   tokens: number;
   dollars: number;
 }
@@ -21,7 +21,7 @@ export interface ReviewerOptions {
   settings: LoadedConfig;
   accessFor(contender: Contender): ModelAccess;
   /** For this run. Dollars are Infinity without a dollar cap. */
-  cap: Spending;
+  cap: EvalSpending;
   results: ResultStore;
   cwd: string;
   /** Of ai-review: another version's results are not reused. */
@@ -30,7 +30,7 @@ export interface ReviewerOptions {
 
 /** Reviews changes within one spending cap, and pays for no review twice. */
 export class Reviewer {
-  readonly spent: Spending = { tokens: 0, dollars: 0 };
+  readonly spent: EvalSpending = { tokens: 0, dollars: 0 };
   private readonly failures = new Map<Contender, number>();
   private isCapped = false;
 

@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.js';
 import type { Mode } from '../../core/context.js';
 import { blocks, compareSeverity } from '../../core/finding.js';
-import type { Bug, EvalCase, Span } from './case.js';
+import type { Bug, EvalCase, ExpectedLines } from './case.js';
 import { type Contender, dollarsFor } from './contenders.js';
 import type { Result } from './results.js';
 
@@ -92,7 +92,7 @@ function findingsOn(bug: Bug, { findings }: Result): Result['findings'] {
   return findings.filter((finding) => bug.some((span) => overlap(span, finding)));
 }
 
-function overlap(a: Span, b: Span): boolean {
+function overlap(a: ExpectedLines, b: ExpectedLines): boolean {
   return a.path === b.path && a.side === b.side && a.line <= b.endLine && b.line <= a.endLine;
 }
 

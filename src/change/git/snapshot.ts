@@ -7,18 +7,18 @@ import type { Repository } from './repository.js';
 import type { ObjectStore } from './store.js';
 
 /** Uncommitted work as a tree object in the store. */
-export interface Snapshot {
+export interface UncommittedTree {
   tree: string;
   /** Files that could not be opened, and so are not in the tree as they are on disk. */
   unreadable: string[];
 }
 
-export async function snapshotIndex(repository: Repository, store: ObjectStore): Promise<Snapshot> {
+export async function snapshotIndex(repository: Repository, store: ObjectStore): Promise<UncommittedTree> {
   return { tree: await writeTree(withPrivateIndex(repository, store)), unreadable: [] };
 }
 
 /** What `git add --all` would stage, untracked files included. */
-export async function snapshotWorkingTree(repository: Repository, store: ObjectStore): Promise<Snapshot> {
+export async function snapshotWorkingTree(repository: Repository, store: ObjectStore): Promise<UncommittedTree> {
   const git = withPrivateIndex(repository, store);
   const addedAll = (await git.optional(['add', '--all', '--ignore-errors'])) !== undefined;
   const listLeftovers = ['ls-files', '-z', '--full-name', '--modified', '--others', '--exclude-standard', ':/'];

@@ -9,7 +9,7 @@ const PATIENCE: Patience = { answer: 20_000, retry: 500, rateLimit: 180_000, run
 export type PostKind = 'comment' | 'review' | 'review-comment';
 
 /** What sets one host's API apart from another's. */
-export interface Dialect {
+export interface ApiDialect {
   name: string;
   baseUrl: string;
   /** The parameter that asks for as long a page as there is. */
@@ -23,7 +23,7 @@ export interface Dialect {
 }
 
 /** A client for an API in the style of GitHub's. */
-export interface Api extends Dialect {
+export interface Api extends ApiDialect {
   octokit: Octokit;
   owner: string;
   repo: string;
@@ -34,7 +34,7 @@ export interface Api extends Dialect {
   seen: Record<PostKind, Set<number>>;
 }
 
-export async function openApi(dialect: Dialect, options: HostOptions): Promise<Api> {
+export async function openApi(dialect: ApiDialect, options: HostOptions): Promise<Api> {
   const [owner = '', repo = ''] = options.repository.split('/');
   const token = checkedToken(dialect.name, options.token);
   const patience = { ...PATIENCE, ...options.patience };

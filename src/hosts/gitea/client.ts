@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { GHOST } from '../../core/conversation.js';
 import { UserError } from '../../core/errors.js';
-import { type Api, type Dialect, openApi, urlFrom } from '../api/client.js';
+import { type Api, type ApiDialect, openApi, urlFrom } from '../api/client.js';
 import type { ApiOperation } from '../api/explain.js';
 import { call } from '../api/request.js';
 import type { HostOptions } from '../host.js';
@@ -10,7 +10,7 @@ export interface Gitea extends Api {
   serverUrl: string;
 }
 
-const REFUSALS: Dialect['refusals'] = [
+const REFUSALS: ApiDialect['refusals'] = [
   [/your own pull/i, 'verdict-refused', 'A verdict needs a token of someone other than the author.'],
   [/closed or merged/i, 'verdict-refused', 'A closed pull request takes no verdict.'],
 ];

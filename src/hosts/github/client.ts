@@ -1,4 +1,4 @@
-import { type Api, type Dialect, openApi, urlFrom } from '../api/client.js';
+import { type Api, type ApiDialect, openApi, urlFrom } from '../api/client.js';
 import type { HostOptions } from '../host.js';
 
 export interface GitHub extends Api {
@@ -8,7 +8,7 @@ export interface GitHub extends Api {
 }
 
 /** A 422 has no code, so only its wording tells these apart. Anchors have had two generations of it. */
-const REFUSALS: Dialect['refusals'] = [
+const REFUSALS: ApiDialect['refusals'] = [
   [/issues (are|has been) disabled/i, 'forbidden', 'Turn on Issues under Settings > General.'],
   [/via a GitHub App/i, 'forbidden', "Use a workflow's token or an App's, not a personal one."],
   [

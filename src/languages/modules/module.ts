@@ -41,7 +41,7 @@ export interface Definition {
   line: number;
   callable?: Callable;
   /** Set on a class. */
-  members?: Map<string, Binding>;
+  members?: Map<string, ImportBinding>;
   /** Undefined stands for a base that cannot be named. */
   bases?: (Reference | undefined)[];
   isType?: boolean;
@@ -53,7 +53,7 @@ export interface Alias extends Reference {
   line: number;
 }
 
-export type Binding = Definition | Alias;
+export type ImportBinding = Definition | Alias;
 
 export interface Arguments {
   positional: number;
@@ -79,8 +79,8 @@ export interface Use {
 
 /** What one file defines, exports and uses. */
 export interface Module {
-  locals: Map<string, Binding>;
-  exports: Map<string, Binding>;
+  locals: Map<string, ImportBinding>;
+  exports: Map<string, ImportBinding>;
   /** `export * from` and `from … import *`. */
   stars: { specifier: string; line: number }[];
   /** What Python's `__all__` hands to a star import, where that is a plain list. */
@@ -102,7 +102,7 @@ export function implicitConstructor(line: number): Definition {
   return { kind: 'definition', line, callable: { signatures, line, endLine: line, isWrapped: true } };
 }
 
-export function aliasOf(reference: Reference | undefined, line: number): Binding {
+export function aliasOf(reference: Reference | undefined, line: number): ImportBinding {
   return reference ? { kind: 'alias', line, ...reference } : opaque(line);
 }
 
@@ -111,12 +111,12 @@ export function extended(reference: Reference | undefined, ...names: string[]): 
 }
 
 /** Binds a name that may be bound already. Where two bindings could each hold, nothing is known of its value. */
-export function bind(names: Map<string, Binding>, name: string, binding: Binding): void {
+export function bind(names: Map<string, ImportBinding>, name: string, binding: ImportBinding): void {
   const earlier = names.get(name);
   names.set(name, earlier ? merged(earlier, binding) : binding);
 }
 
-function merged(earlier: Binding, later: Binding): Binding {
+function merged(earlier: ImportBinding, later: ImportBinding): ImportBinding {
   if (earlier.kind === 'definition' && earlier.isProperty) return earlier;
   if (earlier.kind === 'definition' && earlier.isType) return later;
   if (later.kind === 'definition' && later.isType) return earlier;

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { type Binding, bind, type Guard, type Reference } from './module.js';
+import { bind, type Guard, type ImportBinding, type Reference } from './module.js';
 
 interface Span {
   start: number;
@@ -8,7 +8,7 @@ interface Span {
 
 export interface Scope extends Span {
   kind: 'module' | 'function' | 'class' | 'block';
-  names: Map<string, Binding>;
+  names: Map<string, ImportBinding>;
   parent?: Scope;
 }
 
@@ -46,7 +46,7 @@ export class Scopes {
     return scope;
   }
 
-  declare(name: Node, binding: Binding, scope = this.at(name.startIndex)): void {
+  declare(name: Node, binding: ImportBinding, scope = this.at(name.startIndex)): void {
     bind(scope.names, name.text, binding);
   }
 

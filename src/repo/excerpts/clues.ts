@@ -2,7 +2,7 @@ import type { ChangedFile, DiffLine } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
 import { identifiersIn, isDistinctive, mentionsOf, wordsOf } from '../../core/tokens.js';
 import type { Declaration, Layout } from '../layout/layout.js';
-import { isImport, type NameUse, namesOn, type Role } from './names.js';
+import { isImport, type NameRole, type NameUse, namesOn } from './names.js';
 
 /** A name that leads from a change to other code, and how much it is worth to see that code. */
 export interface Clue extends NameUse {
@@ -28,7 +28,7 @@ export interface Sides {
 }
 
 /** Of a call, the callee's body matters; of a field or a key, who else writes or reads it. */
-const WORTH: Readonly<Record<Role, { declared: number; used: number }>> = {
+const WORTH: Readonly<Record<NameRole, { declared: number; used: number }>> = {
   call: { declared: 1, used: 0.15 },
   write: { declared: 0.3, used: 1 },
   read: { declared: 0.5, used: 0.5 },
@@ -103,7 +103,7 @@ function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols:
     const used = isRescaled ? USERS.rescaled : isFeltOutside ? USERS.contract : isInCode ? USERS.body : USERS.other;
     // Another declaration of a method's name is the one that it overrides, or one that overrides it.
     const declared = symbol.kind === 'function' ? (isNew ? 1.2 : 0.6) : 0.2;
-    const role: Role = symbol.kind === 'function' ? 'call' : 'bare';
+    const role: NameRole = symbol.kind === 'function' ? 'call' : 'bare';
     return [{ name: symbol.name, role, path: file.path, declared, used, edit: { owner, isRescaled }, isNew }];
   });
   const existing = clues.filter(({ isNew }) => !isNew).sort((a, b) => b.used - a.used);

@@ -1,9 +1,9 @@
 /** How a line uses a name. */
-export type Role = 'call' | 'write' | 'read' | 'key' | 'string' | 'bare';
+export type NameRole = 'call' | 'write' | 'read' | 'key' | 'string' | 'bare';
 
 export interface NameUse {
   name: string;
-  role: Role;
+  role: NameRole;
   /** What stands before the dot: `config` in `config.depth`, and `self` for Ruby's `@depth`. */
   receiver?: string;
 }

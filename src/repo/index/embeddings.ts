@@ -4,7 +4,7 @@ import { isProse } from '../../core/path-kind.js';
 import { count } from '../../core/text.js';
 import { grammarFor } from '../../languages/languages.js';
 import type { Entry } from './entry.js';
-import type { Repository } from './repository.js';
+import type { RepositoryIndex } from './repository.js';
 import { shownLines } from './shown.js';
 
 const CHUNKS_PER_CALL = 128;
@@ -30,7 +30,7 @@ export function similarity(a: Uint8Array, b: Uint8Array): number {
  * what it has when a call fails.
  */
 export async function embedChunks(
-  repository: Repository,
+  repository: RepositoryIndex,
   embed: Embedder,
   { maxTokens = Infinity, progress }: { maxTokens?: number; progress?: (line: string) => void },
 ): Promise<{ embedded: number; failure?: string }> {

@@ -28,7 +28,7 @@ interface SearchOptions {
 }
 
 /** The head commit and its index. Questions are answered from stored entries where there are some, else from the text. */
-export class Repository {
+export class RepositoryIndex {
   readonly head: Revision;
   readonly #options: RepositoryOptions;
   readonly #store?: SnapshotStore;

@@ -21,7 +21,7 @@ const snapshotSchema = z.object({
   entries: z.record(z.string(), entrySchema),
 });
 
-export type Snapshot = Omit<z.output<typeof snapshotSchema>, 'version'>;
+export type IndexSnapshot = Omit<z.output<typeof snapshotSchema>, 'version'>;
 
 /** Snapshots of the index in a cache folder. Gzip's checksum shows any damage. */
 export class SnapshotStore {
@@ -32,7 +32,7 @@ export class SnapshotStore {
   }
 
   /** The snapshot of this commit, or else the newest that can be read. Any will do, since entries are keyed by blob. */
-  async load(commit: string | null): Promise<Snapshot | undefined> {
+  async load(commit: string | null): Promise<IndexSnapshot | undefined> {
     const newest = (await this.#list(SNAPSHOT)).map(({ path }) => path);
     for (const path of new Set([this.#pathFor(commit), ...newest])) {
       const snapshot = await readSnapshot(path);
@@ -41,7 +41,7 @@ export class SnapshotStore {
     return undefined;
   }
 
-  async save(commit: string | null, snapshot: Snapshot): Promise<void> {
+  async save(commit: string | null, snapshot: IndexSnapshot): Promise<void> {
     const unfinished = join(this.#folder, randomUUID() + UNFINISHED);
     try {
       const json = JSON.stringify(z.encode(snapshotSchema, { version: VERSION, ...snapshot }));
@@ -78,7 +78,7 @@ export class SnapshotStore {
   }
 }
 
-async function readSnapshot(path: string): Promise<Snapshot | undefined> {
+async function readSnapshot(path: string): Promise<IndexSnapshot | undefined> {
   try {
     const json = gunzipSync(await readFile(path), { maxOutputLength: MAX_SNAPSHOT_BYTES });
     return snapshotSchema.parse(JSON.parse(json.toString()));

@@ -1,7 +1,7 @@
 import { mentions } from '../../core/tokens.js';
 import {
-  type Binding,
   type Definition,
+  type ImportBinding,
   INSTANCE,
   implicitConstructor,
   type Module,
@@ -145,7 +145,7 @@ export class Trace {
     return module && isPython(path) && module.stars.length > 0 ? this.#throughStars(path, module, name) : UNKNOWN;
   }
 
-  async #bound(path: string, binding: Binding, label: string): Promise<Target> {
+  async #bound(path: string, binding: ImportBinding, label: string): Promise<Target> {
     if (binding.kind === 'definition') return { kind: 'definition', path, definition: binding, label };
     const target = await this.follow(path, binding);
     if (target.kind !== 'missing') return target;

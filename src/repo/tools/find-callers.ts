@@ -3,13 +3,13 @@ import { isProse, isTest } from '../../core/path-kind.js';
 import { count } from '../../core/text.js';
 import { mentionsOf } from '../../core/tokens.js';
 import { symbolsAround } from '../../languages/outline.js';
-import type { Repository } from '../index/repository.js';
+import type { RepositoryIndex } from '../index/repository.js';
 import { openForShowing } from '../index/shown.js';
 import { defineTool, fitting, query } from './tool.js';
 
 const MAX_LINES = 80;
 
-export function findCallersTool(repository: Repository, maxBytes: number): Tool {
+export function findCallersTool(repository: RepositoryIndex, maxBytes: number): Tool {
   const description =
     'Lists every line that mentions a name as a whole token, in any text file: calls, imports, config keys, event names and environment variables. Case matters.';
   const shape = { symbol: query.describe('A name or a string, such as "parseDate", "order.paid" or "MAX_RETRIES".') };

@@ -2,7 +2,7 @@ import type { Config } from '../../config/schema.js';
 import type { Embedder, Tool } from '../../core/context.js';
 import { messageOf } from '../../core/errors.js';
 import { embedChunks } from '../index/embeddings.js';
-import type { Repository } from '../index/repository.js';
+import type { RepositoryIndex } from '../index/repository.js';
 import { TOO_BIG } from '../index/revision.js';
 import { findCallersTool } from './find-callers.js';
 import { readFileTool } from './read-file.js';
@@ -15,7 +15,7 @@ const EMBEDDING_SHARE_OF_BUDGET = 0.25;
 
 /** Indexes the head and gives the four tools, or else why there can be none. */
 export async function openTools(
-  repository: Repository,
+  repository: RepositoryIndex,
   config: Config,
   embed: Embedder | undefined,
 ): Promise<{ tools: Tool[]; obstacle?: string; notes: string[] }> {

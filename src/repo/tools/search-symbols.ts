@@ -6,7 +6,7 @@ import { identifiersIn, linesOf, mentions, mentionsOf, wordsOf } from '../../cor
 import { grammarFor } from '../../languages/languages.js';
 import type { CodeSymbol } from '../../languages/outline.js';
 import type { Entry } from '../index/entry.js';
-import type { Repository } from '../index/repository.js';
+import type { RepositoryIndex } from '../index/repository.js';
 import { shownLines } from '../index/shown.js';
 import { Layout } from '../layout/layout.js';
 import { defineTool, fitting, numbered, query } from './tool.js';
@@ -45,7 +45,11 @@ function matchesIn(path: string, symbols: readonly CodeSymbol[]): Match[] {
   );
 }
 
-export function searchSymbolsTool(repository: Repository, entries: ReadonlyMap<string, Entry>, maxBytes: number): Tool {
+export function searchSymbolsTool(
+  repository: RepositoryIndex,
+  entries: ReadonlyMap<string, Entry>,
+  maxBytes: number,
+): Tool {
   const table = [...entries].flatMap(([path, { symbols }]) => matchesIn(path, symbols));
   const description =
     'Finds where functions, classes, methods, types and constants are defined. One or two exact matches come with their code.';
@@ -92,7 +96,7 @@ function partialMatches(table: readonly Match[], asked: string, wanted: string):
 }
 
 /** The owner may be a class, a module or a package, or be named in the declaration, as a Go receiver is. */
-async function membersOf(owner: string, named: readonly Match[], { head }: Repository): Promise<Match[]> {
+async function membersOf(owner: string, named: readonly Match[], { head }: RepositoryIndex): Promise<Match[]> {
   const inClass = named.filter(({ parent }) => parent === flattened(owner));
   if (inClass.length > 0) return inClass;
   const loose = named.filter(({ parent }) => parent === '');
@@ -105,7 +109,7 @@ async function membersOf(owner: string, named: readonly Match[], { head }: Repos
 }
 
 /** The index has no symbols for these files, so only a whole name is found in them. */
-async function withoutGrammar(repository: Repository, name: string): Promise<Match[]> {
+async function withoutGrammar(repository: RepositoryIndex, name: string): Promise<Match[]> {
   const accepts = (path: string) => !grammarFor(path) && !isProse(path);
   const holders = [...((await repository.search([name], { accepts })).get(name) ?? [])];
   return holders.slice(0, MAX_UNPARSED_FILES).flatMap(([path, text]) => {
@@ -121,7 +125,7 @@ async function withoutGrammar(repository: Repository, name: string): Promise<Mat
   });
 }
 
-async function listed(all: readonly Match[], withCode: readonly Match[], { head }: Repository, maxBytes: number) {
+async function listed(all: readonly Match[], withCode: readonly Match[], { head }: RepositoryIndex, maxBytes: number) {
   const results: string[] = [];
   for (const match of all.slice(0, MAX_RESULTS)) {
     const { path, symbol } = match;

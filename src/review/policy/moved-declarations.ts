@@ -3,14 +3,14 @@ import { type Change, type ChangedFile, changedLines, diffLines, removals, type 
 import { groupBy } from '../../core/collections.js';
 import type { Finding } from '../../core/finding.js';
 import { isUnshipped } from '../../core/path-kind.js';
-import { type Declaration, declarationsOf } from '../../languages/declarations.js';
+import { declarationsOf, type WholeDeclaration } from '../../languages/declarations.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 
 /** What a move itself can break: names, imports and relative paths mean something else in the new place. */
 const ABOUT_THE_MOVE =
   /\b(?:mov(?:e|ed|ing)|relocat\w+|new (?:location|file|module|folder|directory)|import(?:s|ed)?|in scope|relative path|undefined name|no-undef|undeclared|unresolved|not (?:defined|declared)|(?:Reference|Name)Error)\b/i;
 
-type Placed = Declaration & { path: string };
+type Placed = WholeDeclaration & { path: string };
 
 /** The findings that lie in a whole declaration which the change only moves or reformats, and are not about that. */
 export async function findInMovedDeclarations(

@@ -18,7 +18,7 @@ export interface Span {
   side: Side;
 }
 
-export interface Match extends Span {
+export interface CodeMatch extends Span {
   scope: string;
   isChanged: boolean;
 }
@@ -54,7 +54,7 @@ export function patchDigest(file: ChangedFile): string {
 export class CodeMap {
   readonly file: ChangedFile;
   readonly #lines = new Map<Side, Map<number, DiffLine>>();
-  readonly #spans = new Map<string, Map<string, Match[]>>();
+  readonly #spans = new Map<string, Map<string, CodeMatch[]>>();
   #added?: Set<string>;
 
   constructor(file: ChangedFile) {
@@ -85,7 +85,7 @@ export class CodeMap {
   }
 
   /** Every place that holds this code. */
-  find(wanted: Span & { anchor: string }): Match[] {
+  find(wanted: Span & { anchor: string }): CodeMatch[] {
     const { side } = wanted;
     const extent = wanted.endLine - wanted.line;
     const key = `${side} ${extent}`;

@@ -1,10 +1,10 @@
 import type { FindingRecord } from '../state.js';
-import { type ChangeMap, type CodeMap, codeDigest, type Match, type Span } from './code-map.js';
+import { type ChangeMap, type CodeMap, type CodeMatch, codeDigest, type Span } from './code-map.js';
 
 /** Shorter code, such as `return null;`, turns up in other files by chance. */
 const MIN_DISTINCTIVE_LENGTH = 20;
 
-export interface Location extends Match {
+export interface Location extends CodeMatch {
   map: CodeMap;
 }
 

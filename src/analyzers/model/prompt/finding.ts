@@ -16,7 +16,7 @@ const WHOLE_DIFF_BYTES = 5000;
 const ALLOWANCE = { functions: 6000, related: 4000 };
 const LINES_AROUND = 12;
 
-export interface Code {
+export interface ReviewedCode {
   /** Already redacted. */
   files: readonly ChangedFile[];
   after?: Tree;
@@ -34,7 +34,7 @@ export async function describeFinding(session: ModelSession, finding: Finding): 
 export async function codeInView(
   session: ModelSession,
   findings: readonly Finding[],
-  { files, after }: Code,
+  { files, after }: ReviewedCode,
 ): Promise<{ text: string[]; redacted: string[] }> {
   const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? [])]);
   const texts = await readHead(session, after, unique(places.map(({ path }) => path)));

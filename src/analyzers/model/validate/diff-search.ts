@@ -7,7 +7,7 @@ import {
   type Side,
 } from '../../../core/change.js';
 import { groupBy } from '../../../core/collections.js';
-import { findFragments, type Passage, passageOf, quoteReadings } from './quote.js';
+import { findFragments, passageOf, type QuotableText, quoteReadings } from './quote.js';
 
 /** A range that GitHub accepts for a comment: on one side of one hunk. */
 export interface Anchor {
@@ -27,7 +27,7 @@ export interface QuotedAnchor extends Anchor {
 interface View {
   side?: Side;
   rows: { line: DiffLine; hunk: Hunk }[];
-  passage: Passage;
+  passage: QuotableText;
 }
 
 /** Finds line numbers and quotes in one file's diff. */

@@ -2,7 +2,7 @@ import { unique } from '../../../core/collections.js';
 import { withoutLayout } from '../../../core/text.js';
 
 /** Lines that a quote covers, as indexes into a passage. */
-export interface Match {
+export interface QuoteMatch {
   first: number;
   last: number;
   /** The quote is these lines in full, not a part of them. */
@@ -10,7 +10,7 @@ export interface Match {
 }
 
 /** Consecutive lines, searchable without regard to layout. */
-export interface Passage {
+export interface QuotableText {
   text: string;
   /** Where each line ends in `text`. */
   ends: number[];
@@ -26,7 +26,7 @@ const ELLIPSIS = /^[ \t]*(?:\/\/|#|\/\*)[ \t]*(?:\.{3}|…).*$|\.{3}|…/m;
 /** How far an ellipsis may reach, in characters. */
 const MAX_GAP = 4000;
 
-export function passageOf(lines: readonly string[]): Passage {
+export function passageOf(lines: readonly string[]): QuotableText {
   const bare = lines.map(comparable);
   let offset = 0;
   const ends = bare.map((line) => {
@@ -57,9 +57,9 @@ export function quoteReadings(quote: string): string[][] {
 }
 
 /** Every place where the fragments occur in order, at most one starting on each line. */
-export function findFragments(fragments: readonly string[], { text, ends }: Passage): Match[] {
+export function findFragments(fragments: readonly string[], { text, ends }: QuotableText): QuoteMatch[] {
   const [head = '', ...rest] = fragments;
-  const matches: Match[] = [];
+  const matches: QuoteMatch[] = [];
   let first = 0;
   for (let start = text.indexOf(head); start >= 0; start = text.indexOf(head, ends[first])) {
     first = lineAt(start, ends, first);

@@ -2,11 +2,11 @@ import type { Node } from 'web-tree-sitter';
 import { offsetsOf } from '../../../core/tokens.js';
 import {
   aliasOf,
-  type Binding,
   bind,
   type Callable,
   type Definition,
   extended,
+  type ImportBinding,
   INSTANCE,
   opaque,
   type Parameter,
@@ -35,7 +35,7 @@ export function isTested(text: string, start: number, end: number): boolean {
 }
 
 /** What a declaration or an expression gives the name that it is bound to. */
-export function bindingFor(value: Node | undefined, line: number, isTyped: boolean): Binding {
+export function bindingFor(value: Node | undefined, line: number, isTyped: boolean): ImportBinding {
   if (!value) return opaque(line);
   if (CLASSES.includes(value.type)) return classDefinition(value, line, isTyped);
   if (!isFunction(value) && !SIGNATURES.includes(value.type)) return aliasOf(referenceTo(value), line);
@@ -44,7 +44,7 @@ export function bindingFor(value: Node | undefined, line: number, isTyped: boole
 }
 
 /** A variable, field or parameter. A declared type decides how it may be called, whatever its value. */
-export function typedBinding(declaration: Node, isTyped: boolean): Binding {
+export function typedBinding(declaration: Node, isTyped: boolean): ImportBinding {
   const type = field(declaration, 'type');
   const line = lineOf(declaration);
   if (type) return aliasOf(extended(referenceTo(type), INSTANCE), line);
@@ -52,7 +52,7 @@ export function typedBinding(declaration: Node, isTyped: boolean): Binding {
 }
 
 /** Binds as `bind` does, but the implementation behind TypeScript overloads cannot be called itself. */
-export function bindScript(names: Map<string, Binding>, name: string, binding: Binding): void {
+export function bindScript(names: Map<string, ImportBinding>, name: string, binding: ImportBinding): void {
   const overloads = names.get(name);
   const isImplementation = binding.kind === 'definition' && binding.callable && !binding.callable.isOverload;
   if (!(isImplementation && overloads?.kind === 'definition' && overloads.callable?.isOverload))
@@ -66,7 +66,7 @@ export function baseOf(definition: Node): Node | undefined {
 }
 
 function classDefinition(node: Node, line: number, isTyped: boolean): Definition {
-  const members = new Map<string, Binding>();
+  const members = new Map<string, ImportBinding>();
   for (const member of operandsOf(field(node, 'body'))) {
     const name = (field(member, 'name') ?? field(member, 'property'))?.text;
     if (!name) continue;

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { aliasOf, type Binding, bind, type Module, type Use, WHOLE } from '../../modules/module.js';
+import { aliasOf, bind, type ImportBinding, type Module, type Use, WHOLE } from '../../modules/module.js';
 import { useAt } from '../../modules/uses.js';
 import { closest, field, lineOf, operandsOf } from '../../nodes.js';
 import { bindingFor } from './definitions.js';
@@ -109,7 +109,7 @@ function readWholeExport(value: Node, root: Node, module: Module): void {
   if (!object) {
     bind(module.exports, WHOLE, bindingFor(value, line, false));
     // A function has no members but those that are assigned to it. Any other value may have more.
-    const whole: Binding | undefined = module.locals.get(value.text) ?? module.exports.get(WHOLE);
+    const whole: ImportBinding | undefined = module.locals.get(value.text) ?? module.exports.get(WHOLE);
     const isFunction = whole?.kind === 'definition' && whole.callable !== undefined;
     module.isOpen ||= module.stars.length === 0 && !(isFunction && !isHandedOn(value, root));
     return;

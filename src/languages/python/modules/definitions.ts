@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Binding, Callable, Definition, Parameter, Signature } from '../../modules/module.js';
+import type { Callable, Definition, ImportBinding, Parameter, Signature } from '../../modules/module.js';
 import { field, lineOf, operandsOf } from '../../nodes.js';
 import { referenceTo } from './references.js';
 
@@ -67,7 +67,7 @@ function signatureOf(list: Node): Signature {
 }
 
 /** `members` are the names of the class's body. */
-export function classDefinition(node: Node, decorators: string[], members: Map<string, Binding>): Definition {
+export function classDefinition(node: Node, decorators: string[], members: Map<string, ImportBinding>): Definition {
   const parents = operandsOf(field(node, 'superclasses'));
   const named = parents.filter(({ type, text }) => type !== 'keyword_argument' && !ADDS_NOTHING.test(text));
   const bases = named.map((base) => referenceTo(base.type === 'subscript' ? field(base, 'value') : base));

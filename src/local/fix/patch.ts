@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Git, GitError } from '../change/git/command.js';
-import { Scratch } from '../change/git/scratch.js';
-import type { Environment } from '../core/fetch.js';
+import { Git, GitError } from '../../change/git/command.js';
+import { Scratch } from '../../change/git/scratch.js';
+import type { Environment } from '../../core/fetch.js';
 
 /** `git apply` refuses a patch with no context at all. */
 const CONTEXT_LINES = [3, 1];

@@ -9,9 +9,9 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { staysInside } from '../change/git/attributes.js';
-import { LIMITS } from '../core/limits.js';
-import type { Refusal } from '../review/fixes/check.js';
+import { staysInside } from '../../change/git/attributes.js';
+import { LIMITS } from '../../core/limits.js';
+import type { Refusal } from '../../review/fixes/check.js';
 
 export interface WorkingFile {
   bytes: Buffer;

@@ -1,5 +1,5 @@
-import type { ReportedFinding } from '../core/report.js';
-import { FixChecker, type FixGrounds, type LineEdit, type Refusal } from '../review/fixes/check.js';
+import type { ReportedFinding } from '../../core/report.js';
+import { FixChecker, type FixGrounds, type LineEdit, type Refusal } from '../../review/fixes/check.js';
 import { FileBytes } from './file-bytes.js';
 import { locateQuote, type Quote, quoteFinder } from './locate.js';
 

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { decodeText, digest } from '../../src/core/text.js';
-import { planFile } from '../../src/fix/plan.js';
-import { SyntaxParser } from '../../src/languages/parser.js';
-import { codeDigest } from '../../src/review/track/code-map.js';
-import { makeConfig, makeFinding } from '../support/builders.js';
+import { decodeText, digest } from '../../../src/core/text.js';
+import { SyntaxParser } from '../../../src/languages/parser.js';
+import { planFile } from '../../../src/local/fix/plan.js';
+import { codeDigest } from '../../../src/review/track/code-map.js';
+import { makeConfig, makeFinding } from '../../support/builders.js';
 
 const settings = { config: makeConfig(), paths: ['.ai-review.yml'] };
 const grounds = { settings, parser: new SyntaxParser(), knownSecrets: [] };

@@ -1,7 +1,7 @@
-import { digest } from '../core/text.js';
-import type { Refusal } from '../review/fixes/check.js';
-import type { FindingRecord } from '../review/state.js';
-import { codeDigest } from '../review/track/code-map.js';
+import { digest } from '../../core/text.js';
+import type { Refusal } from '../../review/fixes/check.js';
+import type { FindingRecord } from '../../review/state.js';
+import { codeDigest } from '../../review/track/code-map.js';
 
 export type Quote = Pick<FindingRecord, 'line' | 'endLine' | 'anchor' | 'verbatim'>;
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeText } from '../core/text.js';
-import { type LineEdit, withEdits } from '../review/fixes/check.js';
+import { decodeText } from '../../core/text.js';
+import { type LineEdit, withEdits } from '../../review/fixes/check.js';
 
 /** Text outside ASCII, with the character after it, which in GBK or Shift JIS can be half of the last letter. */
 const FOREIGN_RUN = /\P{ASCII}+[^\r\n\P{ASCII}]?/gu;
