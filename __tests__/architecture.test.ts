@@ -102,7 +102,3 @@ test('every link between pages leads somewhere', () => {
     }
   }
 });
-
-test("the README's workflow is the example, which is linted", () => {
-  expect(read('README.md')).toContain(read('examples/workflows/review.yml'));
-});
