@@ -8,6 +8,7 @@ import { defineTool, fitting, numbered, optionalCount, query, ToolError } from '
 const MAX_SUGGESTIONS = 20;
 /** An empty line with its number. */
 const LEAST_BYTES_A_LINE = 4;
+const USUAL_BYTES_A_LINE = 40;
 
 export function readFileTool(head: Revision, maxBytes: number): Tool {
   const shape = {
@@ -16,7 +17,8 @@ export function readFileTool(head: Revision, maxBytes: number): Tool {
     end: optionalCount.describe('The last line. Null for the end.'),
   };
   const description =
-    'Reads a file as it is after the change, with line numbers. Give start and end to get those lines whole; else a long file comes in parts.';
+    'Reads a file as it is after the change, with line numbers. Give start and end: a range of up to about ' +
+    `${Math.ceil(maxBytes / USUAL_BYTES_A_LINE)} lines comes whole, and a longer one if the round's other results leave room.`;
   const tool = defineTool('read_file', description, shape, async ({ path, start, end }, room) => {
     const { length, show } = await openForShowing(path, await textOf(head, path));
     const first = start || 1;
