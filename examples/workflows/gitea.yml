@@ -4,8 +4,6 @@ name: AI Code Review
 on:
   pull_request:
     types: [opened, synchronize, reopened, edited]
-  issue_comment:
-    types: [created]
 
 jobs:
   ai-review:

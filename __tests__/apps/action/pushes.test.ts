@@ -51,7 +51,8 @@ describe('over several pushes', () => {
     const { calls, report } = await run();
     expect(calls).toHaveLength(1);
     expect(calls[0].prompt).toContain(id);
-    expect(calls[0].prompt).not.toContain('sum(items)');
+    // The blocker's code is shown as context, but its file's patch is not sent again.
+    expect(calls[0].prompt).not.toMatch(/\+.*sum\(items\)/);
     expect(report.findings).toMatchObject([
       { id, line: 17, status: 'open', body: expect.stringContaining('Return 0') },
     ]);
@@ -83,7 +84,12 @@ describe('over several pushes', () => {
   test('a fix in another file counts when the model says so, until that fix is reverted', async () => {
     const { run, push, model } = await scenario({ head: buggy, script: carefulModel });
     const [{ id }] = (await run()).report.findings;
-    model.script = () => answer([], { resolved: [{ id, reason: 'The caller now checks for an empty list.' }] });
+    model.script = ({ prompt }) => {
+      const quote = /export const safe = .*/.exec(prompt)?.[0];
+      return answer([], {
+        resolved: [{ id, reason: 'The caller now checks for an empty list.', path: 'src/caller.js', quote }],
+      });
+    };
     push({ 'src/caller.js': 'export const safe = (items) => (items.length ? average(items) : 0);\n' });
     expect((await run()).report.findings).toMatchObject([{ id, status: 'fixed' }]);
     push({ 'src/caller.js': 'export const safe = (list) => (list.length ? average(list) : 0);\n' });

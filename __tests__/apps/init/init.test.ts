@@ -65,9 +65,9 @@ test.each(readdirSync(join(projectRoot, 'examples/workflows')))('%s cannot pass 
   const trigger = on.pull_request ?? on.pull_request_target;
   expect(Object.keys(jobs).includes('ai-review')).toBe(Boolean(trigger));
   if (!trigger) return;
-  // Gitea has no merge queue or draft event, and names a status after its event, so one job can also take comments.
+  // Gitea has no merge queue or draft event.
   const isGitea = name === 'gitea.yml';
-  expect(Object.keys(on).slice(1)).toEqual([isGitea ? 'issue_comment' : 'merge_group']);
+  expect(Object.keys(on).slice(1)).toEqual(isGitea ? [] : ['merge_group']);
   expect(trigger).toEqual({
     types: ['opened', 'synchronize', 'reopened', ...(isGitea ? [] : ['ready_for_review']), 'edited'],
   });

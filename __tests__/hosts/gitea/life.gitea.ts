@@ -72,9 +72,10 @@ async function openPull(name: string, base: object, head: object, owner = 'acme'
 }
 
 test("the Action takes a pull request through open, block, re-run, fix and dismiss with a workflow's token", async () => {
-  const workflow = readFileSync(join(projectRoot, 'examples/workflows/gitea.yml'), 'utf8');
+  const workflow = (name) => readFileSync(join(projectRoot, 'examples/workflows', name), 'utf8');
   const base = {
-    '.gitea/workflows/ai-review.yml': workflow,
+    '.gitea/workflows/ai-review.yml': workflow('gitea.yml'),
+    '.gitea/workflows/commands.yml': workflow('gitea-commands.yml'),
     '.ai-review.yml': 'checkRun: true\nmemory: {enabled: true}',
   };
   const pull = await openPull('shop', base, { 'src/average.js': BUGGY, 'src/run.js': EVAL });
