@@ -7,7 +7,7 @@ const INTRODUCTION = `# Configuration
 
 Settings live in \`.ai-review.yml\` (or \`.ai-review.yaml\`) at the root of the repository. The file and every key in it
 are optional. [.ai-review.yml.example](../.ai-review.yml.example) shows the common ones in use, and \`ai-review config\`
-checks your file and prints the settings in effect. For completion in an editor, start the file with:
+checks your file and prints each setting with its source. For completion in an editor, start the file with:
 
 \`\`\`yaml
 ${schemaLine(DEFAULT_ACTION)}
@@ -15,8 +15,9 @@ ${schemaLine(DEFAULT_ACTION)}
 
 ## Where settings come from
 
-Action inputs and command-line flags win over the file, and the file wins over the defaults. When an input names another
-provider than the file does, the file's model names are not used.
+Action inputs and command-line flags win over the file. The file wins over
+[what it extends](rollout.md#one-policy-for-many-repositories), over the Action's input \`config\` and over the defaults.
+When an input names another provider than the file does, the file's model names are not used.
 
 - The file is read from the base branch, so a pull request cannot change the settings of its own review. An edit takes
   effect once it is merged. \`config-path\` names another path on that branch, and \`--config\` any file on disk.
@@ -47,13 +48,16 @@ built-in one is refused as a misspelling; if it is another tool's rule, write it
 `;
 
 export function configurationPage(): string {
-  const fields = fieldsOf(strictSchema);
-  const nested = fields.filter(([, field]) => mappingIn(field));
-  const sections = nested.map(([name, field]) => {
+  return [INTRODUCTION, `## Keys\n\n${table(strictSchema)}`, ...sectionsUnder(strictSchema)].join('\n');
+}
+
+function sectionsUnder(schema: JsonSchema): string[] {
+  return fieldsOf(schema).flatMap(([name, field]) => {
+    const mapping = mappingIn(field);
+    if (!mapping) return [];
     const lead = field.type === 'array' ? ' Each item has these keys.' : '';
-    return `### ${name}\n\n${field.description}${lead}\n\n${table(mappingIn(field) ?? {})}`;
+    return [`### ${name}\n\n${field.description}${lead}\n\n${table(mapping)}`, ...sectionsUnder(mapping)];
   });
-  return [INTRODUCTION, `## Keys\n\n${table(strictSchema)}`, ...sections].join('\n');
 }
 
 function fieldsOf(schema: JsonSchema): [string, JsonSchema][] {

@@ -3,7 +3,7 @@ import { RECOMMENDATIONS } from '../core/answer.js';
 import { blocks, SEVERITIES } from '../core/finding.js';
 import { CLOSING_REASONS, STATUSES } from '../core/report.js';
 
-/** What is remembered of one finding. Code is present as digests only. docs/state.md describes each field. */
+/** What is remembered of one finding. Code is present as digests only. docs/development.md describes each field. */
 export const recordSchema = z.object({
   id: z.string().regex(/^[0-9a-f]{6}$/),
   status: z.enum(STATUSES),

@@ -47,9 +47,11 @@ outside them counts as unknown unless its name is in upper case.
 const total = eval(formula);
 \`\`\`
 
-Put the comment on the line, directly above its statement or at that statement's end. It needs the rule's id (several
-may be separated by commas) and a reason. It also works for imported findings. The summary lists each use. A comment
-that a fork adds silences no blocker.
+Put the comment on the line, directly above its statement or at that statement's end. Above a YAML block such as
+\`run: |\`, or a continued line of a Dockerfile, it covers the whole block. It needs a reason and the id that the finding
+shows, such as \`no-eval\`, an imported \`ruff/F401\` or the model's \`bug\`. Separate several ids with commas.
+
+The summary lists each use. On a pull request from a fork, or with \`dismissBy: non-author\`, a comment silences no blocker.
 
 ## Custom rules
 
