@@ -100,6 +100,15 @@ describe('verify', () => {
     expect(await verifyBlockers(model.open(), [blocker, second], { ...code, openTools })).toMatchObject({
       findings: [{ severity: 'minor' }, { severity: 'critical' }],
       demoted: [{ severity: 'major', reason: 'rated minor on a second check: Rare.' }],
+      notes: [],
+    });
+  });
+
+  test('a check that had to do without its tools says so', async () => {
+    model.server.script = () => ({ answer: { verdicts: [{ id: 1, refuted: false, reason: 'It stands.' }] } });
+    expect(await verifyBlockers(model.open(), [blocker], { ...code, openTools: async () => [] })).toMatchObject({
+      findings: [blocker],
+      notes: [expect.stringContaining('could not look anything up')],
     });
   });
 

@@ -142,5 +142,6 @@ async function judge(
     const reason = (standing[0] ?? verdicts[0])?.reason;
     return reason ? [[claim, { reason: truncate(oneLine(reason), 300), severity: standing[0]?.severity }]] : [];
   });
-  return { judgements };
+  const whyBlind = about.openTools && tools.length === 0 ? 'it had no index of the repository' : outcome.withoutTools;
+  return { judgements, note: whyBlind && `The second check could not look anything up: ${whyBlind}.` };
 }
