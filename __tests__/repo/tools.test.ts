@@ -151,6 +151,13 @@ describe('search_symbols', () => {
     );
   });
 
+  test('a dollar sign tells two names apart', async () => {
+    const search = await toolsOver({ 'a.js': 'function Node() {}\nfunction $Node() {\n  return 1;\n}\n' });
+    expect(await search('search_symbols', { query: '$Node' })).toMatch(
+      /^a\.js:2-4 function \$Node: .*\n3: {3}return 1;/,
+    );
+  });
+
   test('minified code comes last, even with the exact name', async () => {
     const rows = (await call('search_symbols', { query: 'date' })).split('\n');
     expect(rows.map((row) => row.split(':')[0])).toEqual(['src/cart.ts', 'src/cart.ts', 'public/app.js']);

@@ -47,7 +47,9 @@ export async function explore(
     request.mayCallTools = left > 0;
     // In the result and not in a message of its own, which some chat templates refuse after a tool's.
     const last = results.at(-1);
-    if (last) last.text += left > 0 ? `\nYou have at most ${count(left, 'more round')} of tool calls.` : NO_MORE_TOOLS;
+    const why = left < roundsLeft ? ', since the token limit is near' : '';
+    const offer = `\nYou have at most ${count(left, 'more round')} of tool calls${why}.`;
+    if (last) last.text += left > 0 ? offer : NO_MORE_TOOLS;
   }
 }
 

@@ -56,7 +56,9 @@ export function searchSymbolsTool(
   const shape = { query: query.describe('A name or a part of one, such as "parseDate" or "Cart.total".') };
 
   return defineTool('search_symbols', description, shape, async (input) => {
-    const written = identifiersIn(input.query).at(-1) ?? input.query;
+    // A dollar sign is part of a name in some languages, and only a variable's mark in others.
+    const isDeclared = table.some(({ symbol }) => symbol.name === input.query);
+    const written = isDeclared ? input.query : (identifiersIn(input.query).at(-1) ?? input.query);
     const owner = /(\w+)\)?(?:\.|::|#|->)#?\w+(?:\(\))?$/.exec(input.query)?.[1];
     const named = [
       ...table.filter(({ name }) => name === flattened(written)),
