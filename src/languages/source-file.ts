@@ -1,8 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { bindingAt } from './bindings.js';
-import { asCall, asMember } from './calls.js';
+import { asCall, asMember, callNamedBy } from './calls.js';
+import { isNamed } from './known-names.js';
 import { escapeRegExp } from './matches.js';
-import { closest, contains, is, isFunction, syntaxOf } from './nodes.js';
+import { childOf, closest, contains, is, isCode, isFunction, operandsOf, syntaxOf } from './nodes.js';
 import type { Binding, Call } from './syntax.js';
 
 const MAX_OCCURRENCES = 2000;
@@ -66,6 +67,28 @@ export class SourceFile {
     return is(call.nameNode, 'identifier') ? this.#dottedName(call.nameNode, 0) : call.name;
   }
 
+  /** What each caller passes for a parameter. Undefined unless the file shows every call of its function. */
+  argumentsFor({ name, scope }: Binding): Node[] | undefined {
+    const own = is(scope, 'function') ? childOf(scope, 'name') : undefined;
+    if (!scope || !own || !isNamed('internal', own, this.text.slice(scope.startIndex, own.startIndex)))
+      return undefined;
+    const list = closest(name, (node) => is(node, 'parameter'))?.parent ?? undefined;
+    const place = operandsOf(list)
+      .filter((node) => is(node, 'parameter'))
+      .findIndex((parameter) => contains(parameter, name));
+    const uses = this.#leavesNamed(own.text).filter((leaf) => isCode(leaf) && !leaf.equals(own));
+    const given = uses.flatMap((leaf) => callNamedBy(leaf)?.args[place] ?? []);
+    return given.length > 0 && given.length === uses.length ? given : undefined;
+  }
+
+  #leavesNamed(name: string): Node[] {
+    const leaves: Node[] = [];
+    for (const { index } of this.text.matchAll(new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g'))) {
+      if (leaves.push(this.leafAt(index, name.length)) === MAX_OCCURRENCES) break;
+    }
+    return leaves;
+  }
+
   #checkTime(): void {
     if (Date.now() > this.#deadline) throw new OutOfTime();
   }
@@ -92,15 +115,12 @@ export class SourceFile {
     const known = this.#bindings.get(name);
     if (known) return known;
     const placed: Placed[] = [];
-    let occurrences = 0;
-    for (const { index } of this.text.matchAll(new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, 'g'))) {
-      if (++occurrences > MAX_OCCURRENCES) break;
-      const leaf = this.leafAt(index, name.length);
+    for (const leaf of this.#leavesNamed(name)) {
       const binding = is(leaf, 'identifier') ? bindingAt(leaf) : undefined;
       if (!binding) continue;
       const isFileWide = binding.scope?.equals(this.root);
       const scopeStart = isFileWide ? 0 : (binding.scope?.startIndex ?? -1);
-      const start = is(binding.scope, 'comprehension') ? scopeStart : index;
+      const start = is(binding.scope, 'comprehension') ? scopeStart : leaf.startIndex;
       placed.push({ binding, start, scopeStart, scopeEnd: binding.scope?.endIndex ?? -1 });
     }
     this.#bindings.set(name, placed);

@@ -134,11 +134,15 @@ class PartReader implements Reader {
     if (bindings.some(({ type }) => type && isNamed('numericType', node, type))) return [CONSTANT];
     const isFromElsewhere = bindings.every((binding) => binding.kind === 'import');
     if (isFromElsewhere) return isNamed('constant', node) ? [CONSTANT] : undefined;
-    if (syntaxOf(node).setsIndirectly && bindings.every(({ values }) => values.length === 0)) return undefined;
+    const isNeverSet = bindings.every(({ kind, values }) => kind === 'assign' && values.length === 0);
+    if (isNeverSet && syntaxOf(node).setsIndirectly) return undefined;
 
-    const parts = bindings.flatMap(({ kind, values }, index): Part[] => {
+    const parts = bindings.flatMap((binding, index): Part[] => {
+      const { kind, values } = binding;
       const [source] = values;
       if (kind === 'definition') return [CONSTANT];
+      if (kind === 'parameter' && this.file.argumentsFor(binding)?.every((each) => this.pieceOf(each)))
+        return [CONSTANT];
       if (kind === 'append') return this.all(values);
       if (kind === 'assign') return [...(index > 0 ? [' '] : []), ...this.all(values)];
       return (kind === 'pick' && this.pieceOf(source)) || [{ node, origin: source ?? node }];

@@ -176,6 +176,8 @@ export interface Names {
   library?: RegExp;
   /** Names that the file does not declare, and members, which are constants by convention. */
   constant?: RegExp;
+  /** The start of a function that only its own file can call. */
+  internal?: RegExp;
   /** Declared types that cannot hold text, where the language enforces them. */
   numericType?: RegExp;
   /** Expressions that are named like numbers, where the language's types mostly make them so. */

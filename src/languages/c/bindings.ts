@@ -74,7 +74,7 @@ function streamed(name: Node): Binding | undefined {
 
 export function bindingAt(name: Node): Binding | undefined {
   if (name.parent?.type === 'preproc_def') {
-    return { name, kind: 'assign', values: operandsOf(name.parent).slice(1), scope: name.tree.rootNode };
+    return { name, kind: 'assign', values: operandsOf(name.parent).slice(1), scope: enclosing(name, 'function') };
   }
   return declared(name) ?? filled(name) ?? streamed(name);
 }

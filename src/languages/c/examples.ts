@@ -14,6 +14,9 @@ export const examples: Examples = {
   },
   'sql-concat': {
     fires: {
+      'src/schema.c': [
+        'static void drop(char *kind) {\n  run(sqlite3_mprintf("DELETE FROM parts WHERE kind = \'%s\'", kind));\n}\nvoid reset(char *other) {\n  drop("index");\n  drop(other);\n}',
+      ],
       ...inFunction(
         'src/users.c',
         'char sql[200];\nsnprintf(sql, sizeof(sql), "SELECT * FROM users WHERE name = \'%s\'", name);\nsqlite3_exec(db, sql, 0, 0, 0);',
@@ -30,6 +33,9 @@ export const examples: Examples = {
     },
     lowered: inFunction('src/users.cpp', 'work.exec("DROP TABLE " + name);'),
     silent: {
+      'src/schema.c': [
+        'static void drop(char *kind) {\n  run(sqlite3_mprintf("DELETE FROM parts WHERE kind = \'%s\'", kind));\n}\nvoid reset() {\n  drop("index");\n  drop("view");\n}',
+      ],
       ...inFunction(
         'src/users.c',
         'char *sql = sqlite3_mprintf("SELECT * FROM users WHERE name = \'%q\' OR alias = %Q", name, name);',

@@ -94,6 +94,7 @@ export const syntax: Syntax = {
     appending: /^push_back$/,
     formatting: /printf(_s)?$(?<!^f?printf)|^(arg|QString(Literal)?|w?string|StrCat|StrFormat|StringPrintf)$/,
     constant: /^k[A-Z]\w*$|^endl$/,
+    internal: /^static\s/,
     numericType: NUMBER_TYPE,
     likeNumber: /((\b|_)(id|count|size|limit|offset|version|time)|[a-z](Id|ID))s?_?(\(\))?$/,
     input:

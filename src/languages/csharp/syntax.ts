@@ -89,7 +89,7 @@ export const syntax: Syntax = {
     identifier: 'identifier implicit_parameter',
     wrapper: `parenthesized_expression cast_expression interpolation await_expression postfix_unary_expression argument
       array_creation_expression implicit_array_creation_expression arrow_expression_clause character_literal`,
-    list: 'initializer_expression collection_expression element_binding_expression',
+    list: 'initializer_expression element_binding_expression',
     pair: 'switch_expression_arm',
     element: 'element_access_expression',
     member: 'member_access_expression conditional_access_expression',
@@ -146,6 +146,7 @@ export const syntax: Syntax = {
     formatting: /^(Format|Concat|AppendFormat)$/,
     library: /^(string|Path|FormattableString)$/,
     constant: /^(Count|Length|Ticks|Year|Month|Day|Total[A-Z][a-z]+s)$/,
+    internal: /^(private|static) /,
     numericType: NUMBER_TYPE,
     likeNumber: /(\bid|Id|ID|[cC]ount|[sS]ize|[lL]imit|[oO]ffset|[vV]ersion)s?$/,
     input:

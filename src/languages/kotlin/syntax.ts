@@ -150,6 +150,7 @@ export const syntax: Syntax = {
     appending: /^addAll$/,
     formatting: /^(trimIndent|trimMargin)$/,
     constant: /^(size|ordinal|tableName|simpleName)$/,
+    internal: /^private /,
     numericType: NUMBER_TYPE,
     likeNumber: /(\bid|Id|ID|[cC]ount|[sS]ize|[lL]imit|[oO]ffset|[vV]ersion|[tT]ime(stamp)?)s?$/,
     input:

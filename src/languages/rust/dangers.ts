@@ -72,5 +72,6 @@ export const dangers: Dangers = {
   'debug-output': {
     // Printing is what many programs are for, so only the form that dumps a value counts.
     candidates: /\bdbg!\(|\bprintln!\(\s*"[^"\n]{0,100}\{\w{0,40}:#?\?\}/g,
+    isSafe: ({ match }) => /error|fail|warn|\{e(rr)?:/i.test(match.text),
   },
 };

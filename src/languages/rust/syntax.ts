@@ -97,6 +97,7 @@ export const syntax: Syntax = {
     walking: /^for_each$/,
     formatting: /^(formatdoc|write|writeln|to_string|to_owned|from)$/,
     library: /^sqlx$/,
+    internal: /^(async )?fn /,
     numericType: NUMBER_TYPE,
     likeNumber: /(\b|_)(id|count|size|limit|offset|version|time(stamp)?)s?$/,
     input: /^(\w+::)*(Query|Path|Form|Json)<|\b(req|request)\.(match_info|query_string|param|uri)\(/,
