@@ -12,7 +12,7 @@ const COUNTERPARTS: Record<string, RegExp> = {
   'sql-concat': /sqli|sql-(injection|string)|check-sql|dangerous-query|formatted-sql/,
   'no-eval': /\beval\b/,
   'shell-injection': /\bexec\b|subshell|backticks|shell-call|command-injection/,
-  'tls-verification-off': /no-verify|verifypeer|ssl-verify|accept-invalid/,
+  'tls-verification-off': /no-verify|verifypeer|ssl-verify|accept-invalid|rustls-dangerous/,
   'unsafe-deserialization': /deserialization|unserialize/,
 };
 /** A test says on a line of its own whether the next line must be reported. */
