@@ -35,7 +35,7 @@ const EXAMPLE = folder(
 );
 const TOOLING = /(^|\/)(scripts?|bin|cmd|cli|tools|commands)\/|(^|\/)(cli|manage|__main__)\.\w+$|\.rake$/i;
 const BUILD_FILE =
-  /^(setup|noxfile)\.py$|(^|\/)((gulp|grunt)file\.\w+|Rakefile|Gemfile|extconf\.rb|build\.rs)$|\.(gemspec|gradle\.kts)$/i;
+  /^(setup|noxfile)\.py$|(^|\/)((gulp|grunt)file\.\w+|Rakefile|Gemfile|extconf\.rb|build\.rs)$|\.(gemspec|gradle\.kts)$|(^|\/)buildSrc\//i;
 
 /** The part of a path whose names say what a file is for. */
 function telling(path: string): string {

@@ -180,8 +180,8 @@ export interface Names {
   internal?: RegExp;
   /** Declared types that cannot hold text, where the language enforces them. */
   numericType?: RegExp;
-  /** Expressions that are named like numbers, where the language's types mostly make them so. */
-  likeNumber?: RegExp;
+  /** Declared types that hold text, in a language whose types keep text out of every other value. */
+  textType?: RegExp;
   /** Expressions that a request or a user supplies. */
   input?: RegExp;
   /** Expressions that whoever runs the program supplies. */

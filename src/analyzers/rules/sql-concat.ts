@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, calleeText, callTaking, entryOf } from '../../languages/calls.js';
 import { isNamed } from '../../languages/known-names.js';
-import { ancestorsOf, childOf, is, isString, lineOf, stringAt } from '../../languages/nodes.js';
+import { ancestorsOf, childOf, is, isString, lineOf, stringAt, syntaxOf } from '../../languages/nodes.js';
 import type { Danger, Site } from '../../languages/pack.js';
 import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
@@ -23,7 +23,7 @@ const OWN_FIELD = /^((this|self|cls)\.|\$this->|@)|\._meta\./;
 const NOT_DATA =
   'The value is a name or a piece of SQL, which a parameter cannot stand for. Make sure that it comes from a fixed list.';
 
-const LIKE_NUMBER = 'The value is not quoted and is named like a number, so this is safe as long as it is one.';
+const LIKELY_NUMBER = 'The value is not quoted and is not declared as text here, so this is safe if it is a number.';
 
 const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it escapes the value.';
 
@@ -33,6 +33,14 @@ function isPlaceholder(value: Value, file: SourceFile): boolean {
   const callee = childOf(value.origin, 'function');
   const helpers = callee && is(callee, 'identifier') ? file.bindingsOf(callee) : [];
   return helpers.some(({ name }) => GIVES_PLACEHOLDER.test(name.parent?.text.slice(0, 400) ?? ''));
+}
+
+/** Text without quotes would break the query, so a typed language mostly puts numbers there. */
+function isLikelyNumber(value: Value, file: SourceFile): boolean {
+  const { textType } = syntaxOf(value.node).names;
+  if (!textType || isUserInput(value, file)) return false;
+  const variables = [value.node, value.origin].filter((node) => is(node, 'identifier'));
+  return !variables.some((name) => file.bindingsOf(name).some(({ type = '' }) => textType.test(type)));
 }
 
 function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hit | undefined {
@@ -72,9 +80,8 @@ function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hi
   const buildsStructure = all.some(({ value, position }) => position === 'structure' && isCleanedBy(ESCAPES, value));
   const isCompiler =
     !sink && (names.length > 0 || buildsStructure) && !values.some((value) => isUserInput(value, file));
-  const isLikeNumber = ({ value, position }: (typeof risky)[number]) =>
-    position === 'operand' && isNamed('likeNumber', value.node) && !isUserInput(value, file);
-  if (risky.every(isLikeNumber)) return hit(values, LIKE_NUMBER);
+  const areNumbers = risky.every(({ value, position }) => position === 'operand' && isLikelyNumber(value, file));
+  if (areNumbers) return hit(values, LIKELY_NUMBER);
   return hit(values, isCompiler ? COMPILES_SQL : doubtAbout(values, file));
 }
 

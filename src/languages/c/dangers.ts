@@ -28,7 +28,8 @@ export const dangers: Dangers = {
     cleaners: /^(esc|fmtId)$/,
   },
   'shell-injection': {
-    candidates: /(?<![\w.>])(_?w?(system|popen)|_?execl[pe]?|g_spawn_command_line_a?sync)\s*\((?!\))/g,
+    // Portable code hides the name behind a macro in capitals.
+    candidates: /(?<![\w.>])(_?w?(system|popen)|SYSTEM|POPEN|_?execl[pe]?|g_spawn_command_line_a?sync)\s*\((?!\))/g,
     inputs({ call }) {
       if (!call) return [];
       // The name of the shell is given twice, and only its path need be a known one.

@@ -28,6 +28,7 @@ export const examples: Examples = {
         'std::string sql = "SELECT * FROM users WHERE name = \'" + name + "\'";\nPQexec(db, sql.c_str());',
         'std::ostringstream sql;\nsql << "SELECT * FROM users";\nsql << " WHERE name = \'" << name << "\'";\nwork.exec(sql.str());',
         'query.exec(QString("SELECT * FROM users WHERE id = %1 OR name = \'%2\'").arg(id).arg(name));',
+        'run(strf("DELETE FROM users WHERE name = \'%s\'", name.c_str()));',
         'auto sql = std::format(R"(SELECT * FROM users WHERE name = \'{}\')", name);',
       ),
     },

@@ -1,14 +1,16 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall } from '../calls.js';
+import { anyOf } from '../matches.js';
 import { field, is, isString, operandsOf } from '../nodes.js';
+import { outline } from '../strings.js';
 import { type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
 import { bindingAt, declaredName, PRINTS_INTO } from './bindings.js';
 import { numberedStyle, printfStyle } from './formats.js';
 
 const NUMBER_TYPE =
   /^(std::)?((un)?signed|short|long|int|bool|float|double|s?size_t|(time|pid|uid|off)_t|[uqg]{0,2}int\d*(_t)?|sqlite3_int64|DWORD|\s)+$/;
-/** Functions that return what they format. */
-const GIVES_FORMATTED = /^(sqlite3_mprintf|g_strdup_printf|psprintf|StringPrintf|StrFormat|strprintf|string_format)$/;
+/** Most projects have their own function that formats a string, named much as `sqlite3_mprintf` is. */
+const FORMATS = /^(?!v?f?printf$|\w*(log|debug|err|warn|trace|scan))\w*(\w\wf(_s)?|format|fmt)$/i;
 
 const nameOf = (node: Node) => declaredName(field(node, 'declarator'));
 /** `struct point *p` declares no type. */
@@ -34,7 +36,7 @@ function readCall(call: Call, reader: Reader): Part[] | undefined {
   }
   if (name === 'format' && !receiver) return reader.format(args[0], 'braces', args.slice(1));
   const writes = PRINTS_INTO.test(name) && !/::/.test(field(node, 'function')?.text.replace('std::', '') ?? '');
-  if (!writes && !GIVES_FORMATTED.test(name) && !/^a?sprintf$/.test(name)) return undefined;
+  if (!writes && !(FORMATS.test(name) && outline(reader.read(args[0]), '').includes('%'))) return undefined;
   // Sizes and contexts come before the format.
   const at = writes ? args.findIndex((each, index) => index > 0 && holdsFormat(each, reader)) : 0;
   return at < 0 ? undefined : reader.format(args[at], printfStyle, args.slice(at + 1));
@@ -92,11 +94,11 @@ export const syntax: Syntax = {
     passing:
       /^(c_str|data|w?string(_view)?|(g_|x)?strdup|move|StrCat|QString(Literal)?|QLatin1String|toStdString|toUtf8|constData|qPrintable|_T|TEXT)$/,
     appending: /^push_back$/,
-    formatting: /printf(_s)?$(?<!^f?printf)|^(arg|QString(Literal)?|w?string|StrCat|StrFormat|StringPrintf)$/,
+    formatting: anyOf([FORMATS, /^(arg|QString(Literal)?|w?string|StrCat)$/], 'i'),
     constant: /^k[A-Z]\w*$|^endl$/,
     internal: /^static\s/,
     numericType: NUMBER_TYPE,
-    likeNumber: /((\b|_)(id|count|size|limit|offset|version|time)|[a-z](Id|ID))s?_?(\(\))?$/,
+    textType: /char|string|Q(String|ByteArray)/i,
     input:
       /^(recv(from)?|gets|scanf)\(|\bstdin\)|\bgetline\((std::)?cin\b|"(QUERY_STRING|HTTP_[A-Z_]+)"|\b(get_param_value|url_params)\b/,
     setting: /^(std::)?getenv\((?!"(QUERY_STRING|HTTP_))|^(config|conf|cfg|settings)(\.|->)/,

@@ -148,7 +148,7 @@ export const syntax: Syntax = {
     constant: /^(Count|Length|Ticks|Year|Month|Day|Total[A-Z][a-z]+s)$/,
     internal: /^(private|static) /,
     numericType: NUMBER_TYPE,
-    likeNumber: /(\bid|Id|ID|[cC]ount|[sS]ize|[lL]imit|[oO]ffset|[vV]ersion)s?$/,
+    textType: /^(System\.)?string\b|<string>/i,
     input:
       /\[(From(Query|Body|Route|Form|Header|Uri)|Http(Get|Post|Put|Patch|Delete)|Route|WebMethod)\b|\b[rR]eq(uest)?(\.(Query(String)?|Form|Params|Headers|Cookies|Body|InputStream|RouteValues)\b|\[)|\b(txt|[tT]ext[bB]ox)\w*\.Text\b|\bConsole\.ReadLine\(/,
     setting: /^Environment\.GetEnvironmentVariable\b|^_?([cC]onfig(uration)?|[sS]ettings|[oO]ptions)[.[]/,

@@ -19,6 +19,8 @@ export const examples: Examples = {
         'exec("""\n  |SELECT * FROM users\n  |WHERE name = \'$name\'\n""".trimMargin()) { it.next() }',
         'jdbc.update("DELETE FROM users WHERE name = \'%s\'".format(name))',
         'val sql = buildString {\n  append("SELECT * FROM users")\n  append(" WHERE name = \'").append(name).append("\'")\n}\ndao.find(SimpleSQLiteQuery(sql))',
+        'val field = findViewById<EditText>(R.id.name)\ndb.execSQL("DELETE FROM users WHERE name = \'${field.text}\'")',
+        'db.execSQL("DELETE FROM users WHERE id = $name")',
         'contentResolver.delete(uri, "name = \'$name\'", null)',
       ),
       'src/UsersController.kt': [

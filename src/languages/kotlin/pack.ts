@@ -6,6 +6,13 @@ import { syntax } from './syntax.js';
 
 const grammar = { name: 'kotlin', wasm: '@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm' };
 
+/** The grammar takes `"$name"` for plain text, and `find<User>(id)` for two comparisons. */
+function rewrite(text: string): string {
+  return text
+    .replace(/\\.|\$([a-z_]\w*)/gi, (all, name) => (name ? `\${${name}}` : all))
+    .replace(/(?<=\w)<[A-Z][\w.?*, <>]{0,100}>(?=\()/g, '');
+}
+
 export const kotlin: Language = {
   name: 'kotlin',
   files: [{ title: 'Kotlin', grammar, path: /\.kts?$/i, interpreter: /^(kotlin|kscript)$/ }],
@@ -14,8 +21,7 @@ export const kotlin: Language = {
   longQuote: /"""/g,
   endsLineAtReturn: true,
   mendFragment: reopenBlockComment,
-  // The grammar takes `"$name"` for plain text, but not the form with braces.
-  rewrite: (text) => text.replace(/\\.|\$([a-z_]\w*)/gi, (all, name) => (name ? `\${${name}}` : all)),
+  rewrite,
   dangers,
   examples,
 };

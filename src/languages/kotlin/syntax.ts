@@ -152,7 +152,7 @@ export const syntax: Syntax = {
     constant: /^(size|ordinal|tableName|simpleName)$/,
     internal: /^private /,
     numericType: NUMBER_TYPE,
-    likeNumber: /(\bid|Id|ID|[cC]ount|[sS]ize|[lL]imit|[oO]ffset|[vV]ersion|[tT]ime(stamp)?)s?$/,
+    textType: /\b(String|CharSequence)\b/,
     input:
       /@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b|\bcall\.(parameters|receive\w*|request)\b|\.(queryParam|pathParam|formParam|getStringExtra|getQueryParameter)\(|\bintent\??\.(data|extras)\b|\.text\.toString\(\)|\bread(ln|Line)\(\)$(?<!\.\w+\(\))/,
     setting: /^System\.get(env|Property)\b/,

@@ -99,7 +99,7 @@ export const syntax: Syntax = {
     library: /^sqlx$/,
     internal: /^(async )?fn /,
     numericType: NUMBER_TYPE,
-    likeNumber: /(\b|_)(id|count|size|limit|offset|version|time(stamp)?)s?$/,
+    textType: /\b(str|String)\b/,
     input: /^(\w+::)*(Query|Path|Form|Json)<|\b(req|request)\.(match_info|query_string|param|uri)\(/,
     setting: /^(std::)?env::var\b|^(self\.)?(config|settings|CONFIG)\./,
   },
