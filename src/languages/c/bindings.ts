@@ -1,6 +1,6 @@
 // How a variable gets its value in C and C++: from a declarator, a stream, or a function that fills it.
 import type { Node } from 'web-tree-sitter';
-import { callTaking } from '../calls.js';
+import { callsChainedOn, callTaking } from '../calls.js';
 import { closest, enclosing, field, is, operandsOf } from '../nodes.js';
 import type { Binding } from '../syntax.js';
 
@@ -63,6 +63,9 @@ function filled(name: Node): Binding | undefined {
 }
 
 function streamed(name: Node): Binding | undefined {
+  const [call] = callsChainedOn(name, 1);
+  // `stream.str(text)` starts afresh.
+  if (call?.name === 'str' && call.args.length > 0) return { name, kind: 'assign', values: call.args };
   const values: Node[] = [];
   for (let left = name; left.parent && field(left.parent, 'operator')?.text === '<<'; left = left.parent) {
     const right = field(left.parent, 'right');

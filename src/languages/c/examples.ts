@@ -46,6 +46,7 @@ export const examples: Examples = {
       ),
       ...inFunction(
         'src/users.cpp',
+        'sql << "name = \'" << name;\nsql.str("");\nsql << "DELETE FROM users WHERE kind = \'" << KIND_Guest << "\'";\nwork.exec(sql.str());',
         'work.exec("SELECT * FROM " TABLE " WHERE name = " + work.quote(name) + " LIMIT " + std::to_string(limit));',
       ),
     },

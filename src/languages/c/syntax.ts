@@ -90,12 +90,13 @@ export const syntax: Syntax = {
     variable: 'preproc_def',
   },
   names: {
-    harmless: /^(to_w?string|ato[ilf]|atoll|strto(u?ll?|d)|sto(i|u?ll?|d)|strlen|number|time|inet_nto[ap]|mk[sd]temp)$/,
+    harmless:
+      /^(to_w?string|ato[ilf]|atoll|strto(u?ll?|d)|sto(i|u?ll?|d)|strlen|number|time|inet_nto[ap]|mk[sd]temp|\w*(MD5|SHA\d+)\w*)$/,
     passing:
       /^(c_str|data|w?string(_view)?|(g_|x)?strdup|move|StrCat|QString(Literal)?|QLatin1String|toStdString|toUtf8|constData|qPrintable|_T|TEXT)$/,
     appending: /^push_back$/,
     formatting: anyOf([FORMATS, /^(arg|QString(Literal)?|w?string|StrCat)$/], 'i'),
-    constant: /^k[A-Z]\w*$|^endl$/,
+    constant: /^(k[A-Z]|[A-Z]{2,}_)\w*$|^endl$/,
     internal: /^static\s/,
     numericType: NUMBER_TYPE,
     textType: /char|string|Q(String|ByteArray)/i,

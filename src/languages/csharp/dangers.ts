@@ -12,6 +12,9 @@ const RUNS_SQL =
 /** These take an interpolated string apart and bind its values. */
 const BINDS_VALUES = /Interpolated|^(FromSql|ExecuteSql(Command)?|SqlQuery|(Sql|Query|Command)Builder)(Async)?$/;
 
+/** WMI's queries look like SQL, but reach no database and take no parameters. */
+const ASKS_WINDOWS = /\bfrom (Win32|Msvm|CIM|MSFT)_/i;
+
 const SHELL = /"(.*[/\\])?((ba|z|da)?sh|cmd|powershell|pwsh)(\.exe)?"|\bComSpec\b/i;
 const ONLY_PASSES_ON = /^\s*([-/]\w+\s+)*["'\\]*§["'\\]*\s*$/;
 
@@ -76,7 +79,7 @@ export const dangers: Dangers = {
   'sql-concat': {
     candidates: anyOf([RUNS_SQL, SQL_IN_STRING], 'gi'),
     requires: anyOf([HAS_SQL, /SqlRaw|CommandText|SqlCommand/], 'i'),
-    isSafe: isBound,
+    isSafe: (site) => isBound(site) || ASKS_WINDOWS.test(stringAt(site.leaf)?.text ?? ''),
     inputs: ({ leaf, call }) => [call ? (call.keywords.get('sql') ?? call.args[0]) : assignedAt(leaf)],
     cleaners: /^Delimit/,
     isRoutine: ({ leaf }) => /SqlRaw|CommandText|Sql(ite)?(Command|DataAdapter)$/i.test(leaf.text),

@@ -37,6 +37,8 @@ export const examples: Examples = {
     silent: inMethod(
       'src/Users.cs',
       'db.Users.FromSqlInterpolated($"SELECT * FROM users WHERE name = {name}");',
+      'command.CommandText = $"DELETE FROM jobs WHERE state = \'{Text.FormatValue(State.Done)}\'";',
+      'new ObjectQuery($"SELECT * FROM Win32_Service WHERE Name = \'{name}\'");',
       'db.Users.FromSql($"SELECT * FROM users WHERE name = {name}");',
       'FormattableString sql = $"DELETE FROM users WHERE name = {name}";\ndb.Database.ExecuteSqlAsync(sql);',
       'db.Users.FromSqlRaw("SELECT * FROM users WHERE name = {0}", name);',

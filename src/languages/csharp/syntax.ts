@@ -38,6 +38,8 @@ function readCall(call: Call, reader: Reader): Part[] | undefined {
     return rest.flatMap((items, at) => [...(at > 0 ? reader.read(first) : []), ...reader.join(items, first)]);
   }
   if (name === 'Format') return readFormat(args, reader);
+  // A helper that only spells out a constant, such as a member of an enum.
+  if (/^(Format|Get(Enum)?Name)/.test(name) && first && !rest.length) return reader.pieceOf(first);
   return APPENDS.test(name) ? reader.all([receiver, field(node, 'arguments')]) : undefined;
 }
 
