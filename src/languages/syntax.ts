@@ -180,6 +180,8 @@ export interface Names {
   internal?: RegExp;
   /** Declared types that cannot hold text, where the language enforces them. */
   numericType?: RegExp;
+  /** Expressions that are mostly numbers where a query leaves them unquoted, in a language without declared types. */
+  likeNumber?: RegExp;
   /** Declared types that hold text, in a language whose types keep text out of every other value. */
   textType?: RegExp;
   /** Expressions that a request or a user supplies. */

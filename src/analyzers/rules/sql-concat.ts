@@ -35,10 +35,11 @@ function isPlaceholder(value: Value, file: SourceFile): boolean {
   return helpers.some(({ name }) => GIVES_PLACEHOLDER.test(name.parent?.text.slice(0, 400) ?? ''));
 }
 
-/** Text without quotes would break the query, so a typed language mostly puts numbers there. */
+/** Text without quotes would break the query, so what stands there is mostly a number. */
 function isLikelyNumber(value: Value, file: SourceFile): boolean {
   const { textType } = syntaxOf(value.node).names;
-  if (!textType || isUserInput(value, file)) return false;
+  if (isUserInput(value, file)) return false;
+  if (!textType) return isNamed('likeNumber', value.node);
   const variables = [value.node, value.origin].filter((node) => is(node, 'identifier'));
   return !variables.some((name) => file.bindingsOf(name).some(({ type = '' }) => textType.test(type)));
 }
