@@ -7,13 +7,15 @@ test.each(
   words(`src/api/docs/route.js src/ab-tests/a.js src/ab-testing/a.js ab-tests/a.js app/models/ab_test.rb abtest/a.go
     app/docs/page.tsx api/samples/list.py src/lab-tests/order.js app/api/test/route.ts pages/api/fixtures/[id].js
     src/main/java/com/example/testing/Db.java apps/docs/server.js src/specs/size.js latest/a.go src/contest.js
-    lib/engine/_row_cy.py app/user_stories.rb`),
+    lib/engine/_row_cy.py app/user_stories.rb app/models/lab_test.rb app/controllers/tests/a.rb
+    app/Models/BloodTest.php`),
 )('%s is live code', (path) => expect([isTestOrExample(path), holdsExamples(path)]).toEqual([false, false]));
 
 test.each(
   words(`test/a.js src/__tests__/a.js src/a.test.ts a_test.go spec/a_spec.rb src/test/java/A.java src/integration-tests/a.js
     tokio-test/src/lib.rs net/httptest/a.go t/a.t pkg/test_a.py src/fixtures/a.json Shop.Tests/Cart.cs
-    app/api/a/route.test.ts tests/app/a/page.tsx src/ab-tests/a.test.js`),
+    app/api/a/route.test.ts tests/app/a/page.tsx src/ab-tests/a.test.js test/app/models/a_test.rb
+    app/models/__tests__/a.js`),
 )('%s is a test', (path) => expect(isTest(path)).toBe(true));
 
 test.each(words('docs/a.js examples/src/a.js packages/app/examples/a.js benchmarks/a.py'))('%s is an example', (path) =>

@@ -19,8 +19,10 @@ export interface ChangedFile {
   path: string;
   /** Set on a renamed file only. */
   oldPath?: string;
-  /** A rename that changes how the file is treated. All its lines count as added, and its old ones excuse nothing. */
+  /** A rename that changes how the file is treated. All its lines count as added. */
   treatAsNew?: true;
+  /** With `treatAsNew`, the old file with all its lines as added, if it was held to the same standard as the new one. */
+  formerly?: ChangedFile;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
   kind: 'text' | 'binary' | 'symlink' | 'submodule';
   hunks: Hunk[];
@@ -90,6 +92,16 @@ export function changedLines(file: ChangedFile, side: Side): number[] {
   return diffLines(file).flatMap((line) => (line.kind === 'context' ? [] : (lineNumberOn(side, line) ?? [])));
 }
 
+/** From a line that the change leaves alone to the number that it had before. */
+export function lineBefore(file: ChangedFile): (line: number) => number {
+  const shifts = [{ from: 0, by: 0 }];
+  for (const { oldLine, newLine } of diffLines(file)) {
+    if (oldLine && newLine && oldLine - newLine !== shifts.at(-1)?.by)
+      shifts.push({ from: newLine, by: oldLine - newLine });
+  }
+  return (line) => line + (shifts.findLast(({ from }) => from <= line)?.by ?? 0);
+}
+
 export function pathBefore(file: Pick<ChangedFile, 'path' | 'oldPath'>): string {
   return file.oldPath ?? file.path;
 }
@@ -103,7 +115,7 @@ const OPPOSITE_STATUS = { added: 'deleted', deleted: 'added', modified: 'modifie
 
 /** The change that would undo this one. Checks that run on it see what the change removes. */
 export function removals(files: readonly ChangedFile[]): ChangedFile[] {
-  return files.filter((file) => file.kind === 'text' && file.removed > 0).map(reversed);
+  return files.flatMap((file) => file.formerly ?? (file.kind === 'text' && file.removed > 0 ? reversed(file) : []));
 }
 
 function reversed(file: ChangedFile): ChangedFile {

@@ -26,7 +26,10 @@ const TEST_CLASS = /[a-z](Tests?|IT)\.(java|kt|cs|php|swift)$|\.(Unit|Integratio
 const GO_TEST_PACKAGE = /(^|\/)(?!(la|con|pro|at|fas|grea|shor|speed|back)test)[a-z]+test\/[^/]+\.(go|key|pem)$/;
 const EXPERIMENT = /(?<![a-z])(a[-_]?b|split)[-_]?test/gi;
 /** Beneath these, a folder is part of a URL or of a package's name. */
-const NAMESPACE = /(?<=^|\/)(src\/main\/|pages\/api\/|(app|routes)\/(?=.*\/(route|page|\+server|\+page[\w.]*)\.\w+$))/;
+const NAMESPACE = /(?<=^|\/)(pages\/api\/|(app|routes)\/(?=.*\/(route|page|\+server|\+page[\w.]*)\.\w+$))/;
+/** Maven, Rails and Laravel keep no tests here, so LabTest.php is a model. */
+const ONLY_LIVE_CODE =
+  /(?<=^|\/)(src\/main\/|app\/(?=(controllers|models|services|jobs)\/.*(?<!_spec)\.rb$|(Http|Models)\/.*\.php$))/;
 const FIXTURE = /(^|\/)(_*fixtures?_*|test[-_]?data|__snapshots__)\/|\.(snap|patch|diff|golden)$/i;
 const DATA = /\.(json|ya?ml|xml|html?|txt|dat)$/;
 /** `com/example/` is a Java package, and apps/docs a site that is deployed. */
@@ -40,9 +43,9 @@ const BUILD_FILE =
 /** The part of a path whose names say what a file is for. */
 function telling(path: string): string {
   const named = path.replace(EXPERIMENT, 'experiment');
-  const namespace = NAMESPACE.exec(named);
-  if (!namespace) return named;
-  return `${named.slice(0, namespace.index)}src/${namespace[0] === 'src/main/' ? '' : posix.basename(named)}`;
+  const live = ONLY_LIVE_CODE.exec(named);
+  const namespace = live ?? NAMESPACE.exec(named);
+  return namespace ? `${named.slice(0, namespace.index)}src/${live ? '' : posix.basename(named)}` : named;
 }
 
 function isTestCode(path: string): boolean {
@@ -90,7 +93,7 @@ const TEMPLATE = /\.(template|tmpl|dist)$|(^|\/)(METADATA|PKG-INFO)$/i;
 
 /** Tests, examples, templates, translations and documentation, where made-up credentials are at home. */
 export function holdsExamples(path: string): boolean {
-  const name = posix.basename(path.replace(EXPERIMENT, '')).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
+  const name = posix.basename(telling(path)).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   return (
     isTestOrExample(path) ||
     (isProse(path) && extensionOf(path) !== 'txt') ||

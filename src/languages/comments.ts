@@ -6,7 +6,8 @@ import type { Language } from './pack.js';
 const MAX_LINE = 250;
 const MAX_BLOCK_COMMENT = 4000;
 
-const OPENS = { '#': /^[^"'#]*#/, '//': /^(\s*\/\*|[^"'`/<>]*\/\/)/ };
+/** In Ruby, `/`, `%` and `?` may start a literal. */
+const OPENS = { '#': /^[^"'#/%?]*#/, '//': /^(\s*\/\*|[^"'`/<>]*\/\/)/ };
 /** What may end the comment, or the long literal or the markup that the line is really in. */
 const MAY_RESUME_CODE = /\*\/|[{"'`<\r\u2028\u2029]|\?>/;
 /** The start of a block comment, and its lines up to here. */

@@ -75,6 +75,23 @@ describe.each(['commits', 'a diff file'])('from %s', (kind) => {
     expect(await edit(before, after)).toEqual(['sql-concat info a.js:3', 'no-eval info a.js:6']);
   });
 
+  test('nor does wrapping the condition that guards a call', async () => {
+    const after = 'if (\n  ready &&\n  SAFE.test(a)\n)\n  eval(a);\n';
+    expect(await edit('if (ready && SAFE.test(a)) eval(a);\n', after)).toEqual(['no-eval info a.js:5']);
+  });
+
+  test('a long value is compared whole', async () => {
+    const call = (gap, last) => `eval(join(${`argument,${gap}`.repeat(50)}${last}));\n`;
+    expect(await edit(call(' ', 'a'), call('\n    ', 'a'))).toEqual(['no-eval info a.js:1']);
+    expect(await edit(call(' ', 'a'), call(' ', 'b'))).toEqual(['no-eval major a.js:1']);
+  });
+
+  test('a switch in a newer spelling has only been reformatted', async () => {
+    const start = (key) => `Net::HTTP.start(host, ${key} OpenSSL::SSL::VERIFY_NONE)\n`;
+    const found = await edit(start(':verify_mode =>'), start('verify_mode:'), 'a.rb');
+    expect(found).toEqual(['tls-verification-off info a.rb:1']);
+  });
+
   test('a move to another file does not block', async () => {
     const before = { 'a.js': `${filler('a')}eval(text);\n`, 'b.js': filler('b') };
     const after = { 'a.js': filler('a'), 'b.js': `${filler('b')}if (ready) {\n  eval(text);\n}\n` };
@@ -100,6 +117,18 @@ describe.each(['commits', 'a diff file'])('from %s', (kind) => {
     ['no longer validated', 'if (SAFE.test(text)) eval(text);\n', 'eval(text);\n'],
   ])('code that is %s has not moved', async (_, before, after) => {
     expect(await edit(before, after)).toEqual(['no-eval major a.js:1']);
+  });
+
+  test('a second call on a line does not hide behind the first, and two may be split', async () => {
+    expect(await edit('eval(a);\n', 'eval(a); eval(b);\n')).toEqual(['no-eval major a.js:1']);
+    const split = await edit('eval(a); eval(b);\n', 'eval(a);\neval(b);\n');
+    expect(split).toEqual(['no-eval info a.js:1', 'no-eval info a.js:2']);
+  });
+
+  test('code that a request now feeds has not merely moved', async () => {
+    const before = { 'a.js': `${filler('a')}const run = (code) => eval(code);\n` };
+    const after = { 'a.js': filler('a'), 'b.js': 'const code = req.body.code;\neval(code);\n' };
+    expect(await findingsOf(kind, before, after)).toEqual(['no-eval major b.js:2']);
   });
 
   test('an old secret that is rewrapped and moved does not block', async () => {
@@ -130,6 +159,47 @@ describe('with the whole file', () => {
   test('a constant far above the hunk is followed', async () => {
     const head = `const probe = '1 + 1';\n${filler('a')}`;
     expect(await edit(head, `${head}eval(probe);\n`)).toEqual([]);
+  });
+
+  const query = (id, between = '') => `const id = ${id};\n${between}db.query('SELECT * FROM t WHERE a = ' + id);\n`;
+  const load = (loader) => `import yaml\nyaml.load(\n    text,\n${loader})\n`;
+  test.each([
+    ['uncommented', 'a.js', '/*\neval(a);\n*/\n', 'eval(a);\n', 'no-eval major a.js:1'],
+    [
+      'now exposed',
+      'a.js',
+      'const a = load();\neval(a);\n',
+      'const a = req.body.a;\neval(a);\n',
+      'no-eval major a.js:2',
+    ],
+    [
+      'left without its loader',
+      'a.py',
+      load('    yaml.SafeLoader,\n'),
+      load(''),
+      'unsafe-deserialization major a.py:2',
+    ],
+    ['given a request', 'a.js', query(5), query('req.query.id'), 'sql-concat major a.js:2'],
+    [
+      'given one from afar',
+      'a.js',
+      query(5, filler('a')),
+      query('req.query.id', filler('a')),
+      'sql-concat major a.js:1',
+    ],
+  ])('an unchanged line that is %s blocks', async (_, path, before, after, finding) => {
+    expect(await edit(before, after, path)).toEqual([finding]);
+  });
+
+  test('an unchanged line that was as dangerous before is not reported', async () => {
+    const shifted = `a();\nb();\n${query('req.params.id', filler('a'))}`;
+    expect(await edit(query('req.query.id', filler('a')), shifted)).toEqual([]);
+    expect(await edit('a();\neval(a);\nb();\n', 'eval(a);\n')).toEqual([]);
+  });
+
+  test('a file that is saved in another encoding does not block', async () => {
+    const text = 'eval("größe" + a)\n';
+    expect(await edit(Buffer.from(text, 'latin1'), text, 'a.py')).toEqual(['no-eval info a.py:1']);
   });
 
   test('a value added far into a query is seen', async () => {

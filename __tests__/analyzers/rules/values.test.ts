@@ -86,7 +86,7 @@ test.each([
 
 test('a file that would take hours to judge keeps its blockers so far, and the others are reviewed', async () => {
   const query = `st.execute("${FIND} a = " ${'+ x '.repeat(50_000)});\n`;
-  const deep = `class A { void e() { engine.eval(x); }\nvoid f() { ${query.repeat(4)} } }`;
+  const deep = `class A { void e() { engine.eval(code); }\nvoid f() { ${query.repeat(4)} } }`;
   const { findings, ledger } = await rulesOn(makeChange([addedFile('Deep.java', deep), addedFile('a.js', 'eval(x);')]));
   const evals = findings.filter(({ rule }) => rule === 'no-eval');
   expect(evals.map(({ path, severity }) => `${path} ${severity}`).sort()).toEqual(['Deep.java major', 'a.js major']);

@@ -49,6 +49,11 @@ describe('a blocker inside a whole declaration', () => {
       [{ 'test/a.js': filler('a') + BUGGY }, { 'test/a.js': filler('a'), 'b.js': BUGGY }],
       DIVISION,
     ],
+    [
+      'moved out of prose',
+      [{ 'a.txt': filler('a') + PYTHON }, { 'a.txt': filler('a'), 'b.nim': PYTHON }],
+      'store(order)',
+    ],
     ['re-nested', moved('py', PYTHON, PYTHON.replace('        store', '    store')), 'store(order)'],
     ['reordered', moved('py', PYTHON, PYTHON.replace(/( +check.*\n)( +store.*\n)/, '$2$1')), 'store(order)'],
     ['moved without its decorator', moved('py', `@login_required\n${PYTHON}`, PYTHON), 'store(order)'],
@@ -109,6 +114,17 @@ describe("a rule's blocker", () => {
   ])('deleted from %s and added to a handler is %s', async (path, severity) => {
     const base = { [path]: filler('a') + EVAL, 'src/handler.js': filler('b') };
     const { findings } = await reviewed(base, { [path]: filler('a'), 'src/handler.js': filler('b') + EVAL });
+    expect(findings).toMatchObject([{ rule: 'no-eval', severity }]);
+  });
+
+  test.each([
+    ['src/a.js', 'src/a.vue', 'info'],
+    ['src/a.txt', 'src/a.vue', 'major'],
+    ['test/a.js', 'src/a.vue', 'major'],
+    ['vendor/a.js', 'src/a.vue', 'major'],
+  ])('in %s, renamed to %s, is %s', async (from, to, severity) => {
+    const text = filler('a') + EVAL;
+    const { findings } = await reviewed({ [from]: text }, { [from]: null, [to]: `<script>\n${text}</script>\n` });
     expect(findings).toMatchObject([{ rule: 'no-eval', severity }]);
   });
 

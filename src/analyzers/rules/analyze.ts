@@ -1,5 +1,5 @@
 import { type ChangedFile, removals, type Tree } from '../../core/change.js';
-import { unique } from '../../core/collections.js';
+import { groupBy, unique } from '../../core/collections.js';
 import { blocks, type Finding } from '../../core/finding.js';
 import type { Analysis, Gap, Row } from '../../core/ledger.js';
 import { fingerprintOf } from '../../core/text.js';
@@ -7,6 +7,7 @@ import type { SyntaxParser } from '../../languages/parser.js';
 import { firstLineOf } from '../../languages/script.js';
 import type { AnalyzerInput } from '../input.js';
 import { customRules } from './custom.js';
+import { newlyDangerous } from './newly-dangerous.js';
 import { readFiles } from './passages.js';
 import { SCANNING_RULES } from './registry.js';
 import { findingOf, type ScanningRule } from './rule.js';
@@ -18,7 +19,7 @@ const TOO_SLOW: Gap = {
   advice: 'A file took too long to analyse. Review it by hand, split it, or list it under "skip".',
 };
 
-/** Runs the built-in and custom rules on the lines that a change adds. */
+/** Runs the built-in and custom rules on the lines that a change adds, and on old lines that it makes dangerous. */
 export async function analyzeWithRules({
   change,
   reviewed,
@@ -28,8 +29,9 @@ export async function analyzeWithRules({
 }: AnalyzerInput): Promise<Analysis> {
   const rules = [...SCANNING_RULES, ...(await customRules(settings.config))];
   const rulesFor = (path: string) => rules.filter(({ id }) => !isOff(id, path));
-  const additions = reviewed.filter((file) => file.added > 0);
-  const { occurrences, unfinished, firstLines } = await scanFiles(additions, change.after, rulesFor, parser);
+  const edits = reviewed.filter(({ added, status }) => added > 0 || (change.before && status !== 'deleted'));
+  const { occurrences: added, nearby, unfinished, firstLines } = await scanFiles(edits, change.after, rulesFor, parser);
+  const occurrences = [...added, ...(await newlyDangerous(nearby, edits, change.before, parser))];
 
   // Code that was commented out, was safe where it stood, or lay in a skipped file has not merely moved.
   const fired = unique(occurrences.map(({ rule }) => rule)).filter(({ severity }) => severity !== 'info');
@@ -44,8 +46,8 @@ export async function analyzeWithRules({
       : { path, check, result: 'ran' };
   };
   return {
-    findings: occurrences.map(toFinding),
-    removed: removed.occurrences.map(toFinding),
+    findings: onePerLine(occurrences, removed.occurrences).map(toFinding),
+    removed: distinct(removed.occurrences).map(toFinding),
     rows: reviewed.flatMap(({ path }) => rules.map((rule) => rowOf(path, rule))),
     notes: [],
   };
@@ -58,26 +60,45 @@ async function scanFiles(
   parser: SyntaxParser,
 ) {
   const found: PlacedHit[][] = [];
+  const near: PlacedHit[][] = [];
   const unfinished = new Set<string>();
   const firstLines = new Map<string, string | undefined>();
   for (const reading of await readFiles(files, tree)) {
-    const { occurrences, isComplete } = await scanFile(reading, rulesFor(reading.path), parser);
-    found.push(occurrences);
+    const { occurrences, nearby, isComplete } = await scanFile(reading, rulesFor(reading.path), parser);
+    found.push(occurrences.sort((a, b) => a.line - b.line));
+    near.push(nearby);
     if (!isComplete) unfinished.add(reading.path);
     firstLines.set(reading.path, firstLineOf(reading.passages));
   }
-  return { occurrences: found.flat(), unfinished, firstLines };
+  return { occurrences: found.flat(), nearby: near.flat(), unfinished, firstLines };
 }
 
-function toFinding({ rule, path, line, code, doubt, isExposed, isInTest, spansOtherLines, fix }: PlacedHit): Finding {
+const placeOf = ({ rule, path, line }: PlacedHit) => `${rule.id}\0${path}\0${line}`;
+const fingerprint = ({ doubt = '', code }: PlacedHit) => fingerprintOf(`${doubt}\0${code}`);
+
+function distinct(hits: readonly PlacedHit[]): PlacedHit[] {
+  return [...new Map(hits.map((hit) => [`${placeOf(hit)}\0${fingerprint(hit)}`, hit])).values()];
+}
+
+/** The worst of a rule's hits on a line stands for them all, so a new one cannot hide behind one that only moved. */
+function onePerLine(hits: readonly PlacedHit[], removed: readonly PlacedHit[]): PlacedHit[] {
+  const old = new Set(removed.map(fingerprint));
+  const weigh = (hit: PlacedHit) => (old.has(fingerprint(hit)) ? 0 : 2) + (hit.doubt ? 0 : 1);
+  return [...groupBy(hits, placeOf).values()].map((group) =>
+    group.reduce((worst, next) => (weigh(next) > weigh(worst) ? next : worst)),
+  );
+}
+
+function toFinding(hit: PlacedHit): Finding {
+  const { rule, path, line, lines, doubt, isExposed, isInTest, fix } = hit;
   const lowered = blocks(rule.severity) ? 'minor' : 'info';
   return {
     ...findingOf(rule, path, line, doubt),
     ...(fix !== undefined && { fix }),
     severity: doubt ? lowered : rule.severity,
     traits: {
-      fingerprint: fingerprintOf(`${doubt ?? ''}\0${code}`),
-      spansOtherLines,
+      fingerprint: fingerprint(hit),
+      spansOtherLines: lines.some((each) => each !== line),
       relaxedInTests: rule.relaxedInTests,
       isExposed,
       isInTest,

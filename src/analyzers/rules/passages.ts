@@ -1,4 +1,4 @@
-import { type ChangedFile, changedLines, type Hunk, type Tree } from '../../core/change.js';
+import { type ChangedFile, changedLines, diffLines, type Hunk, type Tree } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Passage } from '../../languages/script.js';
 
@@ -6,6 +6,8 @@ import type { Passage } from '../../languages/script.js';
 export interface FileText {
   path: string;
   added: Set<number>;
+  /** The unchanged lines that the diff shows. */
+  context: Set<number>;
   passages: Passage[];
 }
 
@@ -25,6 +27,7 @@ export async function readFiles(files: readonly ChangedFile[], after: Tree | und
       whole === undefined
         ? file.hunks.map((hunk) => passageOf(hunk, isAllInDiff(file)))
         : [{ text: whole, offset: 0, isWholeFile: true }];
-    return { path: file.path, added: new Set(changedLines(file, 'RIGHT')), passages };
+    const context = diffLines(file).flatMap(({ kind, newLine }) => (kind === 'context' && newLine) || []);
+    return { path: file.path, added: new Set(changedLines(file, 'RIGHT')), context: new Set(context), passages };
   });
 }

@@ -37,6 +37,8 @@ export interface RuleDoc {
 export interface Hit {
   /** The lines that make the problem, best anchor first. It is reported on the first one that the change adds. */
   lines: number[];
+  /** The lines that its values come from. */
+  origins?: number[];
   /** The code at fault, by which a move is recognised. */
   code: string;
   /** A sentence on why this occurrence is one step less severe than its rule. */

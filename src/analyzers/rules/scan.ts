@@ -1,3 +1,4 @@
+import { blocks } from '../../core/finding.js';
 import { callNamedBy } from '../../languages/calls.js';
 import { longQuoteLines, looksCommentedOut } from '../../languages/comments.js';
 import { fileTypeOf } from '../../languages/languages.js';
@@ -10,12 +11,11 @@ import { OutOfTime, SourceFile } from '../../languages/source-file.js';
 import type { FileText } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
 
-/** A hit, placed on an added line. */
-export interface PlacedHit extends Omit<Hit, 'lines'> {
+/** A hit, placed on a line of the diff. Its lines are those of the file. */
+export interface PlacedHit extends Hit {
   rule: ScanningRule;
   path: string;
   line: number;
-  spansOtherLines: boolean;
 }
 
 interface RuleHit {
@@ -26,7 +26,7 @@ interface RuleHit {
 /** A place that only the syntax tree can decide. */
 type Question = (file: SourceFile) => RuleHit | undefined;
 
-type IsAdded = (line: number) => boolean;
+type LineTest = (line: number) => boolean;
 
 /** Whether the rule can judge such a file. Its first line tells the language of a script that has no extension. */
 export function canRead(rule: ScanningRule, path: string, firstLine?: string): boolean {
@@ -51,12 +51,12 @@ function siteAt(match: Located, file: SourceFile): Site {
   };
 }
 
-function questionsOf(rule: TreeRule, { text, language }: Code, isAdded: IsAdded): Question[] {
+function questionsOf(rule: TreeRule, { text, language }: Code, isInDiff: LineTest): Question[] {
   const danger = rule.dangerIn(language);
   if (!danger || danger.requires?.test(text) === false) return [];
   const isInReach = ({ line }: Located) => {
     for (let distance = 0; distance <= rule.reach; distance++) {
-      if (isAdded(line + distance) || isAdded(line - distance)) return true;
+      if (isInDiff(line + distance) || isInDiff(line - distance)) return true;
     }
     return false;
   };
@@ -73,7 +73,7 @@ function questionsOf(rule: TreeRule, { text, language }: Code, isAdded: IsAdded)
 }
 
 /** Most comments can be told from code without a tree: those above the first literal of several lines. */
-function commentHits(rules: readonly CommentRule[], { text, language }: Code, isAdded: IsAdded) {
+function commentHits(rules: readonly CommentRule[], { text, language }: Code, isAdded: LineTest) {
   const hits: RuleHit[] = [];
   const questions: Question[] = [];
   let doubtfulFrom: number | undefined;
@@ -90,10 +90,19 @@ function commentHits(rules: readonly CommentRule[], { text, language }: Code, is
 }
 
 /** When time runs out, the hits so far still count. */
-async function codeHits(code: Code, rules: readonly ScanningRule[], isAdded: IsAdded, parser: SyntaxParser) {
+async function codeHits(
+  code: Code,
+  rules: readonly ScanningRule[],
+  isAdded: LineTest,
+  isContext: LineTest,
+  parser: SyntaxParser,
+) {
   const commentRules = rules.filter((rule) => 'marker' in rule);
   const { hits, questions: aboutComments } = commentHits(commentRules, code, isAdded);
-  const aboutCode = rules.flatMap((rule) => ('check' in rule ? questionsOf(rule, code, isAdded) : []));
+  const isInDiff: LineTest = (line) => isAdded(line) || isContext(line);
+  const aboutCode = rules.flatMap((rule) =>
+    'check' in rule ? questionsOf(rule, code, blocks(rule.severity) ? isInDiff : isAdded) : [],
+  );
   const questions = [...aboutCode, ...aboutComments];
   if (questions.length === 0) return { hits, isComplete: true };
 
@@ -121,21 +130,21 @@ function withFixesThatFit(hits: readonly RuleHit[], code: Code, passage: Passage
   return hits.map(({ rule, hit }) => ({ rule, hit: hit.lines.every(isAsWritten) ? hit : { ...hit, fix: undefined } }));
 }
 
-/** What the rules find on a file's added lines: at most one occurrence of a rule on a line. */
+/** What the rules find on a file's added lines, and `nearby` in unchanged code that the change may have affected. */
 export async function scanFile(
-  { path, added, passages }: FileText,
+  { path, added, context, passages }: FileText,
   rules: readonly ScanningRule[],
   parser: SyntaxParser,
-): Promise<{ occurrences: PlacedHit[]; isComplete: boolean }> {
+): Promise<{ occurrences: PlacedHit[]; nearby: PlacedHit[]; isComplete: boolean }> {
   const applicable = rules.filter((rule) => rule.appliesTo?.(path) ?? true);
-  const found = new Map<string, PlacedHit>();
-  const place = ({ rule, hit: { lines, ...hit } }: RuleHit, lineInFile: (line: number) => number) => {
-    const line = lines.map(lineInFile).find((each) => added.has(each));
-    const key = `${rule.id}:${line}`;
-    const earlier = found.get(key);
-    const spansOtherLines = new Set(lines).size > 1;
-    if (line !== undefined && (!earlier || earlier.doubt))
-      found.set(key, { rule, path, line, spansOtherLines, ...hit });
+  const occurrences: PlacedHit[] = [];
+  const nearby: PlacedHit[] = [];
+  const place = ({ rule, hit }: RuleHit, lineInFile: (line: number) => number) => {
+    const lines = hit.lines.map(lineInFile);
+    const own = lines.find((each) => added.has(each));
+    const line =
+      own ?? lines.find((each) => context.has(each)) ?? hit.origins?.map(lineInFile).find((each) => added.has(each));
+    if (line !== undefined) (own === undefined ? nearby : occurrences).push({ ...hit, rule, path, line, lines });
   };
   let isComplete = true;
 
@@ -145,9 +154,13 @@ export async function scanFile(
     }
     const code = scriptOf(path, passage, firstLineOf(passages));
     if (!code) continue;
-    const judged = await codeHits(code, applicable, (line) => added.has(code.lineInFile(line)), parser);
+    const judged = await codeHits(code, applicable, among(added, code), among(context, code), parser);
     for (const each of withFixesThatFit(judged.hits, code, passage)) place(each, code.lineInFile);
     isComplete &&= judged.isComplete;
   }
-  return { occurrences: [...found.values()].sort((a, b) => a.line - b.line), isComplete };
+  return { occurrences, nearby, isComplete };
+}
+
+function among(lines: ReadonlySet<number>, code: Code): LineTest {
+  return (line) => lines.has(code.lineInFile(line));
 }

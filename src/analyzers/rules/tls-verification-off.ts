@@ -56,6 +56,7 @@ export const tlsVerificationOff: TreeRule = {
   check({ leaf, match }) {
     if (!isSwitch(leaf)) return undefined;
     const doubt = isOptIn(leaf) || isForDevelopment(leaf) ? CHOSEN : undefined;
-    return { lines: linesOf(match), code: match.text, doubt };
+    // Formatters change `FALSE` to `false`, and `=>` to a colon.
+    return { lines: linesOf(match), code: match.text.toLowerCase().replace(/\W/g, ''), doubt };
   },
 };

@@ -23,6 +23,8 @@ import type { Hit } from './rule.js';
 const MAX_EXPRESSION = 400;
 const MAX_NAME = 80;
 const MAX_HOPS = 3;
+/** Where a formatter breaks a long condition. */
+const WRAP = /(?<=[(&|])\n\s*|\n[ \t]*(?=(and|or)\b|&&|\|\|)/g;
 const NUMBER_TYPE = /^(: *)?(Optional\[)?(number|bigint|boolean|int|float|bool)(\]| *\| *(None|null|undefined))?$/;
 
 /** What reaches the dangerous place at a site, and the values in it that the language's cleaners leave unsafe. */
@@ -102,7 +104,7 @@ export function isValidated(value: Value, file: SourceFile): boolean {
   if (!is(value.node, 'identifier')) return false;
   const asArgument = `(\\.(test|includes|has|contains|Contains|MatchString|(full)?match(er)?)|[vV]alid\\w{0,30})\\([^\\n]{0,80}\\b${name}\\)`;
   const asSubject = `${name}( not in |\\.(matches|is(digit|alnum|identifier))\\()`;
-  return new RegExp(`\\b(if|assert)\\b[^\\n]{0,120}(${asArgument}|\\b${asSubject})`).test(above);
+  return new RegExp(`\\b(if|assert)\\b[^\\n]{0,120}(${asArgument}|\\b${asSubject})`).test(above.replace(WRAP, ' '));
 }
 
 export const VALIDATED = 'The value is checked earlier in the function, so this may be safe.';
@@ -137,10 +139,12 @@ export function hitOn(
   parts: readonly Part[],
   doubt?: string,
 ): Hit {
-  const written = values.map((value) => value.node.text.slice(0, MAX_EXPRESSION));
+  const written = values.map((value) => value.node.text);
   return {
     lines: [lineOf(sink), ...values.map((value) => lineOf(value.node))],
-    code: [outline(parts, '?'), ...written].join(' '),
+    origins: values.map((value) => lineOf(value.origin)),
+    // Saving the file in another encoding changes the letters beyond ASCII.
+    code: [outline(parts, '?').replace(/\P{ASCII}/gu, ''), ...written].join(' '),
     doubt,
     isExposed: values.some((value) => isUserInput(value, file)),
   };

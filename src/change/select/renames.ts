@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Config } from '../../config/schema.js';
-import type { Change, ChangedFile, Tree } from '../../core/change.js';
+import { type Change, type ChangedFile, pathBefore, type Tree } from '../../core/change.js';
 import { blocks } from '../../core/finding.js';
 import { globMatcher, type PathMatcher } from '../../core/globs.js';
 import {
@@ -32,7 +32,22 @@ export async function withRenamesAsNew(change: Change, config: Pick<Config, 'ove
     else if (changesFormat(from, to)) reformatted.push(file);
   }
   const asNew = await readAsNew(stricter, reformatted, change.after);
-  return change.files.map((file) => asNew.get(file) ?? file);
+  const wereReviewed = reformatted.filter((file) => asNew.get(file)?.treatAsNew && !isExempt(pathBefore(file)));
+  const former = await readFormer(wereReviewed, change.before);
+  return change.files.map((file) => (asNew.has(file) ? { ...file, ...asNew.get(file), ...former.get(file) } : file));
+}
+
+/** What a check finds in the old file, as in a.js that became a.vue, has only moved. */
+async function readFormer(files: ChangedFile[], before?: Tree) {
+  const reader = new HunkReader();
+  const former = new Map<ChangedFile, Pick<ChangedFile, 'formerly'>>();
+  if (!before) return former;
+  for await (const [file, text = ''] of readInBatches(before, files, 'LEFT')) {
+    former.set(file, {
+      formerly: { path: pathBefore(file), status: 'added', kind: 'text', ...reader.readWhole(text) },
+    });
+  }
+  return former;
 }
 
 /** Where less is asked of a file than elsewhere. */

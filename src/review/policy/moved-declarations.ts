@@ -2,13 +2,15 @@ import { readFiles } from '../../analyzers/rules/passages.js';
 import { type Change, type ChangedFile, changedLines, diffLines, removals, type Tree } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
 import type { Finding } from '../../core/finding.js';
-import { isUnshipped } from '../../core/path-kind.js';
+import { isProse, isUnshipped } from '../../core/path-kind.js';
 import { declarationsOf, type WholeDeclaration } from '../../languages/declarations.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 
 /** What a move itself can break: names, imports and relative paths mean something else in the new place. */
 const ABOUT_THE_MOVE =
   /\b(?:mov(?:e|ed|ing)|relocat\w+|new (?:location|file|module|folder|directory)|import(?:s|ed)?|in scope|relative path|undefined name|no-undef|undeclared|unresolved|not (?:defined|declared)|(?:Reference|Name)Error)\b/i;
+
+const isIdle = (path: string) => isUnshipped(path) || isProse(path);
 
 type Placed = WholeDeclaration & { path: string };
 
@@ -36,7 +38,7 @@ export async function findInMovedDeclarations(
   const copies = groupBy(arrivals, ({ shape }) => shape);
 
   const wasMoved = ({ shape, path }: Placed) => {
-    const wereLive = departures.get(shape)?.filter((old) => !isUnshipped(old.path) || isUnshipped(path)) ?? [];
+    const wereLive = departures.get(shape)?.filter((old) => !isIdle(old.path) || isIdle(path)) ?? [];
     return wereLive.length >= (copies.get(shape)?.length ?? 1);
   };
   const moved = groupBy(arrivals.filter(wasMoved), ({ path }) => path);

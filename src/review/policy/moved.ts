@@ -2,8 +2,8 @@ import { groupBy } from '../../core/collections.js';
 import { compareSeverity, type Finding, isSecret } from '../../core/finding.js';
 
 /**
- * The findings whose code the change also removes, from a place where it was at least as serious. Each removal
- * accounts for one finding, so a copy is not a move, and for one in its own file if it can.
+ * The findings whose code the change also removes, from a place where it was at least as serious and as exposed.
+ * Each removal accounts for one finding, so a copy is not a move, and for one in its own file if it can.
  */
 export function findMovedFindings(findings: readonly Finding[], removed: readonly Finding[]): Set<Finding> {
   const identify = (finding: Finding) =>
@@ -19,6 +19,7 @@ export function findMovedFindings(findings: readonly Finding[], removed: readonl
       const departures = available.get(keyOf(arrival));
       const departure = departures?.at(-1);
       if (!departure || compareSeverity(departure.severity, arrival.severity) > 0) continue;
+      if (arrival.traits?.isExposed && !departure.traits?.isExposed) continue;
       departures?.pop();
       spent.add(departure);
       moved.add(arrival);
