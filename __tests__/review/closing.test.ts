@@ -58,6 +58,16 @@ describe("a rule's blocker", () => {
     expect(withoutState.id).not.toBe(id);
   });
 
+  test.each([
+    ['a request comes to feed its value', 'const code = load(a);\neval(code);\n', 'req.body.code'],
+    ['a second call on its line changes', 'eval(a); eval(\n  load(a),\n);\n', 'load(b)'],
+  ])('is no longer dismissed when %s', async (_, text, value) => {
+    const { push, dismiss, id } = await begin({ 'src/a.js': text });
+    dismiss(id);
+    const findings = await push({ 'src/a.js': text.replace('load(a)', value) });
+    expect(findings).toMatchObject([{ blocking: true }, { id, status: 'dismissed' }]);
+  });
+
   test('gets no advice to rotate it for being named like a secret', async () => {
     const rule = { id: 'secrets-manager', pattern: 'getSecretValue', message: 'Use the wrapper', severity: 'major' };
     const { push } = await begin({ 'src/a.js': 'client.getSecretValue(id);\n' }, { config: { customRules: [rule] } });

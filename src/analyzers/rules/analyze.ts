@@ -80,13 +80,18 @@ function distinct(hits: readonly PlacedHit[]): PlacedHit[] {
   return [...new Map(hits.map((hit) => [`${placeOf(hit)}\0${fingerprint(hit)}`, hit])).values()];
 }
 
-/** The worst of a rule's hits on a line stands for them all, so a new one cannot hide behind one that only moved. */
+/** A rule's new hits on a line are one finding, so none hides behind another that only moved or was dismissed. */
 function onePerLine(hits: readonly PlacedHit[], removed: readonly PlacedHit[]): PlacedHit[] {
   const old = new Set(removed.map(fingerprint));
-  const weigh = (hit: PlacedHit) => (old.has(fingerprint(hit)) ? 0 : 2) + (hit.doubt ? 0 : 1);
-  return [...groupBy(hits, placeOf).values()].map((group) =>
-    group.reduce((worst, next) => (weigh(next) > weigh(worst) ? next : worst)),
-  );
+  const isNew = (hit: PlacedHit) => !old.has(fingerprint(hit));
+  const weigh = (hit: PlacedHit) => (isNew(hit) ? 2 : 0) + (hit.doubt ? 0 : 1);
+  return [...groupBy(hits, placeOf).values()].map((group) => {
+    const worst = group.reduce((one, other) => (weigh(other) > weigh(one) ? other : one));
+    const fresh = group.filter(isNew);
+    if (fresh.length < 2) return worst;
+    const code = unique(fresh.map((hit) => hit.code)).join('\0');
+    return { ...worst, code, isExposed: fresh.some((hit) => hit.isExposed) };
+  });
 }
 
 function toFinding(hit: PlacedHit): Finding {

@@ -1,6 +1,6 @@
 import { wordingOf } from '../../analyzers/model/same-problem.js';
 import { blocks, type Finding, isSecret, SECRET_IN_HISTORY } from '../../core/finding.js';
-import { truncate } from '../../core/text.js';
+import { digest, truncate } from '../../core/text.js';
 import type { FindingRecord } from '../state.js';
 import { type ChangeMap, type CodeMap, codeDigest, type Span } from './code-map.js';
 
@@ -36,8 +36,7 @@ export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: Read
     anchor: map?.anchorAt(finding) ?? (isInHistory ? codeDigest(`${path}:${line}`) : ''),
     scope: '',
     openedIn: change.digest,
-    // A short digest of a password could be guessed.
-    fingerprint: isSecret(finding) ? undefined : finding.traits?.fingerprint,
+    fingerprint: identityOf(finding),
   };
   if (source === 'model') {
     const text = [finding.body, finding.failure].filter(Boolean).join('\n\n');
@@ -52,6 +51,13 @@ export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: Read
     });
   }
   return { finding, record: map ? placedAt(record, map, finding) : record };
+}
+
+/** The same code is another risk once a request feeds it. A short digest of a password could be guessed. */
+function identityOf(finding: Finding): string | undefined {
+  const { fingerprint, isExposed } = finding.traits ?? {};
+  if (isSecret(finding)) return undefined;
+  return fingerprint && isExposed ? digest([fingerprint, 'exposed'], fingerprint.length) : fingerprint;
 }
 
 /** The record, brought up to date with where its code stands. */
