@@ -169,3 +169,16 @@ describe('embeddings', () => {
     expect(session.models[0].dead).toBeUndefined();
   });
 });
+
+test('a long read gets the bytes that the later calls of its round leave, and keeps its place', async () => {
+  const long = { ...readFile(async () => ({ text: `${'.'.repeat(190)} last line`, isError: false })), usesRoom: true };
+  const short = { ...readFile(async () => ({ text: 'one hit', isError: false })), name: 'find' };
+  const find = { ...read('a.js'), name: 'find' };
+  model.server.script = inTurn({ toolCalls: [read('a.js'), find, find, find] }, FOUND);
+  const codeContext = makeCodeContext({ mode, tools: [long, short] });
+  await model.review({ deep: { maxToolOutputBytes: 100 } }, { codeContext });
+  expect(model.server.requests[1].prompt.match(/last line|one hit/g)).toEqual([
+    'last line',
+    ...Array(3).fill('one hit'),
+  ]);
+});

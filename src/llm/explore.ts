@@ -58,10 +58,13 @@ async function answerCalls(session: ModelSession, tools: readonly Tool[], calls:
   const cap = session.config.deep.maxToolOutputBytes;
   const results: ToolResult[] = [];
   let left = CALLS_PER_ROUND * cap;
-  for (const [index, call] of calls.entries()) {
-    const later = Math.min(calls.length, CALLS_PER_ROUND) - index - 1;
+  // Those that can use more than their share run last, when it is known what the others leave.
+  const turnOf = ([index, { name }]: [number, ToolCall]) =>
+    index >= CALLS_PER_ROUND ? 2 : Number(tools.some((tool) => tool.name === name && tool.usesRoom));
+  for (const [done, [index, call]] of [...calls.entries()].sort((a, b) => turnOf(a) - turnOf(b)).entries()) {
+    const later = Math.min(calls.length, CALLS_PER_ROUND) - done - 1;
     const result = await answerCall(session, tools, call, index, Math.max(cap, left - later * cap));
-    results.push(result);
+    results[index] = result;
     left -= Buffer.byteLength(result.text);
   }
   return results;
