@@ -74,7 +74,7 @@ execFileSync(
     ...['--headless', '--disable-gpu', '--hide-scrollbars', `--user-data-dir=${temporaryFolder()}`, ...offline],
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...[
-      '--window-size=920,470',
+      '--window-size=920,316',
       '--force-device-scale-factor=2',
       `--screenshot=${join(projectRoot, 'docs/review.png')}`,
     ],
