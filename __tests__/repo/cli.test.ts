@@ -98,8 +98,11 @@ describe('review', () => {
 });
 
 test('context prints the related code and the tools, and sends nothing, not even to be embedded', async () => {
-  const { stdout } = await project(IN_DOLLARS, EMBEDDINGS).cli('context --base HEAD~1 --mode deep MODEL');
-  expect(stdout).toContain('### src/cart.ts (uses priceOf)');
+  const { cli } = project(IN_DOLLARS, EMBEDDINGS);
+  expect((await cli('context --base HEAD~1 --mode context MODEL')).stdout).toContain(
+    '### src/cart.ts (mentions priceOf)',
+  );
+  const { stdout } = await cli('context --base HEAD~1 --mode deep MODEL');
   expect(stdout.match(/----- tool -----/g)).toHaveLength(4);
   expect(server.requests).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { callModel } from './call.js';
-import { canAffordTools, explore } from './explore.js';
+import { canAffordTools, explore, NO_MORE_TOOLS } from './explore.js';
 import { asFailure, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
 import { redactValue } from './redaction.js';
@@ -91,6 +91,8 @@ async function readOrRepair<Value>(
   if (reply.fault === 'refused' || task.isOptional || prefersLess) throw failureOf(reply);
 
   const said = (await session.clip(reply.text.trim(), 2000)) || '(no answer)';
+  // Bedrock has no way to offer tools and forbid them, so it is said in words too.
+  const ending = request.tools?.length ? NO_MORE_TOOLS : '';
   const repair: Request = {
     ...request,
     mayCallTools: false,
@@ -99,7 +101,7 @@ async function readOrRepair<Value>(
     turns: [
       ...request.turns,
       { role: 'assistant', text: said },
-      { role: 'user', text: REPAIRS[reply.fault === 'cut-off' ? 'cut-off' : 'unreadable'] },
+      { role: 'user', text: REPAIRS[reply.fault === 'cut-off' ? 'cut-off' : 'unreadable'] + ending },
     ],
   };
   const repaired = await callModel(session, model, repair, retries).catch((error: unknown) => {

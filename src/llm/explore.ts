@@ -10,7 +10,7 @@ import type { ModelSession } from './session.js';
 import { CALLS_PER_ROUND, redactedRequest, roundsFor, type Task } from './task.js';
 import type { Reply, Request, ToolCall, ToolResult, Turn } from './wire/protocol.js';
 
-const NO_MORE_TOOLS = '\nThere are no more tool calls. Answer now with what you have.';
+export const NO_MORE_TOOLS = '\nThere are no more tool calls. Answer now with what you have.';
 
 /**
  * Whether this request may still end in tool calls. The batch's earmark pays for the final answer's prompt as it

@@ -1,16 +1,11 @@
 import type { Remarks } from '../core/answer.js';
 import type { Place } from '../core/finding.js';
 import { codeSpan } from '../core/plain-text.js';
-import { count } from '../core/text.js';
 import { type BlobUrl, collapsed, placeLink } from './finding.js';
 import { bulletList } from './finding-list.js';
 import { inertLine } from './markdown/inert.js';
 
 const MOST_REMARKS = 10;
-
-export function unplacedHeadline({ unplaced }: Remarks): string {
-  return `Nothing blocks, but ${count(unplaced.length, 'claim')} of the model could not be placed in the diff`;
-}
 
 /** The claims that have no line in the diff, and the open questions. */
 export function remarkSections({ unplaced, questions }: Remarks, blobUrl: BlobUrl | undefined, limit: number) {

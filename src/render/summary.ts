@@ -5,8 +5,9 @@ import { count, paragraphs, withThousands } from '../core/text.js';
 import { type BlobUrl, collapsed, placeLink } from './finding.js';
 import { bulletList, findingList, type ListStyle, withinLength } from './finding-list.js';
 import { footerParts } from './footer.js';
+import { unplacedHeadline } from './headline.js';
 import { inertLine, inertMarkdown } from './markdown/inert.js';
-import { remarkSections, unplacedHeadline, walkthrough } from './remarks.js';
+import { remarkSections, walkthrough } from './remarks.js';
 
 /** With this many findings, their explanations would bury the list. */
 const MAX_EXPLAINED = 30;

@@ -7,7 +7,7 @@ import type { Report, ReportedFile, ReportedFinding } from '../core/report.js';
 import { count } from '../core/text.js';
 import { codeFrames, type FrameLine } from './code-frame.js';
 import { footerParts } from './footer.js';
-import { unplacedHeadline } from './remarks.js';
+import { unplacedHeadline } from './headline.js';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 

@@ -176,6 +176,6 @@ test("every command's help has an example", async () => {
     return commands;
   };
   expect((await commandsOf()).sort().join(' ')).toBe(
-    'autofix config context delete dismiss eval export findings fix index init list mcp memory review review-pr rules',
+    'autofix config context delete dismiss doctor eval export findings fix index init list mcp memory review review-pr rules',
   );
 });
