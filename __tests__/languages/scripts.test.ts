@@ -11,6 +11,8 @@ const notebook = (cells, metadata = {}, indent = 1) => JSON.stringify({ cells, m
 test.each([
   ['A.vue', '<template>\n  <p>eval(x)</p>\n</template>\n<script setup lang="ts">\neval(x as string);\n</script>', [5]],
   ['A.vue', '<script generic="T extends Map<A, B>">eval(x)</script>\n<!-- <script>\neval(x)\n</script> -->', [1]],
+  ['A.vue', '<template><p title="a <!--">a</p></template>\n<script>\neval(x);\n</script>', [3]],
+  ['A.vue', '<script lang="tsx">\nconst A = (x) => <a b={eval(x)}>it\'s</a>;\n</script>', [2]],
   ['A.vue', '<script src="a.js" />\n<template>eval(x)</template>', []],
   ['A.vue', '<script>\n// ai-review-ignore no-eval: our own formula\neval(x);\n</script>', []],
   ['A.svelte', '<script module>\neval(a);\n</script>\n<script>\r\neval(b);\r\n</script>\n<p>eval(c)</p>', [2, 5]],

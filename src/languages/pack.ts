@@ -10,6 +10,8 @@ export interface Script {
   text: string;
   /** For each of its lines, the file's line, counted from 1. Absent where they are the same. */
   lines?: number[];
+  /** Where the script asks for another grammar than its file's. */
+  grammar?: Grammar;
 }
 
 export interface Grammar {

@@ -38,12 +38,12 @@ export function scriptOf(path: string, passage: Passage, firstLine = firstLineOf
   const type = fileTypeOf(path, firstLine);
   if (!type) return undefined;
   const { language } = type;
-  const extracted = type.extract?.(passage.text) ?? { text: passage.text };
+  const extracted: Script = type.extract?.(passage.text) ?? { text: passage.text };
   const { text, lines } = language.endsLineAtReturn ? breakAtReturns(extracted) : extracted;
   const whole = passage.isWholeFile ? text : (language.mendFragment?.(text) ?? text);
   return {
     language,
-    grammar: type.grammar.name,
+    grammar: (extracted.grammar ?? type.grammar).name,
     text: language.rewrite?.(whole) ?? whole,
     lineInFile: (line) => passage.offset + (lines ? (lines[Math.min(line, lines.length) - 1] ?? 0) : line),
   };

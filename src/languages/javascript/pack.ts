@@ -7,7 +7,8 @@ import { syntax } from './syntax.js';
 /** The space before `<T>(…)` on a new line. Without a semicolon there, the grammar joins it to the member above. */
 const GENERIC_SIGNATURE = /[ \t](?=<[A-Z])(?<=^[ \t]{1,40})/gm;
 /** A tag may hold a `>` in quotes, as in `generics="T extends Map<string, number>"`. */
-const SCRIPT_OR_COMMENT = /<!--|<script(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^>"']){0,500}>/gi;
+const TAG_OR_COMMENT = /<!--|<[a-z][\w-]{0,40}(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^>"']){0,500}>/gi;
+const ASKS_FOR_JSX = /<script\s[^>]{0,500}lang=["']?[jt]sx/i;
 
 const js: Grammar = { name: 'javascript', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm' };
 const tsx: Grammar = { name: 'tsx', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm' };
@@ -24,16 +25,21 @@ function scriptsOf(text: string): Script {
   let end =
     firstTag[0].toLowerCase() === '</script' || text.startsWith('</script', firstTag.index) ? firstTag.index : 0;
   let kept = text.slice(0, end);
-  for (const { 0: opening, index } of text.matchAll(SCRIPT_OR_COMMENT)) {
-    if (index < end || opening.endsWith('/>')) continue;
+  const tags = new RegExp(TAG_OR_COMMENT);
+  tags.lastIndex = end;
+  for (let tag = tags.exec(text); tag; tag = tags.exec(text)) {
+    const { 0: opening, index } = tag;
+    // Other tags are passed over whole, since an attribute may hold what looks like the start of a comment.
+    if (opening.endsWith('/>') || !/^<(!--|script[\s>])/i.test(opening)) continue;
     const start = index + opening.length;
     const isComment = opening === '<!--';
     const length = text.slice(start).search(isComment ? /-->/ : /<\/script\b/i);
     const body = text.slice(start, length < 0 ? undefined : start + length);
     kept += blank(text.slice(end, start)) + (isComment ? blank(body) : body);
     end = start + body.length;
+    tags.lastIndex = end;
   }
-  return { text: kept };
+  return { text: kept, grammar: ASKS_FOR_JSX.test(text) ? tsx : undefined };
 }
 
 export const javascript: Language = {
