@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import { addedFile, makeChange } from '../../support/builders.js';
 import { adding, rulesOn } from './review.js';
 
@@ -84,10 +84,14 @@ test.each([
   expect(await reported(path, code)).toEqual(['shell-injection major']);
 });
 
-test('a file that would take hours to judge keeps its blockers so far, and the others are reviewed', async () => {
-  const query = `st.execute("${FIND} a = " ${'+ x '.repeat(50_000)});\n`;
-  const deep = `class A { void e() { engine.eval(code); }\nvoid f() { ${query.repeat(4)} } }`;
-  const { findings, ledger } = await rulesOn(makeChange([addedFile('Deep.java', deep), addedFile('a.js', 'eval(x);')]));
+test('a file that takes too long to judge keeps its blockers so far, and the others are reviewed', async () => {
+  // A clock that jumps at every look, so that the outcome does not depend on the machine.
+  let looks = 0;
+  const clock = jest.spyOn(Date, 'now').mockImplementation(() => 30 * ++looks);
+  const query = `st.execute("${FIND} a = " + x);\n`;
+  const deep = `class A { void e() { engine.eval(code); }\nvoid f() { ${query.repeat(200)} } }`;
+  const change = makeChange([addedFile('Deep.java', deep), addedFile('a.js', 'eval(x);')]);
+  const { findings, ledger } = await rulesOn(change).finally(() => clock.mockRestore());
   const evals = findings.filter(({ rule }) => rule === 'no-eval');
   expect(evals.map(({ path, severity }) => `${path} ${severity}`).sort()).toEqual(['Deep.java major', 'a.js major']);
   expect(ledger.gaps('Deep.java')[0]).toMatchObject({ reason: 'too slow to analyse' });
