@@ -131,7 +131,9 @@ export const configSchema = z.strictObject({
     mode: z
       .enum(MODES)
       .default('diff')
-      .describe('`context` adds related code and finds cross-file breakage; `deep` also lets the model use tools.'),
+      .describe(
+        '`context` adds related code and finds cross-file breakage; `deep` gives the model tools in place of that code.',
+      ),
     verify: off.describe(
       "Have a second conversation try to refute each of the model's blockers, and settle its severity.",
     ),
@@ -165,7 +167,9 @@ export const configSchema = z.strictObject({
   context: section('How much related code goes with the diff in `context` and `deep` modes.', {
     maxBytes: positive
       .default(40_000)
-      .describe('The most bytes of related code in a call. About a third is usual; a higher limit brings more.'),
+      .describe(
+        'The most bytes of related code in a call. A review usually takes a third of this, and a higher limit brings more.',
+      ),
     maxFiles: positive.default(25).describe('The most files that it comes from.'),
     maxSymbols: positive.default(3).describe('The most changed symbols of a file whose callers are shown.'),
     maxCallers: positive.default(3).describe('The most callers shown for a symbol.'),

@@ -42,7 +42,7 @@ export async function fix(ids: string[], options: FixOptions, io: Io): Promise<v
     });
     const readReviewed = async (paths: string[]) => change.after?.read(paths, LIMITS.addedBytesPerFile);
     const findings = await apply({ findings: report.findings, records: state.findings, readReviewed }, run, isCached);
-    if (report.coverage !== 'complete') io.warn(`The review was ${report.coverage}, so there may be more to fix.`);
+    if (report.coverage !== 'complete') io.warn('Not everything was reviewed, so there may be more to fix.');
     exitAfter({ ...report, findings }, run.settings.config, io);
   });
 }
