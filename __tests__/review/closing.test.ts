@@ -154,3 +154,16 @@ describe("a model's blocker", () => {
     expect(await push(edited)).toMatchObject([{ blocking: true }, { id, status: 'dismissed' }]);
   });
 });
+
+test.each([
+  ['src/a.js', 'log("a b", n / 0);', '    log( "a b",n/0 );  ', 'open'],
+  ['src/a.js', 'log("a b", n / 0);', 'log("ab", n / 0);', 'fixed'],
+  ['src/a.py', 'log("a b", n / 0)', 'log("a b",n/0) ', 'open'],
+  ['src/a.py', 'log("a b", n / 0)', '    log("a b", n / 0)', 'fixed'],
+  ['src/a.sh', 'total = $((n / 0))', 'total=$((n / 0))', 'fixed'],
+])('when the model is silent, in %s a blocker on %j that becomes %j is %s', async (path, quote, edited, status) => {
+  const script = () => answer([claim({ path, line: 1, endLine: 1, quote, fix: undefined })]);
+  const { push, model, id } = await begin({ [path]: `${quote}\n` }, { script });
+  model.script = () => answer([]);
+  expect(await push({ [path]: `${edited}\n` })).toMatchObject([{ id, status }]);
+});

@@ -203,3 +203,7 @@ export function provenanceHints(path: string): Provenance[] {
 export function looksDerived(path: string): boolean {
   return provenanceHints(path).some(({ packageRoot = '' }) => !SOURCE_FOLDER.test(packageRoot.replace(PACKAGE, '')));
 }
+
+export function isIndentationMeaningful(path: string): boolean {
+  return /\.(?:py[iw]?|ya?ml|coffee|sass|haml|pug|slim|nim|fsx?|hs|elm|gd|bzl|star)$/i.test(path);
+}

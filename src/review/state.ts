@@ -27,6 +27,7 @@ export const recordSchema = z.object({
   // The rest serves a model's findings, which cannot be computed again for free.
   reportedIn: z.string().optional(),
   verbatim: z.string().optional(),
+  layout: z.string().optional(),
   onContext: z.boolean().optional(),
   twins: z.int().optional(),
   evidence: z.array(z.object({ path: z.string(), line: z.int(), anchor: z.string() })).optional(),

@@ -104,7 +104,7 @@ describe("a model's finding", () => {
     ['fixed', 'its line being deleted, even in an outage', CODE.toSpliced(2, 1), outage()],
     ['fixed', 'its file leaving the diff', {}, {}],
     ['open', 'a rename and an edit in an outage', { 'src/mean.js': MENDED }, outage()],
-    ['fixed', 'silence about reindented code', CODE.with(2, CODE[2].trim()), {}],
+    ['open', 'silence about reindented JavaScript', CODE.with(2, CODE[2].trim()), {}],
     ['open', 'an outage over reindented code', CODE.with(2, CODE[2].trim()), outage()],
     ['open', 'its code moving to a new file', { [PATH]: ['more();'], 'src/mean.js': CODE }, {}],
   ])('is %s after %s', (status, _, lines, seen) => {

@@ -12,7 +12,8 @@ const PAGE_INTRODUCTION = `# Rules
 
 <!-- Generated from src/analyzers/rules and src/languages. Edit the rule, not this page. -->
 
-Rules need no model and no key, and look only at the lines that a change adds. Critical and major findings block.
+Rules need no model and no key. They look at the lines that a change adds, and at unchanged lines nearby that it makes
+dangerous. Critical and major findings block.
 \`ai-review rules\` lists them, and \`ai-review rules ID\` shows one with all its examples.`;
 
 const PAGE_LANGUAGES = `## Rules by language
@@ -23,7 +24,8 @@ language gets the rules that apply to any text, and the report lists only those 
 
 const PAGE_GUIDE = `## When a rule is less severe
 
-- Code that was only moved or reformatted never blocks, even across files. A copy is new code.
+- Code that was only moved or reformatted never blocks, even across files. A copy is new code, and so is moved
+  code whose values are renamed or now come from a request.
 - In tests, fixtures, examples, docs and build files such as \`setup.py\`, the rules about unsafe code are info.
 - Where the code suggests a deliberate, safe use, the finding is one step less severe and says why.
 
@@ -39,6 +41,9 @@ overrides:
 
 Rules follow values within one file. With only a diff file they see only its hunks, so a constant that is defined
 outside them counts as unknown unless its name is in upper case.
+
+Rules catch slips, and do not stop an author who means to get around them. They miss a call in disguise, such as
+\`globalThis["eval"]\`, a guard that is deleted, and code in templates such as \`.erb\` and \`.html\`.
 
 ## Ignore comments
 

@@ -1,7 +1,6 @@
-const TAB_WIDTH = 4;
+import { isIndentationMeaningful } from '../../core/path-kind.js';
 
-/** Where indentation has a meaning, a fix that moves code sideways may still parse, as something else. */
-const MEANINGFUL = /\.(?:py[iw]?|ya?ml|coffee|sass|haml|pug|slim|nim|fsx?|hs|elm|gd|bzl|star)$/i;
+const TAB_WIDTH = 4;
 
 const indentOf = (line = '') => /^[ \t]*/.exec(line)?.[0] ?? '';
 const widthOf = (line = '') => indentOf(line).replaceAll('\t', ' '.repeat(TAB_WIDTH)).length;
@@ -23,7 +22,8 @@ export function indentLike(
   const startsAlike = indentOf(fixed[0]) === indentOf(old[0]);
   if (isInStyle && startsAlike) return [...fix];
 
-  if (MEANINGFUL.test(path)) {
+  // There, a fix that moves code sideways may still parse, as something else.
+  if (isIndentationMeaningful(path)) {
     if (widthOf(fixed[0]) !== widthOf(old[0])) return undefined;
   } else if (isInStyle) {
     const isAboutLayout = fixed.map((line) => line.trim()).join('\n') === old.map((line) => line.trim()).join('\n');

@@ -50,7 +50,7 @@ export function whyClosed({ record, location, homePath }: Earlier, grounds: Grou
     const wasRead = (each: string) => ledger.resultOf(each, check) === 'ran';
     if (location) {
       if (!wasRead(location.map.file.path)) return undefined;
-      if (location.map.verbatimAt(location) !== record.verbatim) return { reason: 'not-reported' };
+      if (!location.map.isLaidOutAs(location, record)) return { reason: 'not-reported' };
       return evidenceChanged(record, model.evidence) ? { reason: 'not-reported', fixedBy: [] } : undefined;
     }
     if (!citedInChange(record, diff).every((each) => wasRead(each) || ledger.resultOf(each, check) !== 'missed'))

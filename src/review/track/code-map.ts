@@ -9,6 +9,7 @@ import {
 } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
 import { digest, withoutLayout } from '../../core/text.js';
+import { layoutDigest } from './layout.js';
 
 const MAX_SKETCHED_LINES = 400;
 
@@ -73,9 +74,18 @@ export class CodeMap {
     return codeDigest(this.textAt(span).join(''));
   }
 
-  /** Unlike the anchor, this notices layout, which is all that some fixes change. */
+  /** Unlike the anchor, this notices every character, as applying a fix must. */
   verbatimAt(span: Span): string {
     return digest(this.textAt(span), 4);
+  }
+
+  layoutAt(span: Span): string {
+    return layoutDigest(this.file.path, this.textAt(span));
+  }
+
+  /** Whether code with a finding's anchor also means the same. Version 1.0.0 stored no `layout`. */
+  isLaidOutAs(span: Span, { verbatim, layout }: { verbatim?: string; layout?: string }): boolean {
+    return this.verbatimAt(span) === verbatim || this.layoutAt(span) === layout;
   }
 
   /** A digest of the two neighbouring lines, which tells identical lines apart. */

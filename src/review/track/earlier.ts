@@ -35,7 +35,7 @@ function withRelapses(records: FindingRecord[], diff: ChangeMap): FindingRecord[
     if (fixedBy?.length === 0 && record.evidence?.length) return false;
     if (record.reportedIn === diff.digest) return true;
     if (closedBecause === 'fixed-elsewhere') return !fixedBy?.every((key) => diff.changedLineKeys().has(key));
-    const isAsItWas = location.scope === record.scope && location.map.verbatimAt(location) === record.verbatim;
+    const isAsItWas = location.scope === record.scope && location.map.isLaidOutAs(location, record);
     return isAsItWas && fixedBy === undefined;
   };
   return records.map((record) =>

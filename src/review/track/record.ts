@@ -42,6 +42,7 @@ export function occurrenceOf(finding: Finding, change: ChangeMap, evidence: Read
     const text = [finding.body, finding.failure].filter(Boolean).join('\n\n');
     record.reportedIn = change.digest;
     record.verbatim = map?.verbatimAt(finding);
+    record.layout = map?.layoutAt(finding);
     record.onContext = !map?.isChanged(finding) || undefined;
     record.wording = wordingOf(finding);
     record.body = truncate(withoutSource(text, code), MAX_BODY_LENGTH);
