@@ -370,3 +370,10 @@ test('on a pull request it withholds approval without blocking, until the test i
   expect((await run()).report).toMatchObject({ decision: 'APPROVE', findings: [{ status: 'fixed' }] });
   await closeScenarios();
 });
+
+test.each([
+  ['void testTotal() {', ['A file of tests is removed, and the code under test stays']],
+  ['void testCaseEnded(Stats const& stats) override {', []],
+])('a deleted file that holds %s', async (head, expected) => {
+  expect(await titles({ 'tests/runner.hpp': signed('-', `${head}\n  assert(depth == 0);\n}`) })).toEqual(expected);
+});

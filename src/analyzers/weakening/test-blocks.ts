@@ -11,7 +11,9 @@ const TESTS = [
   titled(/it|test|specify|scenario|example|should|It|Entry|Run|TEST_CASE|SCENARIO/),
   /^\s*(?:async )?def (?<name>(?:_|x|skip_|disabled_)?test\w*[?!]?)/,
   /^func (?:\([^)]*\) )?(?<name>(?:_|x|[sS]kip|[dD]isabled)?Test\w*)\(/,
-  /^\s*(?:(?:public|static|final) )*(?:function|void) (?<name>(?:_|x|skip|disabled)?test\w*) ?\(/,
+  /^\s*(?:(?:public|static|final) )*function (?<name>(?:_|x|skip|disabled)?test\w*) ?\(/,
+  // With parameters, it is a helper or a hook of the test framework.
+  /^\s*(?:(?:public|static|final) )*void (?<name>(?:_|x|skip|disabled)?test\w*) ?\((?:void)?\)/,
   /^\s*(?:TYPED_TEST|TEST|BOOST_AUTO_TEST_CASE|START_TEST)(?:_[FP])?\((?<name>[^)]+)\)/,
 ];
 const GROUPS = [
