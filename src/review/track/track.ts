@@ -83,8 +83,8 @@ function idSource(records: readonly FindingRecord[]): (occurrence: Occurrence) =
   const taken = new Set(records.map((record) => record.id));
   const attempts = new Map<string, number>();
   return ({ finding, record: { origin, path, rule, anchor, severity, fingerprint } }) => {
-    // With the fingerprint, a dismissal by id does not cover a call whose other lines have changed.
-    const beyond = finding.traits?.spansOtherLines ? [fingerprint] : [];
+    // With the fingerprint, dismissing a blocker by id does not cover a call whose other lines have changed.
+    const beyond = blocks(severity) && finding.traits?.spansOtherLines ? [fingerprint] : [];
     const seed = JSON.stringify([origin ?? path, rule, anchor, blocks(severity), ...beyond]);
     for (let attempt = attempts.get(seed) ?? 0; ; attempt++) {
       const id = digest([seed, attempt], 6);
