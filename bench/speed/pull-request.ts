@@ -36,7 +36,7 @@ async function reviewOnce() {
       .map((path) => [path, null])
       .filter(([path]) => !(`${path}` in head)),
   );
-  const { run, model, repository, pull } = await scenario({
+  const { begin, run, model, repository, pull } = await scenario({
     base,
     head: { ...removed, ...head },
     script: () => answer(),
@@ -46,7 +46,8 @@ async function reviewOnce() {
   model.script = () => sleep(MODEL_MS, answer([finding]));
 
   const started = performance.now();
-  const first = await run();
+  // In a new process, as on a runner.
+  const first = await begin().result;
   const ms = performance.now() - started;
   if (pull.threads.length === 0) throw new Error(`The review posted no comment:\n${first.stdout}`);
   const diffBytes = Buffer.byteLength(repository.git('diff', 'main', 'feature'));
@@ -70,7 +71,7 @@ export async function pullRequestRows(nodeMs: number): Promise<string[][]> {
     [
       `First review, ${first.report.files.length} files`,
       `${(ms / 1000).toFixed(2)} s, ${(ms / floor).toFixed(2)} × the floor`,
-      '1.7 ×',
+      '1.4 ×',
     ],
     ['API requests', `${first.requests.length} to GitHub, ${first.calls.length} to the model`, '6'],
     ['Tokens', `${sent}, ${((sent * 4) / diffBytes).toFixed(2)} × the diff`, '2 ×'],
