@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{Cd as c,b as y}from"./chunk-GLZKQKPU.js";async function f(t,{timeoutMs:i=0}={}){let n=t.http_proxy||t.HTTP_PROXY,o=t.https_proxy||t.HTTPS_PROXY,e=i>3e5?{headersTimeout:0,bodyTimeout:0}:void 0;if(!n&&!o&&!e)return fetch;let r=(await import("./undici-IO36Z7XY.js")).default,s=n||o?new r.EnvHttpProxyAgent({...e,httpProxy:n,httpsProxy:o,noProxy:t.no_proxy||t.NO_PROXY}):new r.Agent(e);return(p,d)=>r.fetch(p,{...d,dispatcher:s})}var a=y(()=>{"use strict";c()});export{f as a,a as b};

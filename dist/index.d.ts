@@ -1,0 +1,2 @@
+/// <reference lib="es2020" />
+export * from './types/apps/library/main.js';

@@ -1,8 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{a as k,b as T,c as V,f as P,g as F,i as W}from"./chunk-MKLKINDH.js";import{P as S,S as U,a as q,b as G,j as c,k as H,l as b,n as I,p as O,t as K,v as j,w as x,z as Q}from"./chunk-BOJBA4RC.js";import{e as $,f as v,j as D}from"./chunk-MVLT33PY.js";import"./chunk-ZVQFTSFJ.js";import{Cd as a,Sc as y,Tc as L,Vc as N,Wc as X,b as R,p as n,q as p,u as C}from"./chunk-GLZKQKPU.js";async function M(e,t){let{batches:r,leftOut:o}=await k(e,t,t.files.map(x)),s=r.map(i=>e.budget.earmark(i.cost)),[f]=e.models,{protocol:A}=q[f?.endpoint.provider??"openai"],l=[],u=0;for(let[i,m]of r.entries()){let J=T(e,m,await t.surroundings.excerptsFor(j(m.pieces))),w=await S(e,t,m.pieces,J),d=c(w,t.surroundings.tools),g=b(e,d)?d:c(w),h=$(A.write(g,f?.name??"",new Set));u+=h,l.push(`===== Request ${i+1} of ${r.length}: ${B(h)} =====`,...Y(g))}for(let i of s)i();let E=p(o&&`${o.failure.advice} A triage call may choose other files. Not covered:`,o?.paths.map(O).join(`
-`),`Total: ${n(r.length,"request")}, ${B(u)}. Nothing was sent.`);return`${p(...l,E)}
-`}function Y({system:e,turns:t,format:r,tools:o}){return[`----- system -----
-${e}`,...t.flatMap(s=>s.role==="tools"?[]:`----- ${s.role} -----
-${s.text}`),`----- answer schema -----
-${JSON.stringify(r?.schema)}`,...o.map(s=>`----- tool -----
-${JSON.stringify(s)}`)]}function B(e){return`${n(e,"byte")}, about ${n(v(e),"token")}`}var z=R(()=>{"use strict";a();C();D();I();Q();V();K();U();H();G()});async function we(e,t){let o=await N({...e,session:{...t,embed:()=>Promise.reject(new Error("a preview sends nothing"))}});return M(t,F(await P(o,t),await y(o,!0)))}var Z=R(()=>{a();z();W();X();L()});Z();export{we as previewReview};
