@@ -179,3 +179,11 @@ describe('approval', () => {
     expect((await run()).outputs.decision).toBe('APPROVE');
   });
 });
+
+test('the inputs mode and effort win over the config', async () => {
+  const config = 'review: {mode: diff, effort: low}';
+  const { run } = await scenario({ config, head: buggy, script: carefulModel });
+  const { report, calls } = await run({ inputs: { mode: 'context', effort: 'high' } });
+  expect(report.mode.used).toBe('context');
+  expect(calls).toMatchObject([{ body: { reasoning: { effort: 'high' } } }]);
+});
