@@ -117,8 +117,12 @@ describe('fitting', () => {
     const idsOf = (kind) => findings.filter((_, index) => index % 4 === kind).map(({ id }) => id);
     const kept = new Set(fitted.findings.map(({ id }) => id));
     expect([...idsOf(0), ...idsOf(1)].filter((id) => !kept.has(id))).toEqual([]);
-    // What room is left goes to open findings before fixed ones.
-    expect([idsOf(2).every((id) => kept.has(id)), idsOf(3).every((id) => kept.has(id))]).toEqual([true, false]);
+    // What room is left goes to open findings before fixed ones. How much that is depends on the build of zlib.
+    const others = [...idsOf(2), ...idsOf(3)];
+    const keptOthers = others.filter((id) => kept.has(id));
+    expect(keptOthers).toEqual(others.slice(0, keptOthers.length));
+    expect(keptOthers.length).toBeGreaterThan(0);
+    expect(keptOthers.length).toBeLessThan(others.length);
   });
 
   test.each(['minor', 'major'])("3,000 %s findings of a rule displace neither the cache nor a model's", (severity) => {
