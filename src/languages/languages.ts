@@ -29,8 +29,3 @@ export function grammarFor(path: string, firstLine?: string): string | undefined
   const type = fileTypeOf(path, firstLine);
   return type?.extract ? undefined : type?.grammar.name;
 }
-
-/** Grammars whose trees have the same shape, as those of JavaScript and TypeScript do, count as one language. */
-export function languageOf(grammar: string): string | undefined {
-  return FILE_TYPES.find((type) => type.grammar.name === grammar)?.language.name;
-}

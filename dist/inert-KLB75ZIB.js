@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{a,b,c,d}from"./chunk-76K4M5IC.js";import"./chunk-ZECL2G3U.js";d();export{b as inertLine,a as inertMarkdown,c as inertPlainText};
