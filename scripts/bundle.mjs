@@ -1,4 +1,4 @@
-// Builds dist/, or the folder given as the first argument.
+// Builds dist/, or the folder given as the first argument. --quick compresses the grammars less, which suits tests.
 import { createHash } from 'node:crypto';
 import {
   copyFileSync,
@@ -12,12 +12,15 @@ import {
 } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { brotliCompressSync } from 'node:zlib';
+import { parseArgs } from 'node:util';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
 import { writeDeclarations } from './declarations.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
+const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
+const outdir = resolve(positionals[0] ?? join(root, 'dist'));
+const quality = values.quick ? 4 : constants.BROTLI_MAX_QUALITY;
 const cache = join(root, 'node_modules/.cache/ai-review');
 
 /** The parser's runtime, and every grammar that a language pack names. */
@@ -33,10 +36,13 @@ function wasmFiles() {
 /** The path of a compressed copy. Making one takes seconds, so it is kept for the next build. */
 function compressed(file) {
   const bytes = readFileSync(join(root, 'node_modules', file));
-  const path = join(cache, `${createHash('sha256').update(bytes).digest('hex')}.br`);
+  const path = join(cache, `${createHash('sha256').update(bytes).digest('hex')}${values.quick ? '.quick' : ''}.br`);
   if (!existsSync(path)) {
     mkdirSync(cache, { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, brotliCompressSync(bytes));
+    writeFileSync(
+      `${path}.${process.pid}`,
+      brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: quality } }),
+    );
     renameSync(`${path}.${process.pid}`, path);
   }
   return path;

@@ -26,5 +26,5 @@ export default async function setUp() {
   if (process.env.AI_REVIEW_DIST) return;
   process.env.AI_REVIEW_DIST = join(folder, 'dist');
   const script = fileURLToPath(new URL('../../scripts/bundle.mjs', import.meta.url));
-  execFileSync(process.execPath, [script, process.env.AI_REVIEW_DIST], { stdio: 'inherit' });
+  execFileSync(process.execPath, [script, process.env.AI_REVIEW_DIST, '--quick'], { stdio: 'inherit' });
 }
