@@ -5,7 +5,7 @@ import { examples } from './examples.js';
 import { syntax } from './syntax.js';
 
 const cGrammar = { name: 'c', wasm: 'tree-sitter-c/tree-sitter-c.wasm' };
-const cppGrammar = { name: 'cpp', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm' };
+const cppGrammar = { name: 'cpp', wasm: 'tree-sitter-cpp/tree-sitter-cpp.wasm' };
 
 /** A character, or a string with the macro that follows it. */
 const LITERAL = /'(?:\\.|[^\\\n])'|("(?:[^"\\\n]|\\.){0,2000}")(?:(\s{1,80})([A-Z]\w*)(?=\s*[",;)]))?/g;

@@ -45,6 +45,7 @@ export const examples: Examples = {
       'connection.Query<User>("SELECT * FROM users WHERE name = @name", new { name });',
       'command.CommandText = $"SELECT {nameof(User.Name)} FROM {Tables.Users} WHERE id = {id}";',
       'var slots = string.Join(",", names.Select((_, i) => $"@p{i}"));\ncommand.CommandText = $"DELETE FROM users WHERE name IN ({slots})";',
+      'string[] columns = ["id", "name"];\nconnection.Query($"SELECT {string.Join(",", columns)} FROM users");',
       'var order = name switch { "age" => "age", _ => "id" };\nconnection.Query($"SELECT * FROM users ORDER BY {order}");',
     ),
   },

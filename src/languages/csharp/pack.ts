@@ -4,7 +4,7 @@ import { dangers } from './dangers.js';
 import { examples } from './examples.js';
 import { syntax } from './syntax.js';
 
-const grammar = { name: 'csharp', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm' };
+const grammar = { name: 'csharp', wasm: 'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm' };
 
 export const csharp: Language = {
   name: 'csharp',

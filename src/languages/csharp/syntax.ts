@@ -90,8 +90,9 @@ export const syntax: Syntax = {
     scalar: 'integer_literal real_literal boolean_literal null_literal prefix_unary_expression typeof_expression',
     identifier: 'identifier implicit_parameter',
     wrapper: `parenthesized_expression cast_expression interpolation await_expression postfix_unary_expression argument
-      array_creation_expression implicit_array_creation_expression arrow_expression_clause character_literal`,
-    list: 'initializer_expression element_binding_expression',
+      array_creation_expression implicit_array_creation_expression arrow_expression_clause character_literal
+      collection_element expression_element spread_element`,
+    list: 'initializer_expression element_binding_expression collection_expression',
     pair: 'switch_expression_arm',
     element: 'element_access_expression',
     member: 'member_access_expression conditional_access_expression',

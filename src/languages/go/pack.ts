@@ -5,7 +5,7 @@ import { CONSTANT, type Syntax } from '../syntax.js';
 import { dangers } from './dangers.js';
 import { examples } from './examples.js';
 
-const grammar = { name: 'go', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm' };
+const grammar = { name: 'go', wasm: 'tree-sitter-go/tree-sitter-go.wasm' };
 
 const syntax: Syntax = {
   kinds: {

@@ -6,7 +6,7 @@ import type { Syntax } from '../syntax.js';
 import { dangers } from './dangers.js';
 import { examples } from './examples.js';
 
-const grammar = { name: 'java', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm' };
+const grammar = { name: 'java', wasm: 'tree-sitter-java/tree-sitter-java.wasm' };
 
 const withoutGenerics = (type: Node | undefined) => (type?.type === 'generic_type' ? type.firstNamedChild : type);
 

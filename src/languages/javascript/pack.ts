@@ -10,11 +10,11 @@ const GENERIC_SIGNATURE = /[ \t](?=<[A-Z])(?<=^[ \t]{1,40})/gm;
 const TAG_OR_COMMENT = /<!--|<[a-z][\w-]{0,40}(?=[\s>])(?:"[^"]{0,500}"|'[^']{0,500}'|[^>"']){0,500}>/gi;
 const ASKS_FOR_JSX = /<script\s[^>]{0,500}lang=["']?[jt]sx/i;
 
-const js: Grammar = { name: 'javascript', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm' };
-const tsx: Grammar = { name: 'tsx', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm' };
+const js: Grammar = { name: 'javascript', wasm: 'tree-sitter-javascript/tree-sitter-javascript.wasm' };
+const tsx: Grammar = { name: 'tsx', wasm: 'tree-sitter-typescript/tree-sitter-tsx.wasm' };
 const ts: Grammar = {
   name: 'typescript',
-  wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm',
+  wasm: 'tree-sitter-typescript/tree-sitter-typescript.wasm',
   mend: (text) => text.replace(GENERIC_SIGNATURE, ';'),
 };
 

@@ -4,7 +4,7 @@ import { dangers } from './dangers.js';
 import { examples } from './examples.js';
 import { syntax } from './syntax.js';
 
-const grammar = { name: 'php', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm' };
+const grammar = { name: 'php', wasm: 'tree-sitter-php/tree-sitter-php.wasm' };
 
 /** Without an opening tag, a hunk would be read as a page of text. */
 function mendFragment(text: string): string {

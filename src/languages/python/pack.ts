@@ -5,7 +5,7 @@ import { examples } from './examples.js';
 import { codeCellsOf } from './notebook.js';
 import { syntax } from './syntax.js';
 
-const grammar: Grammar = { name: 'python', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm' };
+const grammar: Grammar = { name: 'python', wasm: 'tree-sitter-python/tree-sitter-python.wasm' };
 
 /** Prose before the closing quotes of a docstring is dropped, and a docstring that the hunk cuts short is closed. */
 function balanceDocstrings(text: string): string {

@@ -3,7 +3,7 @@ import { dangers } from './dangers.js';
 import { examples } from './examples.js';
 import { syntax } from './syntax.js';
 
-const grammar = { name: 'ruby', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm' };
+const grammar = { name: 'ruby', wasm: 'tree-sitter-ruby/tree-sitter-ruby.wasm' };
 
 export const ruby: Language = {
   name: 'ruby',

@@ -7,7 +7,7 @@ import { examples } from './examples.js';
 import { expandMacros } from './macros.js';
 import { syntax } from './syntax.js';
 
-const grammar = { name: 'rust', wasm: '@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm' };
+const grammar = { name: 'rust', wasm: 'tree-sitter-rust/tree-sitter-rust.wasm' };
 
 const ONLY_IN_TESTS = /^#!?\[((\w+::)?(test|rstest|bench)\b|cfg\((all\()?test\b)/;
 
