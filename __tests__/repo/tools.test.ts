@@ -39,6 +39,15 @@ func (s *Store) Flush() error {
   }
 }
 `,
+  'src/checkout.js': `import { reserve } from './stock.js';
+export function checkout(order) {
+  const held = reserve(order.first);
+  if (!held) return reserve(order.second);
+  return held.id;
+}
+export function refund() {}
+`,
+  ...manyFiles(8, (index) => [`tests/case${index}.test.js`, 'refund();\n']),
   'deploy/app.yml': `env:\n  MAX_RETRIES: 3\n  password: ${fakePassword(1).toLowerCase()}\n`,
   'deploy/pod.yml': `env:\n  - name: DB_PASSWORD\n    value: ${fakePassword(2)}\n`,
   'src/signing.js': `export const signing = \`\n${KEY.join('\n')}\`;\n`,
@@ -176,8 +185,27 @@ describe('find_callers', () => {
     ['RETRIES', ['Nothing mentions RETRIES.']],
     ['.*', ['Nothing mentions .*.']],
   ])('%s', async (symbol, places) => {
-    const rows = (await call('find_callers', { symbol })).split('\n');
-    expect(rows.map((row) => row.split(': ')[0])).toEqual(places);
+    const rows = (await call('find_callers', { symbol })).split('\n').filter((row) => !/^\d+:/.test(row));
+    expect(rows.map((row) => row.split(/:(?: |$)/)[0])).toEqual(places);
+  });
+
+  test('a few uses come with the lines around them, each line once and none from another function', async () => {
+    expect((await call('find_callers', { symbol: 'reserve' })).split('\n')).toEqual([
+      "src/checkout.js:1: import { reserve } from './stock.js';",
+      'src/checkout.js:3 (in checkout):',
+      '2: export function checkout(order) {',
+      '3:   const held = reserve(order.first);',
+      '4:   if (!held) return reserve(order.second);',
+      '5:   return held.id;',
+      '6: }',
+    ]);
+  });
+
+  test('tests and documents get a few lines where other code has the name too', async () => {
+    const text = await call('find_callers', { symbol: 'refund' });
+    expect(text).toMatch(/^src\/checkout\.js:7: /);
+    expect(text.match(/^tests\//gm)).toHaveLength(3);
+    expect(text).toMatch(/\(Not all are shown: refund is in 9 files\.\)$/);
   });
 
   test('one file with many mentions does not crowd out the others', async () => {

@@ -11,6 +11,7 @@ import { CALLS_PER_ROUND, redactedRequest, roundsFor, type Task } from './task.j
 import type { Reply, Request, ToolCall, ToolResult, Turn } from './wire/protocol.js';
 
 export const NO_MORE_TOOLS = '\nThere are no more tool calls. Answer now with what you have.';
+const WHEN_TO_GO_ON = 'Answer now, unless you can name the code that would decide a serious suspicion.';
 
 /**
  * Whether this request may still end in tool calls. The batch's earmark pays for the final answer's prompt as it
@@ -48,7 +49,7 @@ export async function explore(
     // In the result and not in a message of its own, which some chat templates refuse after a tool's.
     const last = results.at(-1);
     const why = left < roundsLeft ? ', since the token limit is near' : '';
-    const offer = `\nYou have at most ${count(left, 'more round')} of tool calls${why}.`;
+    const offer = `\nYou have at most ${count(left, 'more round')} of tool calls${why}. ${WHEN_TO_GO_ON}`;
     if (last) last.text += left > 0 ? offer : NO_MORE_TOOLS;
   }
 }

@@ -52,7 +52,7 @@ export function roundsFor({ config }: ModelSession, { maxSteps = Infinity }: Tas
 /** Not masked, so it is for measuring only. */
 export function openingRequest(session: ModelSession, task: Task<unknown>, tools: readonly Tool[] = []): Request {
   const hasTools = tools.length > 0;
-  const limit = `You have at most ${count(roundsFor(session, task), 'round')} of tool calls, with up to ${CALLS_PER_ROUND} calls in a round, so ask for several things at once.`;
+  const limit = `You have at most ${count(roundsFor(session, task), 'round')} of tool calls, with up to ${CALLS_PER_ROUND} calls in a round.`;
   // The date is not among the instructions, which providers cache from one day to the next.
   const text = paragraphs(task.user, hasTools && task.toolAdvice, hasTools && limit, `Today is ${session.today}.`);
   const { effort, maxOutputTokens } = session.config.review;

@@ -12,13 +12,13 @@ const USUAL_BYTES_A_LINE = 40;
 
 export function readFileTool(head: Revision, maxBytes: number): Tool {
   const shape = {
-    path: query.describe("The file's path from the root of the repository."),
-    start: optionalCount.describe('The first line, counted from 1. Null for the top.'),
-    end: optionalCount.describe('The last line. Null for the end.'),
+    path: query.describe('From the root of the repository.'),
+    start: optionalCount.describe('The first line.'),
+    end: optionalCount.describe('The last line.'),
   };
   const description =
-    'Reads a file as it is after the change, with line numbers. Give start and end: a range of up to about ' +
-    `${Math.ceil(maxBytes / USUAL_BYTES_A_LINE)} lines comes whole, and a longer one if the round's other results leave room.`;
+    'Reads lines of a file after the change. A range of up to about ' +
+    `${Math.ceil(maxBytes / USUAL_BYTES_A_LINE)} lines always comes whole. For one function, use search_symbols.`;
   const tool = defineTool('read_file', description, shape, async ({ path, start, end }, room) => {
     const { length, show } = await openForShowing(path, await textOf(head, path));
     const first = start || 1;

@@ -52,8 +52,8 @@ export function searchSymbolsTool(
 ): Tool {
   const table = [...entries].flatMap(([path, { symbols }]) => matchesIn(path, symbols));
   const description =
-    'Finds where functions, classes, methods, types and constants are defined. One or two exact matches come with their code.';
-  const shape = { query: query.describe('A name or a part of one, such as "parseDate" or "Cart.total".') };
+    'Finds the definition of a function, type or constant. One or two exact matches come with their code.';
+  const shape = { query: query.describe('Such as "parseDate" or "Cart.total".') };
 
   return defineTool('search_symbols', description, shape, async (input) => {
     // A dollar sign is part of a name in some languages, and only a variable's mark in others.

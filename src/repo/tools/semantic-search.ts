@@ -6,7 +6,7 @@ import { shownLines } from '../index/shown.js';
 import { keywordRanker, type RankedChunk, rankByVector } from './ranking.js';
 import { defineTool, fitting, numbered, optionalCount, query } from './tool.js';
 
-const DEFAULT_RESULTS = 5;
+const DEFAULT_RESULTS = 3;
 const MAX_RESULTS = 10;
 
 /** `embed` is given only when the chunks have vectors. */
@@ -19,10 +19,10 @@ export function semanticSearchTool(
   const rankByKeywords = keywordRanker(head, entries);
   const description = embed
     ? 'Finds the passages of code that are nearest in meaning to a description, by embeddings.'
-    : 'Finds passages of code by ranked keywords, not by meaning: use words that the code itself would contain.';
+    : 'Finds passages by keywords that the code would contain. For when you know no name.';
   const shape = {
-    query: query.describe('What the code does or is about.'),
-    k: optionalCount.describe(`How many passages, at most ${MAX_RESULTS}. Null for ${DEFAULT_RESULTS}.`),
+    query: query.describe('What the code is about.'),
+    k: optionalCount.describe(`How many, up to ${MAX_RESULTS}.`),
   };
 
   async function byMeaning(text: string, amount: number): Promise<RankedChunk[]> {

@@ -9,7 +9,7 @@ const SPARSE_STEP = 5;
 
 export const DIFF_NOTATION =
   'A diff line is its number, then + (added), - (removed; numbered in the old file) or a space (unchanged), then the ' +
-  'code. Where a number is left out, count on from the last. @@ marks a gap.';
+  'code. Some numbers are left out, and a near one will do. @@ marks a gap.';
 
 /** A file name cannot start a line of its own, where it could pass for a heading. */
 export function renderPath(path: string): string {

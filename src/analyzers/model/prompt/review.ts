@@ -31,10 +31,10 @@ const ISSUES_RULE =
   'question, or in a finding when a changed line shows it.';
 
 const TOOL_ADVICE =
-  'You can read the repository at the head of this change with tools. First list your suspicions, then look up in ' +
-  'one round all that would settle them: the other users of what changed, what newly called code really does, and ' +
-  'whoever consumes the data. Every round sends all this again, so take another only to follow a lead, and do not ' +
-  'read what is shown already. Settle a question yourself where a look can.';
+  'You can read the repository at the head of this change with tools. Each round costs as much as this whole request ' +
+  'again, so plan on one. List your suspicions first, then ask at once for what would settle them: the other users of ' +
+  'what changed, what newly called code really does, and whoever consumes the data. Ask by name, not by guessed lines, ' +
+  'and not for what is shown. If the code shown settles all, answer now.';
 
 export interface ReviewTask extends Task<Answer> {
   rubricIds: string[];
