@@ -13,7 +13,9 @@ import { defineTool, fitting, numbered, query } from './tool.js';
 
 const MAX_RESULTS = 20;
 /** With so few exact matches, each comes with its code, which saves the round that would read it. */
-const WITH_CODE = 2;
+const WITH_CODE = 3;
+/** Beside an exact match, names that only contain the query are seldom what was meant. */
+const PARTIAL_BESIDE_EXACT = 3;
 const LINES_OF_CODE = { function: 120, type: 25 };
 /** A line that declares this many symbols is minified. */
 const MINIFIED_SYMBOLS_PER_LINE = 10;
@@ -52,7 +54,7 @@ export function searchSymbolsTool(
 ): Tool {
   const table = [...entries].flatMap(([path, { symbols }]) => matchesIn(path, symbols));
   const description =
-    'Finds the definition of a function, type or constant. One or two exact matches come with their code.';
+    'Finds the definition of a function, type or constant. Up to three exact matches come with their code.';
   const shape = { query: query.describe('Such as "parseDate" or "Cart.total".') };
 
   return defineTool('search_symbols', description, shape, async (input) => {
@@ -74,7 +76,8 @@ export function searchSymbolsTool(
     const exact = ranked(owner ? owned : named, written);
     const telling = exact.filter(({ penalty }) => penalty < MINIFIED_PENALTY);
     const partial = owned.length > 0 ? [] : partialMatches(table, input.query, flattened(written));
-    const all = [...telling, ...partial, ...exact.slice(telling.length)];
+    const similar = telling.length > 0 ? partial.slice(0, PARTIAL_BESIDE_EXACT) : partial;
+    const all = [...telling, ...similar, ...exact.slice(telling.length)];
     if (all.length === 0) return 'No symbol has such a name. find_callers searches all text.';
     return listed(all, telling.length <= WITH_CODE ? telling : [], repository, maxBytes);
   });

@@ -21,7 +21,7 @@ Work through every edit, incidental ones too:
 5. Check untrusted input, permissions, and work added to a hot path.
 
 Then sort your suspicions:
-- A finding is a failure that you would bet on: you can name its trigger and trace it to a wrong result. A step may rest on what you know of the language, libraries and platform, or on what unseen code most likely does; then name that assumption and rate it at most minor. Each finding interrupts the author: most changes deserve none or one, and more only for separate bugs that matter.
+- A finding is a failure that you would bet on: you can name its trigger and trace it to a wrong result. Rely on what you know of the language, libraries and platform. Where a step is only your best guess at this project's unseen code, name the assumption and rate it at most minor. Each finding interrupts the author: most changes deserve none or one, and more only for separate bugs that matter.
 - A question is a specific failure that is remote, or that you would not bet on. Do not drop it: questions interrupt nobody. Ask up to three, likeliest first, and never a bare "is this tested or intended?".
 
 ${SEVERITY_SCALE}
