@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { holdsExamples, isProse, isTest, isTestOrExample, testSubject } from '../../src/core/path-kind.js';
+import { holdsExamples, isChore, isProse, isTest, isTestOrExample, testSubject } from '../../src/core/path-kind.js';
 
 const words = (list: string) => list.trim().split(/\s+/);
 
@@ -33,4 +33,9 @@ test('a list of dependencies is not prose', () => {
 
 test('a test is named after its subject', () => {
   expect(words('a/cart.test.js test_cart.py cart.js').map(testSubject)).toEqual(['cart', 'cart', undefined]);
+});
+
+test('a script in bin is a chore, unless it looks like a command that is installed', () => {
+  const paths = words('bin/release.js bin/helpers/git.py bin/cli.js bin/www bin/tool src/bin/serve.rs');
+  expect(paths.filter(isChore)).toEqual(['bin/release.js', 'bin/helpers/git.py']);
 });

@@ -62,8 +62,12 @@ export const isTestOrExample = (path: string): boolean => isTest(path) || outsid
 /** Programs that people run in a terminal. */
 export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_FILE.test(path);
 
+/** What a package installs or serves from bin has no extension, or the name of an entry point. */
+const LOOSE_SCRIPT = /^bin\/(?!(cli|index|main|app|server|www)\.).+\.\w+$/;
+
 /** Chores that a developer starts, with a developer's input. */
 export const isChore = (path: string): boolean =>
+  LOOSE_SCRIPT.test(path) ||
   /^(scripts?|hack)\/|\.rake$|(^|\/)(db\/(\w*migrat\w+|seeds?|default|data)\b.*\.rb|([mM]igrations?|Schema)\/.+\.php)$/.test(
     path,
   );
