@@ -2,8 +2,9 @@
 // Usage: npm run bench:replay -- [--last N] [--skip N] [--rule ID] URL_OR_FOLDER...
 import { parseArgs } from 'node:util';
 import { UserError } from '../../src/core/errors.js';
-import { openChange, reviewChange } from '../../src/index.js';
+import { reviewChange } from '../../src/index.js';
 import { folderOf, git } from '../repositories.js';
+import { openHistory } from './history.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,17 +19,14 @@ if (positionals.length === 0 || !/^\d+$/.test(values.last + values.skip)) {
 }
 
 /** Each commit on the default branch itself is one change: a squashed one, or the branch that it merges. */
-function mergedChanges(cwd: string): { merged: string; base: string; head: string }[] {
+function mergedChanges(cwd: string): string[][] {
   const range = [`--skip=${values.skip}`, `--max-count=${values.last}`, 'HEAD'];
   // Updates of dependencies would fill the sample with changes in which there is nothing to find.
   const byPeople = ['--perl-regexp', '--author=^(?!.*\\[bot\\])'];
   const lines = git(cwd, 'log', '--first-parent', '--min-parents=1', '--format=%H %P', ...byPeople, ...range).split(
     '\n',
   );
-  return lines.filter(Boolean).map((line) => {
-    const [merged = '', base = '', head = merged] = line.split(' ');
-    return { merged, base, head };
-  });
+  return lines.filter(Boolean).map((line) => line.split(' '));
 }
 
 const rows: [name: string, ...counts: number[]][] = [];
@@ -40,15 +38,15 @@ for (const source of positionals) {
     .slice(-2)
     .join('/');
   const totals = { changes: 0, lines: 0, incomplete: 0, blockers: 0, listed: 0 };
-  for (const { merged, base, head } of mergedChanges(cwd)) {
-    const { env } = process;
-    const change = await openChange({ cwd, env, base, head }).catch((error) => {
+  const history = await openHistory(cwd);
+  for (const [merged = '', ...parents] of mergedChanges(cwd)) {
+    const change = await history.open(merged, parents).catch((error) => {
       if (!(error instanceof UserError)) throw error;
       console.log([name, merged.slice(0, 10), `left out: ${error.message}`].join('\t'));
     });
     if (!change) continue;
-    const request = { cwd, access: { env }, config: { overrides: { provider: 'none' } } };
-    const { report } = await reviewChange(change, request).finally(change.close);
+    const request = { cwd, access: { env: process.env }, config: { overrides: { provider: 'none' } } };
+    const { report } = await reviewChange(change, request);
     totals.changes++;
     totals.lines += change.files.reduce((lines, file) => lines + file.added, 0);
     if (report.coverage !== 'complete') totals.incomplete++;
@@ -59,6 +57,7 @@ for (const source of positionals) {
       console.log([name, merged.slice(0, 10), rule, severity, `${path}:${line}`, side, title].join('\t'));
     }
   }
+  await history.close();
   rows.push([`${name} at ${git(cwd, 'rev-parse', '--short', 'HEAD')}`, ...Object.values(totals)]);
 }
 
