@@ -291,6 +291,20 @@ test.each([
     'Code is newly excluded from a check',
   ],
   ['eslint.config.js', " {\n   ignores: [\n+    'src/**',\n   ],", 'Code is newly excluded from a check'],
+  ['CartTests.cs', '-[FactMySql]\n+[FactMySql(Skip = "later")]\n void Adds() {\n }', 'A test is newly skipped'],
+  ['test_a.py', '+@skip\n @skipIf(WINDOWS)\n def test_a():\n     assert a()', 'A test is newly skipped'],
+  [
+    'a_test.go',
+    ' func TestA(t *testing.T) {\n+\tt.Skip()\n \tif testing.Short() {\n \t\tt.Skip()\n \t}\n }',
+    'A test is newly skipped',
+  ],
+  [
+    'test_a.py',
+    ' @parametrize("n", [\n-    1,\n+    param(1, marks=mark.xfail),\n ])\n def test_a(n):\n     assert a(n)',
+    'A test is newly expected to fail',
+  ],
+  ['Makefile', swap('types:', '\tmypy src --strict', '\tmypy src'), 'A strictness setting is turned off'],
+  ['vitest.config.ts', " coverage: {\n+  exclude: ['src/**'],", 'Code is newly excluded from a check'],
 ])('%s is reported (%#)', async (path, patch, title) => {
   expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
 });
@@ -320,19 +334,86 @@ test.each([
   ['src/a.js', '+/* eslint-disable */\n run();\n+/* eslint-enable */'],
   ['src/a.py', '-run()\n+run()  # type: ignore'],
   ['.eslintignore', ' dist\n+coverage/\n+src/generated/'],
+  ['test/a_test.rb', ' def test_a\n-  skip-("no SSL") if NO_SSL\n+  skip("no SSL") if NO_SSL\n   assert a\n end'],
+  ['src/a.rs', ' #[test]\n-#[cfg(unix)]\n+#[cfg_attr(windows, ignore)]\n fn a() {\n }'],
+  ['src/a.rs', ' #[rstest]\n #[case(1)]\n+#[ignore]\n+#[case(2)]\n fn a(#[case] n: u8) {\n }'],
+  [
+    'test_a.py',
+    ' @parametrize("n", [\n     1,\n+    param(2, marks=mark.xfail),\n ])\n def test_a(n):\n     assert a(n)',
+  ],
+  ['test_a.py', '+@skipIf(WINDOWS)\n @skip\n def test_a():\n     assert a()'],
+  ['test_a.py', ' def test_a():\n-    assert_color_set()\n+    assert_color(True)'],
+  ['test_a.py', ' \n-@pytest.fixture\n-def test_server(http):\n-    http.expect_request("/")'],
+  [WORKFLOW, steps('       - run: pytest tests --cov=app\n-      - run: pytest tests')],
+  ['vitest.config.ts', " test: {\n+  exclude: ['lib/**'],"],
+  ['package.json', ' {\n+"eslint": "^9.1.0",\n+"eslintConfig": {\n+  "ignorePatterns": ["lib/**"]'],
 ])('%s stays silent (%#)', async (path, patch) => {
-  expect(await titles({ [path]: patch }, { others: { 'src/generated/api.ts': 'run();' } })).toEqual([]);
+  const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
+  expect(await titles({ [path]: patch }, { others })).toEqual([]);
 });
 
 test('a step or a setting that moves to another file stays silent', async () => {
   const step = { [WORKFLOW]: steps('-      - run: npm test'), '.github/workflows/test.yml': '+- run: npm test' };
   const setting = { 'setup.cfg': ' [coverage:report]\n-fail_under = 90', '.coveragerc': '+[report]\n+fail_under = 90' };
-  expect(await titles({ ...step, ...setting })).toEqual([]);
+  const flag = { Makefile: swap('types:', '\tmypy src --strict', '\tmypy src'), 'mypy.ini': '+[mypy]\n+strict = true' };
+  const code = { 'tsconfig.json': ' {\n+"exclude": ["lib/a.ts"]', 'tsconfig.lib.json': '+{\n+"include": ["lib/a.ts"]' };
+  expect(await titles({ ...step, ...setting, ...flag, ...code }, { others: { 'lib/a.ts': 'run();' } })).toEqual([]);
 });
 
 test('an assertion that goes while its function is only edited is reported', async () => {
   const source = ' function total(net) {\n-  return net * 1.2;\n+  return net;\n }';
   expect(await titles({ 'a.test.js': JS('-  expect(total(100)).toBe(120);'), 'src/a.js': source })).toHaveLength(1);
+});
+
+describe('a test that keeps some of its assertions', () => {
+  const KEPT = '   expect(order(1).net).toBe(1);\n   expect(order(2).net).toBe(2);';
+  const LOST = '-  expect(order(1).rebate).toBe(5);';
+  const source = (...lines) => ({ 'src/order.js': [' export function order(net) {', ...lines, ' }'].join('\n') });
+  const reworked = source(...Array.from({ length: 10 }, (_, at) => `-  step${at}(1);\n+  step${at}(2);`));
+  const repriced = source('-  const rebate = 5;', '+  const rebate = 0;');
+  const loses = (test, code) => titles({ 'order.test.js': JS(test), ...code });
+
+  test.each([
+    ['drops what it asserted', source('-  result.rebate = 5;', '+  result.note = 5;', '+  log(result);')],
+    ['changes what it asserted', repriced],
+    ['is largely rewritten', reworked],
+    ['takes other arguments', { 'src/a.ts': '-function order(net) {\n+function order(net: Money) {\n }' }],
+  ])('stays silent when its code %s', async (_, code) => {
+    expect(await loses(`${KEPT}\n${LOST}`, code)).toEqual([]);
+  });
+
+  test('stays silent when a guard goes from the function that it is named after', async () => {
+    const lines = " it('slug', () => {\n   assert(parse('a'));\n   assert(parse('b'));\n-  assert(!parse(' '));\n });";
+    const guard = (name) => ` function ${name}(text) {\n-  if (text === ' ') return false;\n }`;
+    expect(await titles({ 'a.test.js': lines, 'src/b.js': guard('isValidSlug') })).toEqual([]);
+    expect(await titles({ 'a.test.js': lines, 'src/b.js': guard('isValidName') })).toHaveLength(1);
+  });
+
+  test.each([
+    ['another line of its code changes', `${KEPT}\n${LOST}`, source('-  const rate = 1.2;', '+  const rate = 1;')],
+    ['its code only grows', `${KEPT}\n${LOST}`, source('+  if (!net) return null;')],
+    ['it loses half of them', `   expect(order(1).net).toBe(1);\n${LOST}`, repriced],
+    ['it loses half of them to a rewrite', `   expect(order(1).net).toBe(1);\n${LOST}`, reworked],
+    ['the others are put in a comment', `${KEPT}\n${LOST}\n+  //${LOST.slice(2)}`, repriced],
+  ])('is reported when %s', async (_, test, code) => {
+    expect(await loses(test, code)).toEqual(['A test loses assertions']);
+  });
+
+  test('is reported when it keeps none, however its code changes', async () => {
+    for (const code of [repriced, reworked]) {
+      expect(await loses(LOST, code)).toEqual(['A test no longer asserts anything']);
+    }
+  });
+});
+
+test('a new file is exempted only if it was written here', async () => {
+  const exempt = '+#nullable disable\n+class A {}';
+  const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`src/A${at}.cs`, exempt]));
+  expect(await titles(many(3))).toHaveLength(3);
+  expect(await titles({ 'src/Migrations/AddIndex.cs': exempt })).toEqual([]);
+  expect(await found({ ...many(11), 'src/Old.cs': '+#nullable disable\n class Old {}' })).toMatchObject([
+    { path: 'src/Old.cs' },
+  ]);
 });
 
 test('a test that moves to another file is reported if it is skipped there', async () => {

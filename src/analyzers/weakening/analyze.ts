@@ -7,10 +7,10 @@ import { count } from '../../core/text.js';
 import type { AnalyzerInput } from '../input.js';
 import { weakenedCheck } from '../rules/weakened-check.js';
 import { findWeakenedPipelines } from './ci.js';
-import { readEdits, type Weakening } from './edit.js';
+import { CODE, readEdits, type Weakening } from './edit.js';
 import { findExcludedFiles, findExemptingLines } from './exemptions.js';
 import { findWeakenedSettings, holdsSettings } from './settings.js';
-import { CODE, findWeakenedTests } from './tests.js';
+import { findWeakenedTests } from './tests.js';
 
 /** Looks for edits that make tests, pipelines, linters and type checkers demand less. */
 export async function analyzeWeakening({ change, reviewed, settings, isOff }: AnalyzerInput): Promise<Analysis> {

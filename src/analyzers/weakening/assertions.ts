@@ -1,4 +1,5 @@
-import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings } from './edit.js';
+import type { CodeChange } from './code-change.js';
+import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings, wordsIn } from './edit.js';
 import { runs } from './skips.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
@@ -8,28 +9,31 @@ const ASSERTION = new RegExp(
     /(?<![a-zA-Z])(?:[aA]ssert|refute|[eE]xpect(?!ed))\w*(?:[.!(<{]|::| (?![=:]))|\bis_expected\b|\bverify\w*[( ]/,
     /\.(?:should|Should|must_|wont_)|\bshould(?:[A-Z]\w*| (?:be|have|contain|match)\w*[(<])|\bpytest\.(?:raises|warns)\(|\brequire\.[A-Z]/,
     /\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|equal|same|strict|deep|match|throws|rejects)\w*\(/,
-    /\b(?:TEST_|BOOST_)?(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|\bck_assert/,
+    /\b(?:TEST_|BOOST_)?(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|\bck_assert|\b(?:check|require)[A-Z]\w*\(t[,)]/,
   ]
     .map(({ source }) => source)
     .join('|'),
 );
 /** The words of an assertion that holds whatever the code does. */
-const TAUTOLOGY = /^(?:self |this |Assert )?(?:assert\w*|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
+const TAUTOLOGY =
+  /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
 const FILLER = /^(?:pass|end)?$/;
 
 const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
 
 /** What the rest of the change does, which can explain a missing assertion. */
-export interface RestOfChange {
+interface RestOfChange extends CodeChange {
   /** The essence of every line of test code that the change adds. */
   addedToTests: ReadonlySet<string>;
   addsAssertions: boolean;
-  /** Whether the code that this text of a test is about has been taken out. */
-  isGone(text: string): boolean;
-  /** Whether the change rewrites or removes any line of that code. */
-  isEdited(text: string, path: string): boolean;
-  /** The code outside tests loses more lines than it gains, or a part of it is deprecated. */
-  shrinks: boolean;
+}
+
+/** A test's name and file, and the text that it lost and that it keeps. */
+interface Loss {
+  test: string;
+  path: string;
+  deleted: string;
+  kept: string;
 }
 
 export const isAssertion = (text: string): boolean =>
@@ -46,6 +50,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
   const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(({ text }) => essenceOf(text)));
   const names = new Set(now.blocks.map(({ name }) => name));
   const addedCode = edit.added.flatMap(({ text }) => (isComment(text) ? [] : essenceOf(text))).join('');
+  const addedComments = edit.added.flatMap(({ text }) => (isComment(text) ? essenceOf(text) : [])).join('');
   const addsCode = edit.added.some((line) => !isComment(line.text) && isNewCode(line, added));
   const growsTests = now.blocks.some((block) => now.codeOf(block).some((line) => isNewCode(line, added)));
 
@@ -82,10 +87,26 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     if (lost.every(({ text }) => addedCode.includes(essenceOf(text)))) return [];
     // A test that is split keeps some of its assertions, and hands the others to new tests.
     const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
-    const wentWithCode = left.length > 0 && rest.shrinks && rest.isEdited(subject, file.path);
+    // Nobody keeps an assertion in a comment for behaviour that is meant to go.
+    const isParked = lost.every(({ text }) => addedComments.includes(essenceOf(text)));
+    const loss = { test: block.name, path: file.path, deleted: subject, kept: kept.map(({ text }) => text).join('\n') };
+    const wentWithCode = left.length > 0 && !isParked && wentWithBehaviour(loss, left.length / asserted.length, rest);
     const title = left.length === 0 ? 'A test no longer asserts anything' : 'A test loses assertions';
     return isSplit || wentWithCode ? [] : [onRemoved(title, first)];
   });
+}
+
+/**
+ * Whether the change ends the behaviour that a test no longer asserts. An edit of the code is no proof of that, since it
+ * may be the very bug that the assertion caught. So the more a test loses, the plainer the sign has to be.
+ */
+function wentWithBehaviour({ test, path, deleted, kept }: Loss, shareLeft: number, rest: RestOfChange): boolean {
+  const stillUsed = new Set(wordsIn(kept));
+  const dropped = wordsIn(deleted).filter((word) => !stillUsed.has(word));
+  if (rest.shrinks && rest.isEdited(deleted, path)) return true;
+  if (dropped.some(rest.isUsedLess) || wordsIn(`${deleted}\n${kept}`).some(rest.hasNewSignature)) return true;
+  const isNear = dropped.some(rest.isOnChangedLine) || rest.isReworked(path) || (rest.shrinks && rest.cutsInto(test));
+  return shareLeft > 0.5 && isNear;
 }
 
 function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): boolean {

@@ -49,6 +49,8 @@ const runsTests = (text: string) =>
 const isCheck = (text: string) => runsTests(text) || (RUNS_CHECK.test(text) && !HOUSEKEEPING.test(text));
 const commandOf = (text: string) => essenceOf(text.replace(/^\s*(?:- )?(?:(?:run|script|command):)?/, ''));
 
+const testsRunBy = (text: string) => commandOf(text.replace(/ --cov\S*(?: (?:term|xml|html)\S*)?/g, ''));
+
 export async function findWeakenedPipelines(edits: readonly Edit[], change: Change) {
   const found = new Map<ChangedFile, Weakening[]>();
   for (const edit of edits.filter(({ file }) => isAutomation(file.path) && file.status !== 'added')) {
@@ -119,9 +121,9 @@ function findSwallowedFailures({ file, added, removed }: Edit): Weakening[] {
 /** A command that ran tests, with none in its place anywhere in the change. */
 async function findRemovedTests({ file, removed, after }: Edit, change: Change): Promise<Weakening[]> {
   const isPipeline = PIPELINE.test(file.path);
-  const remaining = new Set(after.map((text = '') => commandOf(text)));
+  const remaining = new Set(after.map((text = '') => testsRunBy(text)));
   const lost = removed.find(
-    ({ text }) => runsTests(text) && !remaining.has(commandOf(text)) && (isPipeline || /^\s*"test":/.test(text)),
+    ({ text }) => runsTests(text) && !remaining.has(testsRunBy(text)) && (isPipeline || /^\s*"test":/.test(text)),
   );
   if (!lost || (!isPipeline && file.status === 'deleted')) return [];
   const addedLines = change.files.filter(({ path }) => isAutomation(path)).flatMap((each) => changedOn('RIGHT', each));
@@ -142,6 +144,6 @@ function mayRunTests(text: string): boolean {
 async function hasOtherTestRun({ after }: Change): Promise<boolean> {
   const paths = ((await after?.list()) ?? []).map(({ path }) => path).filter((path) => PIPELINE.test(path));
   return [...((await after?.read(paths))?.values() ?? [])].some((text) =>
-    text.split('\n').some((line) => runsTests(line) || /\bmake \w*test/.test(line)),
+    text.split('\n').some((line) => runsTests(line) || /\bmake \w*test|^\s*command: test\b/.test(line)),
   );
 }

@@ -1,6 +1,8 @@
 import { type Change, type ChangedFile, diffLines, lineNumberOn, pathBefore, type Side } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 
+export const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|java|kts?|rb|php|cs|rs|c|cc|cpp|cxx|h|hpp)$/;
+
 /** Longer lines are data, or minified. */
 const MAX_LINE_LENGTH = 500;
 
@@ -70,6 +72,8 @@ function linesOn(side: Side, file: ChangedFile, whole?: string): Lines {
 export const isComment = (text: string): boolean => /^\s*(?:\/\/|\/\*|\*(?: |\/|$)|<!--|;|#(?![![]))/.test(text);
 
 export const withoutStrings = (text: string): string => text.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1/g, '""');
+
+export const wordsIn = (text: string): string[] => text.match(/[A-Za-z_]\w{2,}/g) ?? [];
 
 export const indentOf = (text: string): number => text.length - text.trimStart().length;
 

@@ -4,16 +4,17 @@ import { globMatcher } from '../../core/globs.js';
 import { isFixture, isTestOrExample, looksDerived } from '../../core/path-kind.js';
 import {
   type ChangedLine,
+  CODE,
   changedOn,
   type Edit,
   isComment,
+  type Lines,
   onAdded,
   onRemoved,
   parentsOf,
   type Weakening,
 } from './edit.js';
 import { holdsSettings } from './settings.js';
-import { CODE } from './tests.js';
 
 /** Lines that exempt a whole file. One that names the rules which it turns off is a narrower choice, and no match. */
 const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; tool: string }[] = [
@@ -39,6 +40,10 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; tool: string }[
 const OPT_IN =
   /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all)/;
 
+const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.d\.ts$|migrations?\/|schema\.rb$/i;
+/** More new files than this, all with an exemption, are a body of code that is brought in. */
+const MAX_WRITTEN_EXEMPT = 10;
+
 /** Comments and attributes that take their own file out of a check. */
 export function findExemptingLines(files: readonly ChangedFile[], change: Change): Map<ChangedFile, Weakening[]> {
   const has = (lines: readonly ChangedLine[], pattern: RegExp) => lines.some(({ text }) => pattern.test(text));
@@ -50,7 +55,13 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
       (file) => holdsSettings(file.path) && has(changedOn('RIGHT', file), /checkJs|strict|warnings|lints/),
     );
 
+  const code = files.filter(({ path, status }) => CODE.test(path) && status !== 'deleted');
+  const isExempt = (file: ChangedFile) => EXEMPTIONS.some(({ pattern }) => has(changedOn('RIGHT', file), pattern));
+  const isImport = code.filter((file) => file.status === 'added' && isExempt(file)).length > MAX_WRITTEN_EXEMPT;
+
   const weakeningsIn = (file: ChangedFile) => {
+    // A new file escapes a check only if it was written here. Other code arrives as its generator or its owner made it.
+    if (file.status === 'added' && (isImport || GENERATED.test(file.path))) return [];
     const [added, removed] = [changedOn('RIGHT', file), changedOn('LEFT', file)];
     const found = EXEMPTIONS.flatMap((exemption) => {
       const { pattern, undoneBy, tool } = exemption;
@@ -65,7 +76,6 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
     if (!optIn || isPorted || isSetForAll || has(added, OPT_IN)) return found;
     return [...found, onRemoved('The file is no longer checked strictly', optIn)];
   };
-  const code = files.filter(({ path, status }) => CODE.test(path) && status !== 'deleted');
   return new Map(code.map((file) => [file, weakeningsIn(file)]));
 }
 
@@ -73,7 +83,8 @@ const EXCLUDING_KEY =
   /(?:exclu[ds]|ignore(?:s|Patterns|Files|[_-]paths)\b|IgnorePatterns|globalIgnores|\bomit\b|skip-(?:files|dirs))/i;
 const CHECKER =
   /[tj]sconfig|lint|biome|ruff|flake8|mypy|pyright|rubocop|phpstan|psalm|phpcs|golangci|detekt|coverage|jest|vitest/i;
-const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.d\.ts$|migrations?\/|schema\.rb$|\.config\.\w+$|(?:^|\/)\./i;
+const VERSION = /\d\.\d/;
+const TOOL_FILE = /\.config\.\w+$|(?:^|\/)\./;
 
 const entriesIn = (text = '') =>
   text
@@ -81,12 +92,17 @@ const entriesIn = (text = '') =>
     .match(/[\w*.][\w*./-]*/g)
     ?.filter((word) => /[/.]/.test(word)) ?? [];
 const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
-const isOwnCode = (path: string) => CODE.test(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path);
+const isOwnCode = (path: string) =>
+  CODE.test(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path) && !TOOL_FILE.test(path);
 
 /** Entries in a tool's list of exclusions that take out code which it checked before. */
 export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Promise<Map<ChangedFile, Weakening[]>> {
-  // An exclusion may come from another settings file.
-  const moved = new Set(edits.flatMap(({ removed }) => removed.flatMap(({ text }) => entriesIn(text))).map(stemOf));
+  // An exclusion may come from another settings file, and what one of them leaves out another may take in.
+  const moving = edits.flatMap(({ removed, added, after }) => [
+    ...removed,
+    ...added.filter((line) => /^\W*include\W*$/.test(keyOf(line, after))),
+  ]);
+  const moved = new Set(moving.flatMap(({ text }) => entriesIn(text)).map(stemOf));
   const found = new Map<ChangedFile, Weakening[]>();
   let code: string[] | undefined;
   for (const edit of edits.filter(({ file }) => file.status !== 'added')) {
@@ -95,28 +111,36 @@ export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Pr
     code ??= (await tree?.list())?.map(({ path }) => path).filter(isOwnCode);
     const folder = edit.file.path.replace(/[^/]*$/, '');
     const paths = code?.flatMap((path) => (path.startsWith(folder) ? path.slice(folder.length) : []));
-    const excluded = entries.find(({ entry }) => {
+    const excluded = entries.find(({ entry, picksTests }) => {
       const named = entry.replace(/^\.?\//, '');
       const matches = paths ? paths.filter(globMatcher([named])) : [named].filter(isOwnCode);
       // Leaving out tests or examples as a kind is a project's layout, and no exemption.
-      return matches.some((path) => path === named || !isTestOrExample(path));
+      return matches.some((path) => path === named || !(picksTests || isTestOrExample(path)));
     });
     if (excluded) found.set(edit.file, [onAdded('Code is newly excluded from a check', excluded)]);
   }
   return found;
 }
 
-function newExclusionsIn({ file, before, after, added }: Edit): (ChangedLine & { entry: string })[] {
+/** The setting that a line gives a value to, or whose list it continues. */
+function keyOf({ index, text }: ChangedLine, lines: Lines): string {
+  return /[:=(]/.test(text) ? text.replace(/[:=(].*/, '') : (parentsOf(lines, index)[0] ?? '');
+}
+
+function newExclusionsIn({ file, before, after, added }: Edit) {
   const known = new Set(before.flatMap((text) => entriesIn(text)).map(stemOf));
   return added.flatMap((line) => {
     const entries = entriesIn(line.text).filter((entry) => !known.has(stemOf(entry)));
     if (entries.length === 0 || isComment(line.text) || /["'\s]!|^!/.test(line.text)) return [];
-    const parents = parentsOf(after, line.index);
-    const key = /[:=(]/.test(line.text) ? line.text.replace(/[:=(].*/, '') : (parents[0] ?? '');
-    const place = [file.path, line.text, ...parents].join('\n');
+    const place = [file.path, line.text, ...parentsOf(after, line.index)].join('\n');
+    const checker = CHECKER.exec(place)?.[0].toLowerCase();
+    const isExclusion = checker && (file.path.endsWith('ignore') || EXCLUDING_KEY.test(keyOf(line, after)));
+    // A tool that the change installs checked nothing before.
+    const namesTool = (text = '') => text.toLowerCase().includes(checker ?? '');
+    const isNewTool = () => added.some(({ text }) => namesTool(text) && VERSION.test(text)) && !before.some(namesTool);
+    const picksTests = /jest|vitest/.test(checker ?? '') && !/coverage/i.test(place);
     // RuboCop and golangci-lint can also exempt a file from one rule only.
     const isForOneRule = /^\w+\/\w+:|^\s*rules:/m.test(place);
-    const isExclusion = (file.path.endsWith('ignore') || EXCLUDING_KEY.test(key)) && CHECKER.test(place);
-    return isExclusion && !isForOneRule ? entries.map((entry) => ({ ...line, entry })) : [];
+    return isExclusion && !isForOneRule && !isNewTool() ? entries.map((entry) => ({ ...line, entry, picksTests })) : [];
   });
 }

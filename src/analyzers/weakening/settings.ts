@@ -87,7 +87,8 @@ const nameIn = (patterns: readonly RegExp[], text: string) =>
   patterns
     .map((pattern) => pattern.exec(text)?.slice(1).find(Boolean))
     .find(Boolean)
-    ?.toLowerCase();
+    ?.toLowerCase()
+    .replace(/^-+/, '');
 
 /** Thresholds that sink, and strictness that is turned off. */
 export function findWeakenedSettings(all: readonly Edit[]): Map<ChangedFile, Weakening[]> {

@@ -1,4 +1,4 @@
-import { type ChangedLine, onAdded, type Weakening, withoutStrings } from './edit.js';
+import { type ChangedLine, indentOf, onAdded, type Weakening, withoutStrings } from './edit.js';
 import type { TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -29,12 +29,15 @@ const SKIPS = anyOf(
   /\b(?:GTEST_SKIP|SKIP|TEST_IGNORE(?:_MESSAGE)?)\(|"\[\.\]|doctest::skip\(|\bdisabled\(\)\)/,
 );
 
+/** Other ways to keep a test from running, which a mark may replace. */
+const GATE = /^\s*(?:#\[cfg\(|(?:skip|omit)\b(?! *=))/;
+
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
 export function findSkips(edit: SuiteEdit, departed: ReadonlySet<string>): Weakening[] {
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];
   return owners.flatMap((block) => {
-    const mark = marksOf(block, edit.now).find(({ index }) => added.has(index));
+    const mark = marksOf(block, edit.now).find((line) => added.has(line.index) && !marksNewCase(line, block, edit));
     if (!mark || !ranBefore(block, edit, departed)) return [];
     const tests = block && !block.isGroup ? 'A test is' : 'Tests are';
     const how = EXPECTS_FAILURE.test(mark.text) ? 'expected to fail' : 'skipped';
@@ -73,10 +76,30 @@ export function departedTests(edits: readonly SuiteEdit[]): Set<string> {
   return new Set(names.map(({ name }) => name));
 }
 
-function ranBefore(block: TestBlock | undefined, { earlier, old }: SuiteEdit, departed: ReadonlySet<string>): boolean {
+function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: ReadonlySet<string>): boolean {
+  const { earlier, old, now, removed } = edit;
   const same = block && earlier.get(block);
-  if (block && !same) return departed.has(block.name);
-  return runs(same, old) && !(same?.isGroup && takesOverMarks(same, old));
+  if (!same) return block ? departed.has(block.name) : runs(undefined, old);
+  const isRespelt = removed.some(({ index, text }) => index >= same.start && index <= same.end && GATE.test(text));
+  if (!runs(same.parent, old) || (same.isGroup ? takesOverMarks(same, old) : isRespelt)) return false;
+  // A test that was skipped under one condition still ran under the others.
+  const marks = marksOf(same, old);
+  return marks.length < marksOf(block, now).length && marks.every((mark) => isConditional(mark, old.codeOf(same)));
+}
+
+function isConditional({ index, text }: ChangedLine, code: readonly ChangedLine[]): boolean {
+  const above = code.findLast((line) => line.index < index && indentOf(line.text) < indentOf(text));
+  return /(?:\b|skip)(?:if|unless)\b|cfg_attr/i.test(withoutStrings(text)) || /^\s*if\b/.test(above?.text ?? '');
+}
+
+/** In a list of cases, pytest and rstest can mark a single one. One that the change only adds never ran. */
+function marksNewCase({ index, text }: ChangedLine, block: TestBlock | undefined, edit: SuiteEdit): boolean {
+  const addedAt = (at: number) => edit.added.find((line) => line.index === at)?.text;
+  const isOnAddedCase = /\bmarks ?=/.test(text)
+    ? text.includes('param(') || addedAt(index - 1) !== undefined
+    : /^\s*#\[case\b/.test(addedAt(index + 1) ?? '');
+  const same = block && edit.earlier.get(block);
+  return isOnAddedCase && !(same && edit.removed.some((line) => line.index >= same.start && line.index < same.index));
 }
 
 /** One mark on a group, in place of one on each of its tests. */

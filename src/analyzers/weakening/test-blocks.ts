@@ -23,7 +23,7 @@ const GROUPS = [
 ];
 /** JUnit, TestNG, kotlin.test, xUnit, NUnit, MSTest, PHPUnit and Rust mark the function that follows. */
 export const TEST_MARK =
-  /^\s*(?:@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b|#?\[(?:\w+(?:::|\.))*(?:[tT]est|rstest|test_case|\w*Fact|\w*Theory|TestCase|(?:Data)?TestMethod)\b|(?:\/\*)?\* @test\b)/;
+  /^\s*(?:@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b|#?\[(?:\w+(?:::|\.))*(?:[tT]est|rstest|test_case|\w*(?:Fact|Theory)(?:[A-Z]\w*)?|TestCase|(?:Data)?TestMethod)\b|(?:\/\*)?\* @test\b)/;
 const ANNOTATION = /^\s*(?:@[\w.]|#\[|\[[A-Z][\w.]*[\](,]|(?:\/\*)?\* @test\b)/;
 const FUNCTION =
   /^(?!\s*(?:@|#?\[)).*?(?<name>`[^`]+`|\w+)\s*(?:<[^(]*>)?\(|^\s*@Test .*?(?:fun|void) (?<inline>`[^`]+`|\w+)/;
@@ -62,8 +62,8 @@ export function testBlocksOf(lines: Lines): TestBlock[] {
     const group = nameIn(text, GROUPS);
     const name =
       group ?? nameIn(text, annotations?.marksTest ? [...TESTS, FUNCTION] : TESTS) ?? wrappedName(lines, index);
-    if (name !== undefined) {
-      const start = annotations?.start ?? index;
+    const start = annotations?.start ?? index;
+    if (name !== undefined && !/^\s*@[\w.]*fixture\b/.test(lines[start] ?? '')) {
       const block = { name, isGroup: group !== undefined, parent: open.at(-1)?.block, start, index, end: index };
       blocks.push(block);
       open.push({ block, indent });
