@@ -8,7 +8,7 @@ import { projectRoot } from './support/run.js';
 
 /** A folder imports only from those before it. docs/architecture.md gives the same order. */
 const ORDER =
-  'core secrets config change languages repo llm analyzers review local render hosts pull-request index.ts apps'.split(
+  'core secrets providers config change languages repo llm analyzers review local render hosts pull-request index.ts apps'.split(
     ' ',
   );
 
@@ -53,15 +53,16 @@ test('no file imports itself, however indirectly', () => {
 
 test.each([
   ['hosts import only core', /^src\/hosts\//, /^src\/(?!hosts|core)/],
+  ['providers import only core', /^src\/providers\//, /^src\/(?!providers|core)/],
   ['only a host knows its API', /^src\/(?!hosts)/, /^(@octokit|src\/hosts\/\w+\/)/],
   ['only apps and their door choose a host', /^src\/(?!apps|index)/, /^src\/hosts\/registry/],
   ['only the Action imports @actions', /^src\/(?!apps\/action)/, /^@actions\//],
-  ['only src/llm imports the SDK of a provider', /^src\/(?!llm)/, /^(openai|@anthropic-ai|@aws-sdk|google-auth)/],
+  ['only a provider imports its SDK', /^src\/(?!providers)/, /^(openai|@anthropic-ai|@aws-sdk|google-auth)/],
   ['apps start a review through the door', /^src\/apps\//, /^src\/review\/review\.ts/],
   [
     'the pure stages reach for no file, process or network',
     /^src\/(review\/(track|decide|coverage)|render|analyzers\/model\/gate)/,
-    /^(node:(fs|child_process|http|net|os)|src\/(change\/git|hosts|llm)\/)/,
+    /^(node:(fs|child_process|http|net|os)|src\/(change\/git|hosts|llm|providers)\/)/,
   ],
 ])('%s', (_, files, forbidden) => {
   expect(importsWhere((file, target) => files.test(file) && forbidden.test(target))).toEqual([]);

@@ -5,8 +5,10 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from '@jest/globals';
-import { PROVIDER_BY_NAME } from '../../src/llm/providers/registry.js';
+import { contendersFor } from '../../src/apps/eval/contenders.js';
+import { loadProviders, PROVIDER_NAMES } from '../../src/providers/registry.js';
 import { secretsOf } from '../../src/review/setup.js';
+import { makeConfig } from '../support/builders.js';
 import { AWS_ROLE, CLOUDS } from '../support/model-credentials.js';
 import { temporaryFolder } from '../support/repository.js';
 import { runCli } from '../support/run.js';
@@ -176,24 +178,52 @@ test('a key that needs a workspace says so, and works with one', async () => {
   expect((await model.review({ provider: 'anthropic' }, {}, { env })).covered).toHaveLength(1);
 });
 
-test("every provider's credentials are among the run's known secrets", () => {
+test("every provider's credentials are among the run's known secrets", async () => {
   const names = [
-    ...Object.values(PROVIDER_BY_NAME).flatMap((provider) => provider.keyVariables),
+    ...Object.values(await loadProviders(PROVIDER_NAMES)).flatMap((provider) => provider.keyVariables),
     ...Object.keys(AWS_ROLE),
   ];
   const env = Object.fromEntries(names.map((name) => [name, `value-of-${name}`]));
   expect(secretsOf({ env: { ...env, GOOGLE_CLOUD_PROJECT: 'a-long-project-name' } })).toEqual(Object.values(env));
 });
 
+const PATH = 'projects/theirs/locations/us/endpoints/1';
+const showConfig = (yaml: string, ...flags: string[]) =>
+  runCli(['config', '--format', 'json', '--config', fileWith(yaml, 'config.yml'), ...flags]);
+
 test.each([
-  `model: ${ARN}`,
-  'model: projects/theirs/locations/us/endpoints/1',
-  'model: tunedModels/theirs',
-  `fallbackModels: ["${ARN}"]`,
-  'fallbackModels: [{provider: vertex, model: projects/theirs/locations/us/publishers/google/models/x}]',
-  'region: us-east-1',
-  'project: theirs',
-])('%j is refused in the config file', async (yaml) => {
-  const result = await runCli(['config', '--config', fileWith(yaml, 'config.yml')]);
-  expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(/:1:\d+.*does not belong in this file/) });
+  [`model: ${ARN}\nprovider: bedrock`, []],
+  [`model: ${ARN}`, ['--provider', 'bedrock']],
+  [`model: ${PATH}\nprovider: vertex`, []],
+  ['model: tunedModels/theirs\nprovider: gemini', []],
+  [`fallbackModels: ["${ARN}"]`, ['--provider', 'Bedrock']],
+  [`fallbackModels: [{provider: vertex, model: ${PATH}}]\nprovider: openai`, []],
+  ['region: us-east-1', []],
+  ['project: theirs', []],
+])('%j is refused in the config file, with %j', async (yaml, flags) => {
+  const stderr = expect.stringMatching(/:1:\d+.*does not belong in this file/);
+  expect(await showConfig(yaml, ...flags)).toMatchObject({ code: 2, stderr });
+});
+
+test.each(['openai', 'anthropic', 'openai-compatible'])(
+  '%s takes an ARN or a path from the config, as a name',
+  async (provider) => {
+    const { code, stdout } = await showConfig(`provider: ${provider}\nmodel: ${ARN}\nfallbackModels: [${PATH}]`);
+    expect([code, JSON.parse(stdout)]).toMatchObject([0, { model: ARN, fallbackModels: [PATH] }]);
+    await model.review({ provider, model: PATH });
+    expect(model.server.requests).toMatchObject([
+      { url: expect.not.stringContaining('theirs'), body: { model: PATH } },
+    ]);
+  },
+);
+
+test("a gateway's ARN does not follow a flag to the cloud", async () => {
+  const { stdout } = await showConfig(`provider: openai-compatible\nmodel: ${ARN}`, '--provider', 'bedrock');
+  expect(JSON.parse(stdout).provider).toBe('bedrock');
+  expect(stdout).not.toContain(ARN);
+});
+
+test('nor does a name without a provider, when eval chooses the cloud', () => {
+  const choices = { models: ['bedrock'], modes: [], prices: [] };
+  expect(() => contendersFor(makeConfig({ model: ARN }), undefined, choices)).toThrow('is an ARN');
 });

@@ -2,11 +2,13 @@ import { afterEach, beforeEach } from '@jest/globals';
 import { type Brief, readChange } from '../../src/analyzers/model/pass.js';
 import type { ChangedFile } from '../../src/core/change.js';
 import { openModelSession, type SessionOptions } from '../../src/llm/open-session.js';
+import { loadProviders, PROVIDER_NAMES } from '../../src/providers/registry.js';
 import { addedFile, makeConfig, makeFile } from '../support/builders.js';
 import { CLOUDS } from '../support/model-credentials.js';
 import { type ModelServer, type Scripted, startModelServer } from '../support/model-server.js';
 
 export const PROVIDERS = ['openai', 'anthropic', 'openai-compatible', 'gemini', 'bedrock', 'vertex'];
+const providers = await loadProviders(PROVIDER_NAMES);
 export const KEY = ['primary', 'key', '0123456789'].join('-');
 export const TOKEN = `${'ghp'}_${'Zx81Qw7LmN'.repeat(3)}aB3dE9`;
 
@@ -60,6 +62,7 @@ export function useModel() {
     open: (settings: object = {}, options: Partial<SessionOptions> = {}) =>
       openModelSession({
         config: makeConfig({ provider: 'openai-compatible', model: 'main', ...settings }),
+        providers,
         apiKey: KEY,
         baseUrl: model.server.url,
         spent: { tokens: 0, dollars: 0 },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { limitsIn } from '../../src/llm/wire/limits.js';
+import { limitsIn } from '../../src/llm/limits.js';
 import { inTurn, type Json, type Script } from '../support/model-server.js';
 import { CLEAN, FOUND, fileOf, httpError, makeCodeContext, PROVIDERS, useModel } from './harness.js';
 

@@ -2,6 +2,7 @@ import { messageOf } from '../core/errors.js';
 import { truncate } from '../core/text.js';
 import type { SettingPath } from './error.js';
 import { quoted } from './messages.js';
+import { modelsIn, namesResource, RESOURCE_REFUSAL } from './model-names.js';
 import type { Config } from './schema.js';
 import { isSlipFor } from './spelling.js';
 
@@ -20,6 +21,7 @@ export async function findFault(config: Config, ruleIds: readonly string[], all?
   return (
     takenId(config, 'customRules', ruleIds) ??
     takenId(config, 'rubrics', []) ??
+    resourceName(config, all ?? config) ??
     (all && (misspeltRule(config, known) ?? capWithoutPrices(config, all))) ??
     (await badPattern(config))
   );
@@ -54,6 +56,15 @@ function misspeltRule(config: Config, known: readonly string[]): Fault | undefin
     }
   }
   return undefined;
+}
+
+/** The provider may come from another layer than the name. */
+function resourceName(config: Config, all: Config): Fault | undefined {
+  const refused = modelsIn(all)
+    .filter(namesResource)
+    .map(({ model }) => model);
+  const found = modelsIn(config).find(({ model }) => refused.includes(model));
+  return found && { path: found.path, reason: `the model ${RESOURCE_REFUSAL}` };
 }
 
 function capWithoutPrices(config: Config, { budget }: Config): Fault | undefined {

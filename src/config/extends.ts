@@ -38,7 +38,12 @@ interface ParsedLayer extends Layer {
 }
 
 /** These texts in order, each after all that it extends. Rejects with a ConfigError that names the first fault's file. */
-export async function resolveLayers(texts: readonly ConfigText[], sources: ConfigSources, ruleIds: readonly string[]) {
+export async function resolveLayers(
+  texts: readonly ConfigText[],
+  sources: ConfigSources,
+  ruleIds: readonly string[],
+  chosen: Config['provider'] = 'none',
+) {
   const layers: ParsedLayer[] = [];
   const unknown: string[] = [];
   let opened = 0;
@@ -74,8 +79,10 @@ export async function resolveLayers(texts: readonly ConfigText[], sources: Confi
 
   for (const text of texts) await add(text, []);
   const config = mergeLayers(layers);
+  // Where no file names a provider, their models are asked for at the one that an input has chosen.
+  const all = config.provider === 'none' ? { ...config, provider: chosen } : config;
   for (const { parsed, via } of layers) {
-    const fault = parsed && (await findFault(parsed.settings, ruleIds, unknown.length === 0 ? config : undefined));
+    const fault = parsed && (await findFault(parsed.settings, ruleIds, unknown.length === 0 ? all : undefined));
     if (fault) throw Object.assign(parsed.errorAt(fault), { via });
   }
   return { config, unknown, layers: layers.map(({ name, values }): Layer => ({ name, values })) };

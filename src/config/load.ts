@@ -7,7 +7,7 @@ import { decodeText } from '../core/text.js';
 import { ConfigError } from './error.js';
 import type { ConfigSources, ConfigText } from './extends.js';
 import type { Layer } from './layers.js';
-import { applyOverrides, layerOfOverrides, type Overrides } from './overrides.js';
+import { applyOverrides, chosenProvider, layerOfOverrides, type Overrides } from './overrides.js';
 import { CONFIG_PATHS, type Config, configSchema } from './schema.js';
 
 /** Reads a file of another repository on the same server. Undefined when it has no such file. */
@@ -117,7 +117,7 @@ async function load(
 
   const { resolveLayers } = await import('./extends.js');
   const readLocal = async (path: string) => (await read([path])).get(path);
-  const root = await resolveLayers(texts, { readLocal, readRemote }, ruleIds);
+  const root = await resolveLayers(texts, { readLocal, readRemote }, ruleIds, chosenProvider(request.overrides));
   if (!root.config.nested) return root;
   let { config, layers } = root;
 

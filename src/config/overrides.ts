@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import type { Layer } from './layers.js';
 import { describeIssue } from './messages.js';
+import { modelsIn, namesResource, RESOURCE_REFUSAL } from './model-names.js';
 import { Normaliser } from './normalise.js';
 import { type Config, configSchema } from './schema.js';
 
@@ -15,10 +16,16 @@ export interface Overrides {
   failOnCoverage?: string;
 }
 
+export const chosenProvider = ({ provider }: Overrides) => read('provider', configSchema.shape.provider, provider);
+
 export function applyOverrides(config: Config, overrides: Overrides): Config {
   const { shape } = configSchema;
-  const provider = read('provider', shape.provider, overrides.provider) ?? config.provider;
+  const provider = chosenProvider(overrides) ?? config.provider;
   const base = config.provider === 'none' || config.provider === provider ? config : withoutModelNames(config);
+  // `eval` chooses providers after the config was checked.
+  if (config.provider === 'none' && provider !== 'none' && modelsIn({ ...config, provider }).some(namesResource)) {
+    throw new UserError(`A model in the config ${RESOURCE_REFUSAL}.`);
+  }
   return {
     ...base,
     provider,

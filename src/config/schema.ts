@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { MODES } from '../core/context.js';
 import { SEVERITIES } from '../core/finding.js';
 import { hasUnpairedBrace } from '../core/globs.js';
+import { PROVIDER_NAMES } from '../providers/registry.js';
+import { EFFORTS } from '../providers/wire/protocol.js';
 
 export const CONFIG_PATHS = ['.ai-review.yml', '.ai-review.yaml'] as const;
 
-export const PROVIDERS = ['none', 'openai', 'anthropic', 'openai-compatible', 'gemini', 'bedrock', 'vertex'] as const;
-export type ProviderName = (typeof PROVIDERS)[number];
+export const PROVIDER_CHOICES = ['none', ...PROVIDER_NAMES] as const;
 
 export const KEY_ALIASES: ReadonlyMap<string, string> = new Map([['ignore', 'skip']]);
 
@@ -16,12 +17,6 @@ const path = text
   .refine((path) => !/\\\w|\\\*\*|\\$/.test(path), 'has a backslash; separate folders with /')
   .refine((path) => !/^[“”‘’„]/.test(path), 'starts with a typographic quote; use a straight one')
   .refine((path) => !hasUnpairedBrace(path), 'has a brace without its partner; write alternatives as {a,b}');
-// Such a name picks an account, a project or a region, and a cloned repository must not choose where code goes.
-const modelName = text.refine(
-  (name) =>
-    !/^\s*arn(:|%3a)|(^|\/|%2f)\s*(projects|locations|publishers|endpoints|tunedModels)(\/|%2f)|\/\.\.\//i.test(name),
-  'is an ARN or a resource path, which does not belong in this file: give it through the model input or --model',
-);
 const globs = z.array(path);
 const someGlobs = globs.min(1);
 const severity = z.enum(SEVERITIES);
@@ -38,8 +33,8 @@ const section = <Shape extends z.ZodRawShape>(description: string, shape: Shape)
 };
 
 const fallbackModel = z.strictObject({
-  provider: z.enum(PROVIDERS).exclude(['none']).describe('The provider that serves this model.'),
-  model: modelName.describe('The name of the model.'),
+  provider: z.enum(PROVIDER_NAMES).describe('The provider that serves this model.'),
+  model: text.describe('The name of the model.'),
 });
 
 const pathInstruction = z.strictObject({
@@ -77,10 +72,10 @@ export const configSchema = z.strictObject({
   nested: off.describe(
     'Let a `.ai-review.yml` in a subfolder set `instructions`, `rules`, `customRules`, `rubrics` and `skip` there.',
   ),
-  provider: z.enum(PROVIDERS).default('none').describe('Who serves the model. With `none`, only the rules run.'),
-  model: modelName.optional().describe('The name of the model. Every provider but `openai-compatible` has a default.'),
+  provider: z.enum(PROVIDER_CHOICES).default('none').describe('Who serves the model. With `none`, only the rules run.'),
+  model: text.optional().describe('The name of the model. Every provider but `openai-compatible` has a default.'),
   fallbackModels: z
-    .array(z.union([modelName, fallbackModel]))
+    .array(z.union([text, fallbackModel]))
     .default([])
     .describe('Tried in order when the model fails: a name at the same provider, or a provider and a name.'),
   language: text.default('en').describe('The language that the model writes its findings in.'),
@@ -149,7 +144,7 @@ export const configSchema = z.strictObject({
     ),
     drafts: z.boolean().default(true).describe('Review draft pull requests.'),
     effort: z
-      .enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'])
+      .enum(EFFORTS)
       .optional()
       .describe("How hard the model thinks. Without it, the model's own default holds."),
     maxOutputTokens: z
@@ -189,7 +184,7 @@ export const configSchema = z.strictObject({
       .enum(['stored', 'none'])
       .default('stored')
       .describe('`stored` keeps snapshots in the cache folder; `none` keeps the index in memory.'),
-    embeddingModel: modelName.optional().describe('The model for semantic search. Without one, search ranks keywords.'),
+    embeddingModel: text.optional().describe('The model for semantic search. Without one, search ranks keywords.'),
   }),
   memory: section('What the team has dismissed, accepted and taught, kept in one GitHub issue.', {
     enabled: off.describe('Keep and use that memory. Needs `issues: write`.'),

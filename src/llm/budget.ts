@@ -1,14 +1,7 @@
 import type { Config } from '../config/schema.js';
 import type { Usage } from '../core/report.js';
+import type { Cost } from '../providers/wire/protocol.js';
 import { ModelFailure } from './failure.js';
-
-/** In tokens. */
-export interface Cost {
-  input: number;
-  output: number;
-  /** The part of the input that went into the provider's cache. Until that is known, all of it may. */
-  cacheWrites?: number;
-}
 
 /** What a token written to the cache costs above the price of input. */
 const CACHE_SURCHARGE = 0.25;

@@ -1,11 +1,11 @@
 import { count } from '../core/text.js';
-import { type Cost, likelyTokens, mostTokens, sizeOf } from './budget.js';
+import type { Cost, Quirk, Reply, Request } from '../providers/wire/protocol.js';
+import { likelyTokens, mostTokens, sizeOf } from './budget.js';
 import { CallFailure, exchange } from './exchange.js';
 import { asFailure, ModelFailure } from './failure.js';
 import type { Model } from './models.js';
 import { type Retries, withRetries } from './retry.js';
 import type { ModelSession } from './session.js';
-import type { Quirk, Reply, Request } from './wire/protocol.js';
 
 /** Tried in turn on a server that refuses an allowance without saying what it would take. */
 const SMALLER_ALLOWANCES = [16_000, 4096, 1024];

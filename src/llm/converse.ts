@@ -1,3 +1,4 @@
+import type { Reply, Request } from '../providers/wire/protocol.js';
 import { callModel } from './call.js';
 import { canAffordTools, explore, NO_MORE_TOOLS } from './explore.js';
 import { asFailure, ModelFailure } from './failure.js';
@@ -6,7 +7,6 @@ import { redactValue } from './redaction.js';
 import type { Retries } from './retry.js';
 import type { ModelSession } from './session.js';
 import { openingRequest, redactedRequest, type Task } from './task.js';
-import type { Reply, Request } from './wire/protocol.js';
 
 export interface Answered<Value> {
   value: Value;

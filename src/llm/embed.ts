@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Embedder } from '../core/context.js';
 import { firstBytes } from '../core/text.js';
+import { ifValid, tokenCount } from '../providers/wire/parts.js';
 import { likelyTokens, mostTokens, sizeOf } from './budget.js';
 import { exchange } from './exchange.js';
 import { asFailure } from './failure.js';
 import { type Model, newModel } from './models.js';
 import { withRetries } from './retry.js';
 import type { ModelSession } from './session.js';
-import { ifValid, tokenCount } from './wire/parts.js';
 
 // OpenAI takes 8,192 tokens an input and 300,000 a request. A token is at least a byte.
 const INPUT_BYTES = 8000;

@@ -1,13 +1,13 @@
 import { oneLine, truncate } from '../core/text.js';
-import { type Cost, likelyTokens, mostTokens, sizeOf } from './budget.js';
+import type { Delivery } from '../providers/provider.js';
+import type { Cost, Quirk } from '../providers/wire/protocol.js';
+import { NoResponse, type Received } from '../providers/wire/transport.js';
+import { likelyTokens, mostTokens, sizeOf } from './budget.js';
+import { classify, curesFor, errorIn, requestedWait } from './errors.js';
 import { type FailureKind, ModelFailure } from './failure.js';
+import { limitsIn, type StatedLimits } from './limits.js';
 import type { Model } from './models.js';
-import type { Delivery } from './providers/provider.js';
 import type { ModelSession } from './session.js';
-import { classify, curesFor, errorIn, requestedWait } from './wire/errors.js';
-import { limitsIn, type StatedLimits } from './wire/limits.js';
-import type { Quirk } from './wire/protocol.js';
-import { NoResponse, type Received } from './wire/transport.js';
 
 /** A request that failed, with the server's hints on what might work instead. */
 export class CallFailure extends ModelFailure {

@@ -1,6 +1,7 @@
 import type { Tool } from '../core/context.js';
 import { messageOf } from '../core/errors.js';
 import { count, firstBytes } from '../core/text.js';
+import type { Reply, Request, ToolCall, ToolResult, Turn } from '../providers/wire/protocol.js';
 import { likelyTokens, mostTokens, SMALLEST_ANSWER, sizeOf } from './budget.js';
 import { callModel } from './call.js';
 import type { Model } from './models.js';
@@ -8,7 +9,6 @@ import { fence } from './prompt-text.js';
 import type { Retries } from './retry.js';
 import type { ModelSession } from './session.js';
 import { CALLS_PER_ROUND, redactedRequest, roundsFor, type Task } from './task.js';
-import type { Reply, Request, ToolCall, ToolResult, Turn } from './wire/protocol.js';
 
 export const NO_MORE_TOOLS = '\nThere are no more tool calls. Answer now with what you have.';
 const WHEN_TO_GO_ON = 'Answer now, unless you can name the code that would decide a serious suspicion.';

@@ -1,9 +1,9 @@
 import type { Config } from '../config/schema.js';
 import type { Environment } from '../core/fetch.js';
+import { type Endpoint, firstSet, type Provider } from '../providers/provider.js';
+import type { ProviderName } from '../providers/registry.js';
+import type { Quirk } from '../providers/wire/protocol.js';
 import { ModelFailure } from './failure.js';
-import { type Endpoint, firstSet, type Provider } from './providers/provider.js';
-import { PROVIDER_BY_NAME } from './providers/registry.js';
-import type { Quirk } from './wire/protocol.js';
 
 /** One model, and what this run has learned about it. */
 export interface Model {
@@ -24,10 +24,6 @@ export interface Model {
   successes: number;
   /** Set while one call finds out, on behalf of all, whether the model is coming back. */
   recovery?: Promise<void>;
-}
-
-export function primaryModelName({ provider, model }: Config): string | undefined {
-  return provider === 'none' ? undefined : (model ?? PROVIDER_BY_NAME[provider].defaultModel);
 }
 
 export function newModel(name: string, provider: Provider, endpoint: Endpoint, dead?: ModelFailure): Model {
@@ -53,18 +49,22 @@ export interface ProviderAccess {
 }
 
 /** The primary model, then its fallbacks. One that lacks a key, URL or name is dead from the start. */
-export function resolveModels(config: Config, access: ProviderAccess): Model[] {
+export function resolveModels(
+  config: Config,
+  providers: Record<ProviderName, Provider>,
+  access: ProviderAccess,
+): Model[] {
   const primary = config.provider;
   if (primary === 'none') return [];
-  const wanted = [primaryModelName(config) ?? '', ...config.fallbackModels].map((entry) =>
+  const wanted = [config.model ?? providers[primary].defaultModel ?? '', ...config.fallbackModels].map((entry) =>
     typeof entry === 'string' ? { provider: primary, model: entry } : entry,
   );
   const distinct = new Map(wanted.map((entry) => [`${entry.provider} ${entry.model}`, entry]));
   return [...distinct.values()].map(({ provider, model }) => {
     const isPrimary = provider === primary;
-    const endpoint = resolveEndpoint(PROVIDER_BY_NAME[provider], isPrimary ? access : { env: access.env });
-    const gap = setupGap(model, provider, endpoint, isPrimary);
-    return newModel(model, PROVIDER_BY_NAME[provider], endpoint, gap ? new ModelFailure('setup', gap) : undefined);
+    const endpoint = resolveEndpoint(providers[provider], isPrimary ? access : { env: access.env });
+    const gap = setupGap(model, provider, providers[provider], endpoint, isPrimary);
+    return newModel(model, providers[provider], endpoint, gap ? new ModelFailure('setup', gap) : undefined);
   });
 }
 
@@ -78,12 +78,12 @@ function resolveEndpoint(provider: Provider, { apiKey, baseUrl, env }: ProviderA
 
 function setupGap(
   name: string,
-  provider: keyof typeof PROVIDER_BY_NAME,
+  provider: ProviderName,
+  { keyVariables, urlVariables, needsKey, needsUrl, setupGap: ownGap }: Provider,
   endpoint: Endpoint,
   isPrimary: boolean,
 ): string | undefined {
   const { apiKey, baseUrl } = endpoint;
-  const { keyVariables, urlVariables, needsKey, needsUrl, setupGap: ownGap } = PROVIDER_BY_NAME[provider];
   const keySource = `${isPrimary ? 'the `api-key` input or ' : ''}${keyVariables[0]}`;
   const urlSource = `${isPrimary ? 'the `base-url` input, --base-url or ' : ''}${urlVariables[0]}`;
   if (!baseUrl && needsUrl) return `No base URL for ${provider}. Set ${urlSource}.`;

@@ -2,12 +2,14 @@ import { randomBytes } from 'node:crypto';
 import type { Config } from '../config/schema.js';
 import { UserError } from '../core/errors.js';
 import type { Environment } from '../core/fetch.js';
+import type { Provider } from '../providers/provider.js';
+import type { ProviderName } from '../providers/registry.js';
+import { createSender } from '../providers/wire/transport.js';
 import { Budget } from './budget.js';
 import { createEmbedder } from './embed.js';
 import { type Model, type ProviderAccess, resolveModels } from './models.js';
 import { createRedactor } from './redaction.js';
 import type { ModelSession } from './session.js';
-import { createSender } from './wire/transport.js';
 
 /** Within what Node's own fetch will wait for, so that the usual run loads no other. */
 const SILENCE_MS = 290_000;
@@ -16,6 +18,8 @@ const RUN_MS = 15 * 60_000;
 
 export interface SessionOptions extends ProviderAccess {
   config: Config;
+  /** Only those that the config names are read. */
+  providers: Record<ProviderName, Provider>;
   /** What earlier runs on this pull request used of the caps. */
   spent: { tokens: number; dollars: number };
   knownSecrets: readonly string[];
@@ -25,7 +29,7 @@ export interface SessionOptions extends ProviderAccess {
 /** Cheap: no SDK loads until a call is made. */
 export function openModelSession(options: SessionOptions): ModelSession {
   const { config, env } = options;
-  const models = resolveModels(config, options);
+  const models = resolveModels(config, options.providers, options);
   // A keyless server is given a word such as "ollama", which must not vanish from the code.
   const keys = models.map((model) => model.endpoint.apiKey).filter((key) => !/^[a-z]{0,11}$/i.test(key));
   const secrets = [...options.knownSecrets, ...keys];

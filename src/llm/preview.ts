@@ -1,9 +1,9 @@
+import { openai } from '../providers/openai.js';
+import type { Request } from '../providers/wire/protocol.js';
 import { sizeOf } from './budget.js';
 import { canAffordTools } from './explore.js';
-import { openai } from './providers/openai.js';
 import type { ModelSession } from './session.js';
 import { openingRequest, redactedRequest, type Task } from './task.js';
-import type { Request } from './wire/protocol.js';
 
 /** The first request that `converse` would send, and its size on the wire. It needs no key and no provider. */
 export async function previewRequest(

@@ -1,10 +1,10 @@
 import type { Config } from '../config/schema.js';
 import type { Embedder } from '../core/context.js';
 import type { Usage } from '../core/report.js';
+import type { Sender } from '../providers/wire/transport.js';
 import type { Budget } from './budget.js';
 import type { Model } from './models.js';
 import type { Redactor } from './redaction.js';
-import type { Sender } from './wire/transport.js';
 
 /** What all the model calls of one run share. */
 export interface ModelSession extends Redactor {

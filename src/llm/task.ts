@@ -1,9 +1,9 @@
 import type { Tool } from '../core/context.js';
 import { count, paragraphs } from '../core/text.js';
+import type { AnswerFormat, Request } from '../providers/wire/protocol.js';
 import { fence } from './prompt-text.js';
 import { redactPrompt } from './redaction.js';
 import type { ModelSession } from './session.js';
-import type { AnswerFormat, Request } from './wire/protocol.js';
 
 /** Thinking counts against it. A model that takes less says so, and is then asked for less. */
 const FULL_ANSWER = 32_000;

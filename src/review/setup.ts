@@ -8,6 +8,7 @@ import type { Environment } from '../core/fetch.js';
 import { digest } from '../core/text.js';
 import { SyntaxParser } from '../languages/parser.js';
 import type { ModelSession } from '../llm/session.js';
+import { loadProviders } from '../providers/registry.js';
 import { secretValues } from '../secrets/redact.js';
 import type { PathLimit } from './limit.js';
 import type { Spending } from './state.js';
@@ -97,8 +98,12 @@ export async function openSession(
   knownSecrets = secretsOf(access),
   spent: Spending = { tokens: 0, dollars: 0 },
 ): Promise<ModelSession> {
+  const named = [config, ...config.fallbackModels].flatMap((entry) =>
+    typeof entry === 'string' || entry.provider === 'none' ? [] : entry.provider,
+  );
   const { openModelSession } = await import('../llm/open-session.js');
-  return openModelSession({ ...access, config, knownSecrets, spent });
+  const providers = await loadProviders(named);
+  return openModelSession({ ...access, config, providers, knownSecrets, spent });
 }
 
 /** As `openSession`, but undefined when no provider is named. */

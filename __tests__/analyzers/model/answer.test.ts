@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { readReview, reviewFormat } from '../../../src/analyzers/model/answer/review.js';
 import { REVIEWER_BRIEF } from '../../../src/analyzers/model/prompt/reviewer.js';
-import { withoutThinking } from '../../../src/llm/answer/json.js';
+import { withoutThinking } from '../../../src/providers/wire/json.js';
 
 const claim = { path: 'a.js', line: 3, severity: 'major', title: 'Breaks on {"findings": []} and </think>' };
 const found = JSON.stringify({ findings: [claim] });

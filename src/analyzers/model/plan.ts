@@ -1,7 +1,8 @@
-import { type Cost, mostTokens, SMALLEST_ANSWER, sizeOf, sum } from '../../llm/budget.js';
+import { mostTokens, SMALLEST_ANSWER, sizeOf, sum } from '../../llm/budget.js';
 import type { ModelFailure } from '../../llm/failure.js';
 import type { ModelSession } from '../../llm/session.js';
 import { openingRequest } from '../../llm/task.js';
+import type { Cost } from '../../providers/wire/protocol.js';
 import { BATCH_BYTES, packBatches } from './batches.js';
 import type { Brief } from './brief.js';
 import { bytesOf, type Piece } from './pieces.js';

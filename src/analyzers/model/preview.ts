@@ -2,7 +2,7 @@ import { count, paragraphs } from '../../core/text.js';
 import { likelyTokens } from '../../llm/budget.js';
 import { previewRequest } from '../../llm/preview.js';
 import type { ModelSession } from '../../llm/session.js';
-import type { Request } from '../../llm/wire/protocol.js';
+import type { Request } from '../../providers/wire/protocol.js';
 import type { Brief } from './brief.js';
 import { gatherMaterial, taskFor } from './material.js';
 import { wholeFile } from './pieces.js';

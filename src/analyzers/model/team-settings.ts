@@ -4,7 +4,6 @@ import type { Config } from '../../config/schema.js';
 import { CATEGORIES } from '../../core/answer.js';
 import { globMatcher } from '../../core/globs.js';
 import { digest } from '../../core/text.js';
-import { primaryModelName } from '../../llm/models.js';
 import { REVIEWER_BRIEF } from './prompt/reviewer.js';
 
 /** What the team has said that bears on any of these paths. */
@@ -30,11 +29,16 @@ export function teamTextFor(
 }
 
 /** Changes whenever a setting that shapes this file's review does, so that the file is read again. */
-export function settingsDigest(path: string, config: Config, guidelines: readonly Guideline[]): string {
+export function settingsDigest(
+  path: string,
+  config: Config,
+  guidelines: readonly Guideline[],
+  model = config.model,
+): string {
   const { provider, language, instructions, suggestions, review } = config;
   const settingOf = ruleSettings(config);
   return digest([
-    [REVIEWER_BRIEF, provider, primaryModelName(config), language, instructions, suggestions],
+    [REVIEWER_BRIEF, provider, model, language, instructions, suggestions],
     [
       review.mode,
       review.verify,

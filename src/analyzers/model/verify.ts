@@ -18,7 +18,7 @@ import { formatOf, listOf, numeric, oneOf, readLast, text, yesOrNo } from '../..
 import { converse } from '../../llm/converse.js';
 import { FENCE_RULE, fence, languageRule, section } from '../../llm/prompt-text.js';
 import type { ModelSession } from '../../llm/session.js';
-import { ifValid } from '../../llm/wire/parts.js';
+import { ifValid } from '../../providers/wire/parts.js';
 import { DIFF_NOTATION } from './prompt/code.js';
 import { codeInView, describeFinding, type ReviewedCode } from './prompt/finding.js';
 import { describePullRequest } from './prompt/review.js';

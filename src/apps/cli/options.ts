@@ -3,6 +3,7 @@ import { PULL_REQUEST_NUMBER } from '../../core/conversation.js';
 import { readNamedFile } from '../../core/files.js';
 import { FORMATS, type Format } from '../../core/report.js';
 import { HOST_NAMES, remoteReader } from '../../hosts/registry.js';
+import { PROVIDER_NAMES } from '../../providers/registry.js';
 import type { ModelAccess } from '../../review/setup.js';
 import type { Io } from './io.js';
 
@@ -45,10 +46,7 @@ export function addCommand(parent: Command, usage: string, description: string, 
 export function withSettingsOptions(command: Command): Command {
   return command
     .option('--config <file>', 'read this config file instead of .ai-review.yml')
-    .option(
-      '--provider <name>',
-      'openai, anthropic, openai-compatible, gemini, bedrock, vertex or none; keys come from the environment',
-    )
+    .option('--provider <name>', `${PROVIDER_NAMES.join(', ')} or none; keys come from the environment`)
     .option('--model <name>', 'the model to ask')
     .option('--base-url <url>', "the provider's endpoint")
     .option('--mode <mode>', 'how much is seen: diff, context or deep')

@@ -5,7 +5,7 @@ import { callModel, type PaidReply } from '../../llm/call.js';
 import { asFailure, type FailureKind, ModelFailure } from '../../llm/failure.js';
 import type { Model } from '../../llm/models.js';
 import type { ModelSession } from '../../llm/session.js';
-import type { Request } from '../../llm/wire/protocol.js';
+import type { Request } from '../../providers/wire/protocol.js';
 import { type Checkup, checkup } from './check.js';
 
 /** Enough for a thinking model to get as far as its answer. */

@@ -1,5 +1,5 @@
 import { applyOverrides } from '../../config/overrides.js';
-import { type Config, PROVIDERS } from '../../config/schema.js';
+import { type Config, PROVIDER_CHOICES } from '../../config/schema.js';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 
@@ -57,7 +57,7 @@ export function dollarsFor({ config }: Contender, usage: { inputTokens: number; 
 
 function withModel(base: Config, typed: string): Config {
   // Other colons are part of the name, as in Ollama's qwen3:8b.
-  const provider = PROVIDERS.find((name) => `${typed.toLowerCase()}:`.startsWith(`${name}:`));
+  const provider = PROVIDER_CHOICES.find((name) => `${typed.toLowerCase()}:`.startsWith(`${name}:`));
   if (!provider && base.provider === 'none') {
     throw new UserError(`No provider is named for the model "${typed}". Write it as PROVIDER:NAME, or add --provider.`);
   }

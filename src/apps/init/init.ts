@@ -1,12 +1,13 @@
 import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { namesResource, RESOURCE_REFUSAL } from '../../config/model-names.js';
 import { applyOverrides } from '../../config/overrides.js';
 import { CONFIG_PATHS, configSchema } from '../../config/schema.js';
 import { messageOf, UserError } from '../../core/errors.js';
+import { loadProviders } from '../../providers/registry.js';
 import {
   API_KEY_SECRET,
   BASE_URL_VARIABLE,
-  CLOUDS,
   commandsWorkflow,
   DEFAULT_ACTION,
   type ModelChoice,
@@ -35,7 +36,7 @@ const COMMANDS_PATH = '.github/workflows/ai-review-commands.yml';
 /** Writes the files that are not there yet, and returns what to tell the user. */
 export async function initProject(given: InitOptions): Promise<string> {
   const { root, action = DEFAULT_ACTION } = given;
-  const model = modelOf(given);
+  const model = await modelOf(given);
   const commands = given.commands || model !== undefined;
   const comments = !given.logOnly && (given.comments || model !== undefined);
   if (!/^[\w.-]+\/[\w./-]+@[\w./+-]+$/.test(action)) {
@@ -60,30 +61,29 @@ export async function initProject(given: InitOptions): Promise<string> {
   return `${[...lines, '', 'Next:', ...steps].join('\n')}\n`;
 }
 
-function modelOf({ provider: typed, model: name, baseUrl }: InitOptions): ModelChoice | undefined {
+async function modelOf({ provider: typed, model: name, baseUrl }: InitOptions): Promise<ModelChoice | undefined> {
   const { provider } = applyOverrides(configSchema.parse({}), { provider: typed });
   if (provider === 'none') {
     if (name || baseUrl) throw new UserError('--model and --base-url need --provider.');
     return undefined;
   }
-  const refusal = configSchema.shape.model.safeParse(name).error?.issues[0];
-  if (refusal) throw new UserError(`The model ${refusal.message}.`);
-  if (baseUrl && provider !== 'openai-compatible')
-    throw new UserError('--base-url goes with --provider openai-compatible.');
-  return { provider, name, baseUrl };
+  if (namesResource({ provider, model: name })) throw new UserError(`The model ${RESOURCE_REFUSAL}.`);
+  const { [provider]: loaded } = await loadProviders([provider]);
+  if (baseUrl && !loaded.needsUrl) throw new UserError('--base-url goes with --provider openai-compatible.');
+  return { ...loaded, provider, name, baseUrl };
 }
 
-function modelSteps({ provider, name, baseUrl }: ModelChoice, written: string[]): string[] {
-  const variables = CLOUDS[provider]?.variables ?? [];
-  const isOwnServer = provider === 'openai-compatible';
+function modelSteps(model: ModelChoice, written: string[]): string[] {
+  const { provider, name, baseUrl, needsKey, needsUrl, defaultModel } = model;
+  const variables = model.signIn?.variables ?? [];
   const steps = [
     variables.length > 0
       ? `Say how the workflow signs in to your cloud: ${variables.map((each) => `gh variable set ${each}`).join(', and ')}`
-      : `Store your key${isOwnServer ? ', if the server needs one' : ''}: gh secret set ${API_KEY_SECRET}`,
-    isOwnServer &&
+      : `Store your key${needsKey ? '' : ', if the server needs one'}: gh secret set ${API_KEY_SECRET}`,
+    needsUrl &&
       !baseUrl &&
       `Store the server's address, which usually ends in /v1: gh variable set ${BASE_URL_VARIABLE}`,
-    isOwnServer && !name && `Add "model: NAME" below each "provider:" line in these files.`,
+    !defaultModel && !name && `Add "model: NAME" below each "provider:" line in these files.`,
     !written.includes(CONFIG_PATHS[0]) && `Add "extends: recommended" and "provider: ${provider}" to your config.`,
   ];
   return steps.filter((step) => typeof step === 'string');

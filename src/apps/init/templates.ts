@@ -1,4 +1,5 @@
-import { PROVIDERS, type ProviderName } from '../../config/schema.js';
+import type { Provider } from '../../providers/provider.js';
+import { PROVIDER_NAMES } from '../../providers/registry.js';
 
 /** Stands in for the repository that the Action is published from. */
 export const DEFAULT_ACTION = 'OWNER/ai-review@v1';
@@ -13,34 +14,13 @@ export interface WorkflowOptions {
   model?: ModelChoice;
 }
 
-export interface ModelChoice {
-  provider: Exclude<ProviderName, 'none'>;
+export interface ModelChoice extends Pick<Provider, 'signIn' | 'needsUrl' | 'needsKey' | 'defaultModel'> {
+  provider: string;
   name?: string;
   baseUrl?: string;
 }
 
-/** Providers that sign in to a cloud, with no key: the step that does so, and the repository variables that it reads. */
-export const CLOUDS: Partial<Record<ProviderName, { step: string; variables: string[] }>> = {
-  bedrock: {
-    variables: ['AI_REVIEW_AWS_ROLE', 'AI_REVIEW_AWS_REGION'],
-    step: `      - uses: aws-actions/configure-aws-credentials@v5
-        with:
-          role-to-assume: \${{ vars.AI_REVIEW_AWS_ROLE }}
-          aws-region: \${{ vars.AI_REVIEW_AWS_REGION }}
-`,
-  },
-  vertex: {
-    variables: ['AI_REVIEW_GCP_PROJECT', 'AI_REVIEW_GCP_IDENTITY_PROVIDER'],
-    step: `      - uses: actions/checkout@v7 # the next step writes its credentials into the workspace
-      - uses: google-github-actions/auth@v3
-        with:
-          project_id: \${{ vars.AI_REVIEW_GCP_PROJECT }}
-          workload_identity_provider: \${{ vars.AI_REVIEW_GCP_IDENTITY_PROVIDER }}
-`,
-  },
-};
-
-const cloudOf = ({ model }: WorkflowOptions) => model && CLOUDS[model.provider];
+const cloudOf = ({ model }: WorkflowOptions) => model?.signIn;
 
 function modelPermissions(options: WorkflowOptions): string {
   const issues = options.model ? '  issues: read # shows the model the issues that a pull request closes\n' : '';
@@ -70,7 +50,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-${cloudOf(options)?.step ?? ''}      - uses: ${options.action}
+${cloudOf(options)?.steps ?? ''}      - uses: ${options.action}
 ${inputs(options)}`;
 }
 
@@ -102,7 +82,7 @@ jobs:
     concurrency:
       group: ai-review-commands-\${{ github.event.issue.number || github.event.pull_request.number }}
     steps:
-${cloudOf(options)?.step ?? ''}      - id: review
+${cloudOf(options)?.steps ?? ''}      - id: review
         uses: ${options.action}
         continue-on-error: true # an open blocker is for the required check to report
 ${inputs(options)}      - name: Fail if the reviewer could not run
@@ -117,7 +97,7 @@ function inputs(options: WorkflowOptions): string {
   const lines = [
     !cloudOf(options) &&
       `api-key: \${{ secrets.${API_KEY_SECRET} }}${model ? '' : ' # used once .ai-review.yml names a provider'}`,
-    model?.provider === 'openai-compatible' &&
+    model?.needsUrl &&
       `base-url: ${model.baseUrl ? JSON.stringify(model.baseUrl) : `\${{ vars.${BASE_URL_VARIABLE} }}`}`,
     model &&
       `config: | # holds until .ai-review.yml is merged, which then wins\n${modelLines(model)
@@ -143,7 +123,7 @@ export function schemaLine(action: string): string {
 export function starterConfig({ action, model }: WorkflowOptions): string {
   const start = model
     ? `extends: recommended\n${modelLines(model)}`
-    : `provider: none # rules only; or ${PROVIDERS.slice(1).join(', ')}\n`;
+    : `provider: none # rules only; or ${PROVIDER_NAMES.join(', ')}\n`;
   return `${schemaLine(action)}
 # Every key is optional. "ai-review config" checks this file and prints the settings in effect.
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { itemsOf } from '../wire/parts.js';
-import type { AnswerFormat } from '../wire/protocol.js';
-import { findJson } from './json.js';
+import { findJson } from '../../providers/wire/json.js';
+import { itemsOf } from '../../providers/wire/parts.js';
+import type { AnswerFormat } from '../../providers/wire/protocol.js';
 
 // One schema does two jobs. What it puts out is what the model is asked for; what it takes in is far looser.
 

@@ -37,9 +37,8 @@ export async function consultModel(
     cited.map(({ path }) => path),
   );
 
-  const keys = new Map(
-    reviewed.map((file) => [file.path, digest([patchDigest(file), settingsDigest(file.path, config, guidelines)], 10)]),
-  );
+  const settingsOf = (path: string) => settingsDigest(path, config, guidelines, session.models[0]?.name);
+  const keys = new Map(reviewed.map((file) => [file.path, digest([patchDigest(file), settingsOf(file.path)], 10)]));
   const hasFreshBudget = history.fullPass && !modelBarred;
   const earlier = hasFreshBudget ? [] : history.state.verdicts;
   const unassessed = new Set(unassessedPaths(keys, earlier));

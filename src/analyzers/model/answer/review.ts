@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { type Answer, CATEGORIES, type Claim, RECOMMENDATIONS } from '../../../core/answer.js';
 import { type Rejection, SEVERITIES, SEVERITY_ALIASES } from '../../../core/finding.js';
 import { formatOf, identifier, listOf, numeric, oneOf, text, yesOrNo } from '../../../llm/answer/fields.js';
-import { findJson } from '../../../llm/answer/json.js';
-import { ifValid, itemsOf } from '../../../llm/wire/parts.js';
-import type { AnswerFormat } from '../../../llm/wire/protocol.js';
+import { findJson } from '../../../providers/wire/json.js';
+import { ifValid, itemsOf } from '../../../providers/wire/parts.js';
+import type { AnswerFormat } from '../../../providers/wire/protocol.js';
 
 const line = numeric(z.int().positive());
 const severity = oneOf(SEVERITIES, { ...SEVERITY_ALIASES, blocker: 'critical', warning: 'minor', nit: 'info' });

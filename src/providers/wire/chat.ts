@@ -1,8 +1,7 @@
 import type { ChatCompletionCreateParams, ChatCompletionMessageParam } from 'openai/resources/chat';
 import { parseJson } from '../../core/text.js';
-import { findJson } from '../answer/json.js';
-import { likelyTokens, sizeOf } from '../budget.js';
 import { assembleChat, type ChatReply, chatReplySchema } from './chat-reply.js';
+import { findJson } from './json.js';
 import type { Protocol, Quirk, Reply, Request, Turn } from './protocol.js';
 
 export type ChatBody = ChatCompletionCreateParams;
@@ -107,7 +106,7 @@ function lostPartOfPrompt(reply: ChatReply, request: Request): boolean {
   const counted = usage.prompt_tokens + (cached ?? 0);
   const { system, turns, tools, mayCallTools, previousInput = 0 } = request;
   // A conversation only grows, except that a server may leave out the tools once they cannot be called.
-  const withdrawn = mayCallTools || tools.length === 0 ? 0 : 2 * likelyTokens(sizeOf(tools)) + 500;
+  const withdrawn = mayCallTools || tools.length === 0 ? 0 : JSON.stringify(tools).length / 2 + 500;
   if (counted < previousInput - withdrawn) return true;
 
   // A low count alone proves nothing, since gateways report all sorts of numbers, so two signs must agree.

@@ -1,6 +1,4 @@
-import type { Config } from '../../config/schema.js';
 import type { Tool } from '../../core/context.js';
-import type { Cost } from '../budget.js';
 
 /** Something that a server has rejected or mishandled, and that later requests do without. */
 export type Quirk =
@@ -43,7 +41,8 @@ export interface AnswerFormat {
   schema: Record<string, unknown>;
 }
 
-export type Effort = NonNullable<Config['review']['effort']>;
+export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export interface Request {
   system: string;
@@ -59,6 +58,14 @@ export interface Request {
   maxTokensOnRetry?: number;
   /** The input tokens that the server counted for this conversation's previous request. */
   previousInput?: number;
+}
+
+/** In tokens. */
+export interface Cost {
+  input: number;
+  output: number;
+  /** The part of the input that went into the provider's cache. Until that is known, all of it may. */
+  cacheWrites?: number;
 }
 
 export interface Reply {

@@ -1,5 +1,5 @@
-import { type MessagesBody, messages } from '../wire/messages.js';
 import { apiRoot, clientOptions, firstSet, type ModelApi, type Provider } from './provider.js';
+import { type MessagesBody, messages } from './wire/messages.js';
 
 const messagesApi: ModelApi<MessagesBody> = {
   protocol: messages,

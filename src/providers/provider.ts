@@ -1,6 +1,6 @@
-import type { Environment } from '../../core/fetch.js';
-import type { Protocol } from '../wire/protocol.js';
-import type { Connection } from '../wire/transport.js';
+import type { Environment } from '../core/fetch.js';
+import type { Protocol } from './wire/protocol.js';
+import type { Connection } from './wire/transport.js';
 
 /** Where a provider is, and with what to sign in. None of it comes from the config file. */
 export interface Endpoint {
@@ -24,13 +24,15 @@ export interface ModelApi<Body = object> {
 }
 
 export interface Provider {
-  /** The first that is set counts. */
+  /** The first that is set counts. A name that ends in `_API_KEY` is also masked where no model is called. */
   keyVariables: readonly string[];
   urlVariables: readonly string[];
   defaultUrl?: string;
   defaultModel?: string;
   needsKey?: boolean;
   needsUrl?: boolean;
+  /** For a cloud that takes no key: the workflow steps that sign in, and the repository variables that they read. */
+  signIn?: { steps: string; variables: string[] };
   /** What else is missing, with the way out. */
   setupGap?(endpoint: Endpoint): string | undefined;
   apiFor(model: string): ModelApi;

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import type { BedrockRuntimeClientConfig } from '@aws-sdk/client-bedrock-runtime';
-import { type BedrockBody, bedrockConverse } from '../wire/bedrock-converse.js';
-import { signIn } from '../wire/transport.js';
 import { apiRoot, type Delivery, firstSet, type ModelApi, type Provider } from './provider.js';
+import { type BedrockBody, bedrockConverse } from './wire/bedrock-converse.js';
+import { signIn } from './wire/transport.js';
 
 const REGION = ['AWS_REGION', 'AWS_DEFAULT_REGION'];
 /** An error inside a stream has a name and no status. */
@@ -42,6 +42,14 @@ export const bedrock: Provider = {
   keyVariables: ['AWS_BEARER_TOKEN_BEDROCK'],
   urlVariables: ['AWS_ENDPOINT_URL_BEDROCK_RUNTIME', 'AWS_ENDPOINT_URL'],
   defaultModel: 'global.anthropic.claude-sonnet-5-5',
+  signIn: {
+    variables: ['AI_REVIEW_AWS_ROLE', 'AI_REVIEW_AWS_REGION'],
+    steps: `      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: \${{ vars.AI_REVIEW_AWS_ROLE }}
+          aws-region: \${{ vars.AI_REVIEW_AWS_REGION }}
+`,
+  },
   setupGap: ({ env }) =>
     firstSet(env, [...REGION, 'AWS_PROFILE'])
       ? undefined

@@ -1,7 +1,7 @@
-import type { Environment } from '../../core/fetch.js';
-import { type ChatBody, chat } from '../wire/chat.js';
-import { type ResponsesBody, responses } from '../wire/responses.js';
+import type { Environment } from '../core/fetch.js';
 import { apiRoot, clientOptions, type Delivery, type ModelApi, type Provider } from './provider.js';
+import { type ChatBody, chat } from './wire/chat.js';
+import { type ResponsesBody, responses } from './wire/responses.js';
 
 const VARIABLES = { keyVariables: ['OPENAI_API_KEY'], urlVariables: ['OPENAI_BASE_URL'] };
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { FailureKind } from '../failure.js';
+import { ifValid } from '../providers/wire/parts.js';
+import type { Quirk } from '../providers/wire/protocol.js';
+import type { Received } from '../providers/wire/transport.js';
+import type { FailureKind } from './failure.js';
 import { limitsIn } from './limits.js';
-import { ifValid } from './parts.js';
-import type { Quirk } from './protocol.js';
-import type { Received } from './transport.js';
 
 /** An error from any provider, in one shape. */
 export interface ServerError {

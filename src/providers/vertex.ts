@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import type { GoogleAuth } from 'google-auth-library';
-import { decodeText } from '../../core/text.js';
-import { generateContent } from '../wire/generate-content.js';
-import { type MessagesBody, messages } from '../wire/messages.js';
-import { signIn } from '../wire/transport.js';
+import { decodeText } from '../core/text.js';
 import { GEMINI_MODEL, generateMethod, postJson, resourceUrl } from './gemini.js';
 import { type Delivery, type Endpoint, firstSet, type ModelApi, type Provider } from './provider.js';
+import { generateContent } from './wire/generate-content.js';
+import { type MessagesBody, messages } from './wire/messages.js';
+import { signIn } from './wire/transport.js';
 
 const PROJECT = ['GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'CLOUDSDK_CORE_PROJECT', 'ANTHROPIC_VERTEX_PROJECT_ID'];
 const LOCATION = ['GOOGLE_CLOUD_LOCATION', 'CLOUD_ML_REGION'];
@@ -30,6 +30,15 @@ export const vertex: Provider = {
   keyVariables: ['CLOUDSDK_AUTH_ACCESS_TOKEN', 'GOOGLE_OAUTH_ACCESS_TOKEN'],
   urlVariables: ['GOOGLE_VERTEX_BASE_URL'],
   defaultModel: GEMINI_MODEL,
+  signIn: {
+    variables: ['AI_REVIEW_GCP_PROJECT', 'AI_REVIEW_GCP_IDENTITY_PROVIDER'],
+    steps: `      - uses: actions/checkout@v7 # the next step writes its credentials into the workspace
+      - uses: google-github-actions/auth@v3
+        with:
+          project_id: \${{ vars.AI_REVIEW_GCP_PROJECT }}
+          workload_identity_provider: \${{ vars.AI_REVIEW_GCP_IDENTITY_PROVIDER }}
+`,
+  },
   setupGap(endpoint) {
     if (!/^[a-z\d-]+$/.test(locationOf(endpoint))) {
       return 'GOOGLE_CLOUD_LOCATION must name a location, such as global or europe-west1.';

@@ -1,5 +1,5 @@
-import { generateContent } from '../wire/generate-content.js';
 import { apiRoot, type Delivery, type ModelApi, type Provider } from './provider.js';
+import { generateContent } from './wire/generate-content.js';
 
 export const GEMINI_MODEL = 'gemini-3.8-flash';
 
