@@ -8,7 +8,7 @@ import { projectRoot } from './support/run.js';
 
 /** A folder imports only from those before it. docs/architecture.md gives the same order. */
 const ORDER =
-  'core secrets providers config change languages repo llm analyzers review local render hosts pull-request index.ts apps'.split(
+  'core languages secrets providers config change repo llm analyzers review local render hosts pull-request index.ts apps'.split(
     ' ',
   );
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { groupBy } from '../../src/core/collections.js';
-import { isTest } from '../../src/core/path-kind.js';
 import { digest } from '../../src/core/text.js';
+import { isTest } from '../../src/languages/path-kind.js';
 import { fetchPackage, type Package } from '../packages.js';
 import { type Plant, PYTHON, TYPESCRIPT } from './plants.js';
 import { Workspace } from './workspace.js';

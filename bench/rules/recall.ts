@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../src/core/collections.js';
-import { isTooling, isUnshipped } from '../../src/core/path-kind.js';
+import { isTooling, isUnshipped } from '../../src/languages/path-kind.js';
 import { CORPUS } from './corpus.js';
 import { LINTERS, type Reference, referencesOf } from './linters.js';
 import { type Review, reviewPackage } from './review.js';

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../core/change.js';
 import { LIMITS } from '../core/limits.js';
-import { hasBinaryName, hasSourceName } from '../core/path-kind.js';
 import { decodeText } from '../core/text.js';
+import { hasBinaryName, hasSourceName } from '../languages/path-kind.js';
 import { type DiffEntry, diffTexts, type Version } from './git/diff.js';
 import type { ObjectStore } from './git/store.js';
 import { isRegularFile } from './git/tree.js';

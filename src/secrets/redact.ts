@@ -1,6 +1,6 @@
 import type { ChangedFile, DiffLine, Hunk } from '../core/change.js';
 import { groupBy, unique } from '../core/collections.js';
-import { holdsExamples, isProse } from '../core/path-kind.js';
+import { holdsExamples, isProse } from '../languages/path-kind.js';
 import { exactFinder } from './exact.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';

@@ -1,6 +1,6 @@
 import type { ChangedFile, Hunk } from '../core/change.js';
-import { holdsExamples } from '../core/path-kind.js';
 import { digest } from '../core/text.js';
+import { holdsExamples } from '../languages/path-kind.js';
 import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf } from './match.js';

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import type { Finding } from '../../core/finding.js';
-import { isTest } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { count } from '../../core/text.js';
+import { isTest } from '../../languages/path-kind.js';
 import { brokenCall } from '../rules/broken-call.js';
 import { brokenImport } from '../rules/broken-import.js';
 import { orphanedKey } from '../rules/orphaned-key.js';

@@ -1,8 +1,8 @@
 import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
-import { isProse, isTestOrExample } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { grammarFor } from '../../languages/languages.js';
+import { isProse, isTestOrExample } from '../../languages/path-kind.js';
 import type { Deadline } from '../../repo/deadline.js';
 import { isEnvFile } from '../../repo/index/paths.js';
 import { BOUNDS } from '../../repo/index/revision.js';

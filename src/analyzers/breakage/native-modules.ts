@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type ChangedFile, pathBefore } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { foldersAbove } from '../../core/folders.js';
-import { isProse } from '../../core/path-kind.js';
+import { isProse } from '../../languages/path-kind.js';
 import { nativeModulesIn } from '../../languages/python/modules/native.js';
 import { isPython } from '../../repo/index/paths.js';
 import { isGone, type View } from '../../repo/view.js';

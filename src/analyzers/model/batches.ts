@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
-import { testSubject } from '../../core/path-kind.js';
+import { testSubject } from '../../languages/path-kind.js';
 import { bytesOf, type Piece, splitPiece } from './pieces.js';
 
 /** About 25,000 tokens of diff. Models take far more, but they read a longer diff less closely. */

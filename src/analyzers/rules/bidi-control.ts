@@ -1,5 +1,5 @@
-import { isFixture } from '../../core/path-kind.js';
 import { locate } from '../../languages/matches.js';
+import { isFixture } from '../../languages/path-kind.js';
 import { examplesIn, type TextRule } from './rule.js';
 
 /** Embeddings, overrides and isolates. The plain direction marks reorder nothing around them. */

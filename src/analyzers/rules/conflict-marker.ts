@@ -1,7 +1,7 @@
-import { isFixture, isTest } from '../../core/path-kind.js';
 import { longQuoteLines } from '../../languages/comments.js';
 import { fileTypeOf } from '../../languages/languages.js';
 import { locate } from '../../languages/matches.js';
+import { isFixture, isTest } from '../../languages/path-kind.js';
 import { examplesIn, type Hit, type TextRule } from './rule.js';
 
 const MARKER_OR_FENCE = /^(?:(?:<{7}|>{7})(?: .*)?$|```|~~~)/gm;

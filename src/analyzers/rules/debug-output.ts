@@ -1,7 +1,7 @@
-import { isTestOrExample, isTooling } from '../../core/path-kind.js';
 import { fileTypeOf } from '../../languages/languages.js';
 import { textFrom } from '../../languages/matches.js';
 import { ancestorsOf, childOf, enclosingFunctionName, is, isCode } from '../../languages/nodes.js';
+import { isTestOrExample, isTooling } from '../../languages/path-kind.js';
 import { fromPacks, type TreeRule } from './rule.js';
 
 const BREAKPOINT = /debugger|break|pdb|pry|irb|byebug/i;

@@ -1,6 +1,6 @@
-import { isFixture } from '../../core/path-kind.js';
 import { textFrom } from '../../languages/matches.js';
 import { isCode } from '../../languages/nodes.js';
+import { isFixture } from '../../languages/path-kind.js';
 import { fromPacks, type TreeRule } from './rule.js';
 
 export const focusedTest: TreeRule = {

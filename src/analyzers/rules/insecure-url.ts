@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { isTestOrExample } from '../../core/path-kind.js';
 import { callTaking } from '../../languages/calls.js';
 import { anyOf, textBefore, textFrom } from '../../languages/matches.js';
 import { is, stringAt } from '../../languages/nodes.js';
 import type { Site } from '../../languages/pack.js';
+import { isTestOrExample } from '../../languages/path-kind.js';
 import { examplesIn, languageTitles, type TreeRule } from './rule.js';
 
 const PRIVATE_HOST =

@@ -1,6 +1,6 @@
 import type { Change, ChangedFile } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
-import { isTest } from '../../core/path-kind.js';
+import { isTest } from '../../languages/path-kind.js';
 import {
   type ChangedLine,
   changedOn,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { addedTexts, type Change, type ChangedFile, diffLines, type Side } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
-import { isFixture, isProse, isTest, testSubject } from '../../core/path-kind.js';
+import { isFixture, isProse, isTest, testSubject } from '../../languages/path-kind.js';
 import { CODE, changedOn, essenceOf, isComment, wordsIn } from './edit.js';
 import type { Suite, SuiteEdit } from './test-suite.js';
 

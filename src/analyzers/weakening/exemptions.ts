@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Change, type ChangedFile, pathBefore, type Tree } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
-import { isFixture, isTestOrExample, looksDerived } from '../../core/path-kind.js';
+import { isFixture, isTestOrExample, looksDerived } from '../../languages/path-kind.js';
 import {
   type ChangedLine,
   CODE,

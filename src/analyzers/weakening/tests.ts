@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Change, type ChangedFile, diffLines } from '../../core/change.js';
-import { isFixture, isProse, isTest, testSubject } from '../../core/path-kind.js';
+import { isFixture, isProse, isTest, testSubject } from '../../languages/path-kind.js';
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange } from './code-change.js';
 import { CODE, changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';

@@ -8,8 +8,8 @@ import type { Config } from '../../config/schema.js';
 import type { Change, ChangedFile } from '../../core/change.js';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
-import { isTestOrExample } from '../../core/path-kind.js';
 import { truncate } from '../../core/text.js';
+import { isTestOrExample } from '../../languages/path-kind.js';
 import type { Bug, CaseSet, EvalCase } from './case.js';
 import { isCode } from './comments.js';
 

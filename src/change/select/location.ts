@@ -2,7 +2,7 @@ import type { Config } from '../../config/schema.js';
 import type { Change } from '../../core/change.js';
 import { unique } from '../../core/collections.js';
 import { globMatcher } from '../../core/globs.js';
-import { isManifest, provenanceHints } from '../../core/path-kind.js';
+import { isManifest, provenanceHints } from '../../languages/path-kind.js';
 
 /** A reason not to review a file. */
 export interface Exemption {

@@ -11,7 +11,7 @@ import {
   isFixture,
   isProse,
   isUnshipped,
-} from '../../core/path-kind.js';
+} from '../../languages/path-kind.js';
 import { isText, unreadableAs } from '../hidden-text.js';
 import { HunkReader } from '../hunks.js';
 import { OVER_LIMIT, UNREADABLE } from '../unread.js';

@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../../core/change.js';
-import { isProse, isTest } from '../../core/path-kind.js';
+import { isProse, isTest } from '../../languages/path-kind.js';
 
 interface Risk {
   label: string;

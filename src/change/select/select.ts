@@ -3,7 +3,7 @@ import { type Change, type ChangedFile, pathBefore } from '../../core/change.js'
 import { globMatcher } from '../../core/globs.js';
 import type { Gap } from '../../core/ledger.js';
 import { LIMITS } from '../../core/limits.js';
-import { hasSourceName, isAsset, isProse } from '../../core/path-kind.js';
+import { hasSourceName, isAsset, isProse } from '../../languages/path-kind.js';
 import { gapFor, OVER_LIMIT, UNREADABLE } from '../unread.js';
 import { isLfsPointer } from './content.js';
 import { findGenerated, type Generated } from './generated.js';

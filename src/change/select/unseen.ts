@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../core/change.js';
-import { isAsset } from '../../core/path-kind.js';
 import { codeSpan } from '../../core/plain-text.js';
 import { withThousands } from '../../core/text.js';
+import { isAsset } from '../../languages/path-kind.js';
 import { isLfsPointer } from './content.js';
 
 const NAMED = 5;

@@ -3,7 +3,7 @@ import { type ChangedFile, diffLines, pathBefore } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
 import type { Excerpt, IsShown } from '../../core/context.js';
 import type { Finding } from '../../core/finding.js';
-import { isProse, isTest } from '../../core/path-kind.js';
+import { isProse, isTest } from '../../languages/path-kind.js';
 import type { Deadline } from '../deadline.js';
 import { Layout } from '../layout/layout.js';
 import type { View } from '../view.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
-import { isTestOrExample } from '../../core/path-kind.js';
 import { isDistinctive, lineBefore, mentions, mentionsOf } from '../../core/tokens.js';
+import { isTestOrExample } from '../../languages/path-kind.js';
 import { familyOfFile, Layout } from '../layout/layout.js';
 import { type Clue, reachedThrough } from './clues.js';
 import { computesWith, isImport, isOwnReceiver, type NameUse, useBetween } from './names.js';

@@ -1,8 +1,8 @@
 import type { Embedder } from '../../core/context.js';
 import { messageOf } from '../../core/errors.js';
-import { isProse } from '../../core/path-kind.js';
 import { count } from '../../core/text.js';
 import { grammarFor } from '../../languages/languages.js';
+import { isProse } from '../../languages/path-kind.js';
 import type { Entry } from './entry.js';
 import type { RepositoryIndex } from './repository.js';
 import { shownLines } from './shown.js';

@@ -1,7 +1,7 @@
 import type { Config } from '../../config/schema.js';
 import { globMatcher, type PathMatcher } from '../../core/globs.js';
-import { hasBinaryName, looksDerived } from '../../core/path-kind.js';
 import { grammarFor } from '../../languages/languages.js';
+import { hasBinaryName, looksDerived } from '../../languages/path-kind.js';
 
 const ENV_FILE = /(?:^|\/)\.env|\.env$/i;
 const KEY_FILE =

@@ -1,6 +1,6 @@
 import { addedTexts, type ChangedFile } from '../../core/change.js';
 import { globMatcher, type PathMatcher } from '../../core/globs.js';
-import { isTest } from '../../core/path-kind.js';
+import { isTest } from '../../languages/path-kind.js';
 import { isPython } from '../index/paths.js';
 
 const GITIGNORE = '.gitignore';

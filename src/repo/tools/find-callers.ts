@@ -1,9 +1,9 @@
 import { groupBy } from '../../core/collections.js';
 import type { Tool } from '../../core/context.js';
-import { isProse, isTest } from '../../core/path-kind.js';
 import { count } from '../../core/text.js';
 import { mentionsOf } from '../../core/tokens.js';
 import { type CodeSymbol, symbolsAround } from '../../languages/outline.js';
+import { isProse, isTest } from '../../languages/path-kind.js';
 import type { RepositoryIndex } from '../index/repository.js';
 import { openForShowing, type ShowLines } from '../index/shown.js';
 import { defineTool, fitting, numbered, query } from './tool.js';

@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.js';
-import { isProse, isTest } from '../../core/path-kind.js';
 import { identifiersIn, keywordsOf, linesOf } from '../../core/tokens.js';
+import { isProse, isTest } from '../../languages/path-kind.js';
 import { similarity } from '../index/embeddings.js';
 import type { Chunk, Entry } from '../index/entry.js';
 import type { Revision } from '../index/revision.js';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
 import type { Tool } from '../../core/context.js';
-import { isProse, isTest } from '../../core/path-kind.js';
 import { identifiersIn, linesOf, mentions, mentionsOf, wordsOf } from '../../core/tokens.js';
 import { grammarFor } from '../../languages/languages.js';
 import type { CodeSymbol } from '../../languages/outline.js';
+import { isProse, isTest } from '../../languages/path-kind.js';
 import type { Entry } from '../index/entry.js';
 import type { RepositoryIndex } from '../index/repository.js';
 import { shownLines } from '../index/shown.js';

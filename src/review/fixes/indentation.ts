@@ -1,4 +1,4 @@
-import { isIndentationMeaningful } from '../../core/path-kind.js';
+import { isIndentationMeaningful } from '../../languages/path-kind.js';
 
 const TAB_WIDTH = 4;
 

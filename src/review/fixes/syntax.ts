@@ -1,6 +1,6 @@
-import { isProse } from '../../core/path-kind.js';
 import { grammarFor } from '../../languages/languages.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { isProse } from '../../languages/path-kind.js';
 
 /** What opens and closes, in any language. */
 const BRACKETS = [

@@ -2,9 +2,9 @@ import { readFiles } from '../../analyzers/rules/passages.js';
 import { type Change, type ChangedFile, changedLines, diffLines, removals, type Tree } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
 import type { Finding } from '../../core/finding.js';
-import { isProse, isUnshipped } from '../../core/path-kind.js';
 import { declarationsOf, type WholeDeclaration } from '../../languages/declarations.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { isProse, isUnshipped } from '../../languages/path-kind.js';
 
 /** What a move itself can break: names, imports and relative paths mean something else in the new place. */
 const ABOUT_THE_MOVE =

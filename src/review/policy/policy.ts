@@ -4,8 +4,8 @@ import type { Change, ChangedFile } from '../../core/change.js';
 import type { PullRequest } from '../../core/conversation.js';
 import { blocks, type Finding, isRubric, isSecret, type Severity } from '../../core/finding.js';
 import type { Analysis } from '../../core/ledger.js';
-import { isChore, isUnshipped } from '../../core/path-kind.js';
 import type { SyntaxParser } from '../../languages/parser.js';
+import { isChore, isUnshipped } from '../../languages/path-kind.js';
 import { applyIgnoreComments, type Judged } from './ignore.js';
 import { findMovedFindings } from './moved.js';
 

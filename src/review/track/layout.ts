@@ -1,6 +1,6 @@
-import { isIndentationMeaningful } from '../../core/path-kind.js';
 import { digest } from '../../core/text.js';
 import { grammarFor } from '../../languages/languages.js';
+import { isIndentationMeaningful } from '../../languages/path-kind.js';
 
 const STRING_OR_SPACE = /((["'`])(?:\\.|(?!\2).)*\2?)|\s+/g;
 

@@ -1,5 +1,5 @@
 import type { ChangedFile, DiffLine, Hunk } from '../../../core/change.js';
-import { isProse, isTest } from '../../../core/path-kind.js';
+import { isProse, isTest } from '../../../languages/path-kind.js';
 import { Layout } from '../../../repo/layout/layout.js';
 import { isNotebook } from '../elide.js';
 import type { Piece } from '../pieces.js';

@@ -1,5 +1,12 @@
 import { expect, test } from '@jest/globals';
-import { holdsExamples, isChore, isProse, isTest, isTestOrExample, testSubject } from '../../src/core/path-kind.js';
+import {
+  holdsExamples,
+  isChore,
+  isProse,
+  isTest,
+  isTestOrExample,
+  testSubject,
+} from '../../src/languages/path-kind.js';
 
 const words = (list: string) => list.trim().split(/\s+/);
 
