@@ -6,8 +6,9 @@ import type { Language } from './pack.js';
 const MAX_LINE = 250;
 const MAX_BLOCK_COMMENT = 4000;
 
+const OPENS_WITH_SLASH = /^(\s*\/\*|[^"'`/<>]*\/\/)/;
 /** In Ruby, `/`, `%` and `?` may start a literal. */
-const OPENS = { '#': /^[^"'#/%?]*#/, '//': /^(\s*\/\*|[^"'`/<>]*\/\/)/ };
+const MAY_OPEN_LITERAL = /["'/%?]/;
 /** What may end the comment, or the long literal or the markup that the line is really in. */
 const MAY_RESUME_CODE = /\*\/|[{"'`<\r\u2028\u2029]|\?>/;
 /** The start of a block comment, and its lines up to here. */
@@ -17,8 +18,9 @@ const OPEN_BLOCK = /(^|\n)[ \t]*\/\*.*(\n[ \t]*\*.*)*\n[ \t]*\*$/;
 export function looksCommentedOut(text: string, match: Located, { lineComment }: Language): boolean {
   const before = textBefore(text, match);
   if (before.length > MAX_LINE || MAY_RESUME_CODE.test(before)) return false;
-  if (OPENS[lineComment].test(before)) return true;
-  const star = lineComment === '//' && /^\s*\*/.exec(before);
+  if (lineComment !== '//') return before.split(MAY_OPEN_LITERAL, 1).join('').includes(lineComment);
+  if (OPENS_WITH_SLASH.test(before)) return true;
+  const star = /^\s*\*/.exec(before);
   if (!star) return false;
   // A line that starts with a star may also go on with a product.
   const above = text.slice(Math.max(0, match.lineStart - MAX_BLOCK_COMMENT), match.lineStart + star[0].length);

@@ -76,16 +76,30 @@ export type Dangers = Record<string, Danger>;
 /** By rule id, then by outcome, then by path: the code of files that a change adds. Each is a test and a piece of the manual. */
 export type Examples = Record<string, Partial<Record<'fires' | 'lowered' | 'silent', Record<string, string[]>>>>;
 
+/** What a language's paths say, beyond the names that all languages share in path-kind.ts. */
+export interface PathConventions {
+  test?: RegExp;
+  /** Code that runs only while the project is built. */
+  build?: RegExp;
+  /** Code that a developer starts, such as a migration. */
+  chore?: RegExp;
+  /** The file that makes its folder the root of a package. */
+  manifest?: RegExp;
+}
+
 export interface Language {
   name: string;
   files: FileType[];
+  paths?: PathConventions;
   syntax: Syntax;
   /** What starts a comment that ends with its line. With `//` come block comments as in C. */
-  lineComment: '//' | '#';
+  lineComment: string;
   /** A global pattern for what opens and closes a literal that can span lines. */
   longQuote: RegExp;
   /** Whether a carriage return ends a line by itself. */
   endsLineAtReturn?: boolean;
+  /** Whether a line's indentation changes what it does. */
+  readsIndentation?: boolean;
   /** Whether its strings often hold whole pages of markup or help. */
   holdsPages?: boolean;
   /** Makes a hunk parse more like the file that it was cut from. Every line keeps its number. */

@@ -1,9 +1,14 @@
 /** What a path alone says about a file. Most answers excuse something, so a doubtful name counts as live source. */
 import { posix } from 'node:path';
+import { fileTypeOf, LANGUAGES } from './languages.js';
+import type { PathConventions } from './pack.js';
 
 const words = (list: string) => new Set(list.trim().split(/\s+/));
 const extensionOf = (path: string) => posix.extname(path).slice(1).toLowerCase();
 const folder = (names: string, flags = 'i') => new RegExp(`(?<=^|/)(${names})/`, flags);
+const packSays = (kind: keyof PathConventions, path: string) =>
+  LANGUAGES.some(({ paths }) => paths?.[kind]?.test(path));
+const fileTypeInAnyCase = (path: string) => fileTypeOf(path) ?? fileTypeOf(path.toLowerCase());
 
 const SOURCE_FOLDER = folder('src|source|app|lib|internal|pkg|cmd|pages|routes|api|components|controllers|server');
 /** In packages/app/examples, "app" is the name of a package. */
@@ -20,10 +25,7 @@ const TEST_FOLDER = folder(
   `_*(tests?|mocks?)_*|testing|e2e|cypress|step_definitions|(${TEST_STYLE})[-_]?tests?|test[-_]?(utils?|suite|helpers?|lib|cases?|files)`,
 );
 const LIKELY_TEST = /(?<=^|\/)(specs?|[\w-]+[-_]tests?)\/|^t\/|-(test|spec|e2e)\.\w+$/i;
-const TEST_FILE = /[._](test|spec|e2e)\.\w+$|\.(cy|stories)\.\w+$|(^|\/)(test_[^/]*|tests|conftest)\.py$/;
-/** The names that JVM, .NET, PHP and Swift runners look for, and Go's helper packages such as `httptest`. */
-const TEST_CLASS = /[a-z](Tests?|IT)\.(java|kt|cs|php|swift)$|\.(Unit|Integration)?Tests\//;
-const GO_TEST_PACKAGE = /(^|\/)(?!(la|con|pro|at|fas|grea|shor|speed|back)test)[a-z]+test\/[^/]+\.(go|key|pem)$/;
+const TEST_FILE = /[._](test|spec|e2e)\.\w+$|\.(cy|stories)\.\w+$|[a-z](Tests?|IT)\.swift$/;
 const EXPERIMENT = /(?<![a-z])(a[-_]?b|split)[-_]?test/gi;
 /** Beneath these, a folder is part of a URL or of a package's name. */
 const NAMESPACE = /(?<=^|\/)(pages\/api\/|(app|routes)\/(?=.*\/(route|page|\+server|\+page[\w.]*)\.\w+$))/;
@@ -37,8 +39,6 @@ const EXAMPLE = folder(
   '_?examples|(?<!(com|org|net)/)example|samples|demos|(?<!^(apps|services)/)docs?|dev-docs|docs_src|benchmarks?',
 );
 const TOOLING = /(^|\/)(scripts?|bin|cmd|cli|tools|commands)\/|(^|\/)(cli|manage|__main__)\.\w+$|\.rake$/i;
-const BUILD_FILE =
-  /^(setup|noxfile)\.py$|(^|\/)((gulp|grunt)file\.\w+|Rakefile|Gemfile|extconf\.rb|build\.rs)$|\.(gemspec|gradle\.kts)$|(^|\/)buildSrc\//i;
 
 /** The part of a path whose names say what a file is for. */
 function telling(path: string): string {
@@ -50,8 +50,9 @@ function telling(path: string): string {
 
 function isTestCode(path: string): boolean {
   const named = telling(path);
-  const patterns = [TEST_FOLDER, TEST_FILE, TEST_CLASS, GO_TEST_PACKAGE];
-  return patterns.some((pattern) => pattern.test(named)) || outsideSource(LIKELY_TEST, named);
+  return (
+    TEST_FOLDER.test(named) || TEST_FILE.test(named) || packSays('test', named) || outsideSource(LIKELY_TEST, named)
+  );
 }
 
 export const isFixture = (path: string): boolean =>
@@ -60,20 +61,17 @@ export const isTest = (path: string): boolean => isTestCode(path) || FIXTURE.tes
 export const isTestOrExample = (path: string): boolean => isTest(path) || outsideSource(EXAMPLE, path);
 
 /** Programs that people run in a terminal. */
-export const isTooling = (path: string): boolean => TOOLING.test(path) || BUILD_FILE.test(path);
+export const isTooling = (path: string): boolean => TOOLING.test(path) || packSays('build', path);
 
 /** What a package installs or serves from bin has no extension, or the name of an entry point. */
 const LOOSE_SCRIPT = /^bin\/(?!(cli|index|main|app|server|www)\.).+\.\w+$/;
 
 /** Chores that a developer starts, with a developer's input. */
 export const isChore = (path: string): boolean =>
-  LOOSE_SCRIPT.test(path) ||
-  /^(scripts?|hack)\/|\.rake$|(^|\/)(db\/(\w*migrat\w+|seeds?|default|data)\b.*\.rb|([mM]igrations?|Schema)\/.+\.php)$/.test(
-    path,
-  );
+  LOOSE_SCRIPT.test(path) || /^(scripts?|hack)\//.test(path) || packSays('chore', path);
 
 /** Code that only the project's own developers run. */
-export const isUnshipped = (path: string): boolean => isTestOrExample(path) || BUILD_FILE.test(path);
+export const isUnshipped = (path: string): boolean => isTestOrExample(path) || packSays('build', path);
 
 /** The name, without extension, of the file that a test is named after. */
 export function testSubject(path: string): string | undefined {
@@ -108,10 +106,10 @@ export function holdsExamples(path: string): boolean {
   );
 }
 
+/** Beyond those of the language packs. */
 const SOURCE_EXTENSIONS = words(`
-  js jsx mjs cjs ts tsx mts cts vue svelte astro html htm css scss sass less ejs erb hbs j2 jinja twig jsp cshtml razor
-  py pyi pyw pyx ipynb go java kt kts scala groovy gradle clj cs fs vb vbs rb rake php phtml pl pm lua r jl dart swift
-  c h cc cpp cxx hh hpp m mm rs zig nim asm ex exs erl hs ml sol sh bash zsh fish ps1 psm1 psd1 bat cmd awk
+  astro html htm css scss sass less ejs erb hbs j2 jinja twig jsp cshtml razor pyx scala groovy gradle clj fs vb vbs
+  pl pm lua r jl dart swift m mm zig nim asm ex exs erl hs ml sol sh bash zsh fish ps1 psm1 psd1 bat cmd awk
   sql graphql gql proto tf tfvars hcl nix bzl cmake mk json jsonc json5 yml yaml toml ini cfg conf config env properties
   xml csproj props md mdx rst txt`);
 const SOURCE_NAMES = words(`
@@ -134,16 +132,17 @@ function wellKnownName(path: string): string | undefined {
 
 /** Code, configuration or prose. */
 export function hasSourceName(path: string): boolean {
-  return SOURCE_EXTENSIONS.has(extensionOf(path)) || wellKnownName(path) !== undefined;
+  return SOURCE_EXTENSIONS.has(extensionOf(path)) || !!fileTypeInAnyCase(path) || wellKnownName(path) !== undefined;
 }
+
+/** In a language that has a pack. A notebook is data around its code. */
+export const isPackCode = (path: string): boolean => fileTypeOf(path) !== undefined && extensionOf(path) !== 'ipynb';
 
 /** Pictures, sound, fonts, documents and data: binary files that nobody runs. */
 export const isAsset = (path: string): boolean => ASSET_EXTENSIONS.has(extensionOf(path));
 export const hasBinaryName = (path: string): boolean => isAsset(path) || PROGRAM_EXTENSIONS.has(extensionOf(path));
 
 const FORMAT_FAMILIES = [
-  'js jsx mjs cjs ts tsx mts cts',
-  'c h cc cpp cxx hh hpp',
   'css scss sass less',
   'sh bash zsh',
   'py pyw pyx',
@@ -154,17 +153,17 @@ const FORMAT_FAMILIES = [
 ].map(words);
 
 /** The same for two files that are read alike, such as a.js and a.tsx. */
-export function formatOf(path: string): string {
+export function fileFormatOf(path: string): string {
   const extension = extensionOf(path);
   const [first] = FORMAT_FAMILIES.find((family) => family.has(extension)) ?? [];
-  return first ?? (SOURCE_EXTENSIONS.has(extension) ? undefined : wellKnownName(path)) ?? extension;
+  const type = fileTypeInAnyCase(`a.${extension}`);
+  if (first || type) return first ?? (type?.extract ? undefined : type?.language.name) ?? extension;
+  return (SOURCE_EXTENSIONS.has(extension) ? undefined : wellKnownName(path)) ?? extension;
 }
 
-const MANIFEST =
-  /(^|\/)((package|composer)\.json|go\.mod|pom\.xml|build\.gradle(\.kts)?|(pyproject|Cargo)\.toml|setup\.py|(Gem|Pod)file)$|\.[cf]sproj$/;
-
 /** The file that makes its folder the root of a package. */
-export const isManifest = (path: string): boolean => MANIFEST.test(path);
+export const isManifest = (path: string): boolean =>
+  packSays('manifest', path) || /(^|\/)Podfile$|\.fsproj$/.test(path);
 
 const LOCKFILES = words(`
   package-lock.json npm-shrinkwrap.json pnpm-lock.yaml bun.lockb go.sum go.work.sum packages.lock.json
@@ -209,5 +208,7 @@ export function looksDerived(path: string): boolean {
 }
 
 export function isIndentationMeaningful(path: string): boolean {
-  return /\.(?:py[iw]?|ya?ml|coffee|sass|haml|pug|slim|nim|fsx?|hs|elm|gd|bzl|star)$/i.test(path);
+  const type = fileTypeOf(path);
+  if (type && !type.extract) return type.language.readsIndentation === true;
+  return /\.(?:ya?ml|coffee|sass|haml|pug|slim|nim|fsx?|hs|elm|gd|bzl|star)$/i.test(path);
 }

@@ -3,11 +3,11 @@ import type { Finding } from '../../core/finding.js';
 import { globMatcher } from '../../core/globs.js';
 import type { Analysis } from '../../core/ledger.js';
 import { count } from '../../core/text.js';
-import { isFixture, looksDerived } from '../../languages/path-kind.js';
+import { isFixture, isPackCode, looksDerived } from '../../languages/path-kind.js';
 import type { AnalyzerInput } from '../input.js';
 import { weakenedCheck } from '../rules/weakened-check.js';
 import { findWeakenedPipelines } from './ci.js';
-import { CODE, readEdits, type Weakening } from './edit.js';
+import { readEdits, type Weakening } from './edit.js';
 import { findExcludedFiles, findExemptingLines } from './exemptions.js';
 import { findWeakenedSettings, holdsSettings } from './settings.js';
 import { findWeakenedTests } from './tests.js';
@@ -19,7 +19,7 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
     ({ status, path }) => status === 'deleted' && !isSkipped(path) && !looksDerived(path),
   );
   const readable = [...new Set([...reviewed, ...deleted])].filter(
-    ({ kind, path }) => kind === 'text' && (holdsSettings(path) || (CODE.test(path) && !isFixture(path))),
+    ({ kind, path }) => kind === 'text' && (holdsSettings(path) || (isPackCode(path) && !isFixture(path))),
   );
   const files = readable.filter(({ path }) => !isOff(weakenedCheck.id, path));
 

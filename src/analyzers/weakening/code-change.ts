@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { addedTexts, type Change, type ChangedFile, diffLines, type Side } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
-import { isFixture, isProse, isTest, testSubject } from '../../languages/path-kind.js';
-import { CODE, changedOn, essenceOf, isComment, wordsIn } from './edit.js';
+import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../languages/path-kind.js';
+import { changedOn, essenceOf, isComment, wordsIn } from './edit.js';
 import type { Suite, SuiteEdit } from './test-suite.js';
 
 const REWORKED_LINES = 10;
@@ -51,7 +51,7 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
     contents?.get(file.path) ?? diffLines(file).flatMap(({ kind, text }) => (kind === 'del' ? [] : text));
   const staying = new Set(sources.flatMap(({ file }) => keptText(file)).flatMap(wordsIn));
   const cutSubjects = new Set(cut.map(({ file }) => posix.parse(file.path).name));
-  const code = sources.filter(({ file }) => CODE.test(file.path));
+  const code = sources.filter(({ file }) => isPackCode(file.path));
   const [lostLines, wonLines] = [code.flatMap(({ lost }) => lost), code.flatMap(({ won }) => won)];
   const uses = new Map<string, number>();
   for (const word of lostLines.flatMap(wordsIn)) uses.set(word, (uses.get(word) ?? 0) - 1);

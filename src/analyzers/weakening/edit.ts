@@ -1,8 +1,6 @@
 import { type Change, type ChangedFile, diffLines, lineNumberOn, pathBefore, type Side } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 
-export const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|java|kts?|rb|php|cs|rs|c|cc|cpp|cxx|h|hpp)$/;
-
 /** Longer lines are data, or minified. */
 const MAX_LINE_LENGTH = 500;
 

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import { type Change, type ChangedFile, pathBefore, type Tree } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
-import { isFixture, isTestOrExample, looksDerived } from '../../languages/path-kind.js';
+import { isFixture, isPackCode, isTestOrExample, looksDerived } from '../../languages/path-kind.js';
 import {
   type ChangedLine,
-  CODE,
   changedOn,
   type Edit,
   isComment,
@@ -40,7 +39,7 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; tool: string }[
 const OPT_IN =
   /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all)/;
 
-const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.d\.ts$|migrations?\/|schema\.rb$/i;
+const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.(?:d\.ts|pyi)$|migrations?\/|schema\.rb$/i;
 /** More new files than this, all with an exemption, are a body of code that is brought in. */
 const MAX_WRITTEN_EXEMPT = 10;
 
@@ -55,7 +54,7 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
       (file) => holdsSettings(file.path) && has(changedOn('RIGHT', file), /checkJs|strict|warnings|lints/),
     );
 
-  const code = files.filter(({ path, status }) => CODE.test(path) && status !== 'deleted');
+  const code = files.filter(({ path, status }) => isPackCode(path) && status !== 'deleted');
   const isExempt = (file: ChangedFile) => EXEMPTIONS.some(({ pattern }) => has(changedOn('RIGHT', file), pattern));
   const isImport = code.filter((file) => file.status === 'added' && isExempt(file)).length > MAX_WRITTEN_EXEMPT;
 
@@ -93,7 +92,7 @@ const entriesIn = (text = '') =>
     ?.filter((word) => /[/.]/.test(word)) ?? [];
 const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
 const isOwnCode = (path: string) =>
-  CODE.test(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path) && !TOOL_FILE.test(path);
+  isPackCode(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path) && !TOOL_FILE.test(path);
 
 /** Entries in a tool's list of exclusions that take out code which it checked before. */
 export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Promise<Map<ChangedFile, Weakening[]>> {

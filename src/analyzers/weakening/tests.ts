@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
 import { type Change, type ChangedFile, diffLines } from '../../core/change.js';
-import { isFixture, isProse, isTest, testSubject } from '../../languages/path-kind.js';
+import { fileTypeOf } from '../../languages/languages.js';
+import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../languages/path-kind.js';
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange } from './code-change.js';
-import { CODE, changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
+import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
 import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites } from './test-suite.js';
 
 /** Rust keeps tests beside the code. */
 export function mayHoldTests(path: string): boolean {
-  return CODE.test(path) && !isFixture(path) && (isTest(path) || path.endsWith('.rs'));
+  return isPackCode(path) && !isFixture(path) && (isTest(path) || fileTypeOf(path)?.language.isInTest !== undefined);
 }
 
 export async function findWeakenedTests(files: readonly ChangedFile[], change: Change) {

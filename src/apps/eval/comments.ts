@@ -10,9 +10,9 @@ const DASH_COMMENT = /(?:^|\s)--(?:\s.*|$)/gm;
 
 /** Languages without a grammar. A mistake here only blurs the old side of a diff; the reviewed code stays as it was. */
 const COMMENT_PATTERNS = new Map<string, RegExp[]>([
-  ...extensions('c h cc cpp cxx hpp m mm cs rs kt kts scala swift dart groovy zig sol vue svelte', [SLASH_COMMENT]),
-  ...extensions('rb sh bash pl pm r ex exs jl ps1 nim', [HASH_COMMENT]),
-  ...extensions('php tf', [SLASH_COMMENT, HASH_COMMENT]),
+  ...extensions('m mm scala swift dart groovy zig sol vue svelte', [SLASH_COMMENT]),
+  ...extensions('sh bash pl pm r ex exs jl ps1 nim', [HASH_COMMENT]),
+  ...extensions('tf', [SLASH_COMMENT, HASH_COMMENT]),
   ...extensions('sql lua hs elm', [DASH_COMMENT]),
 ]);
 

@@ -4,7 +4,7 @@ import { type Change, type ChangedFile, pathBefore, type Tree } from '../../core
 import { blocks } from '../../core/finding.js';
 import { globMatcher, type PathMatcher } from '../../core/globs.js';
 import {
-  formatOf,
+  fileFormatOf,
   hasBinaryName,
   holdsExamples,
   isChore,
@@ -65,7 +65,7 @@ function placesOfLeniency({ overrides }: Pick<Config, 'overrides'>): PathMatcher
 
 /** A rename from .txt to .js makes code of what was none. One from .js to .ts or to .js.bak does not. */
 function changesFormat(from: string, to: string): boolean {
-  return formatOf(from) !== formatOf(to) && !isProse(to) && !SET_ASIDE.test(to);
+  return fileFormatOf(from) !== fileFormatOf(to) && !isProse(to) && !SET_ASIDE.test(to);
 }
 
 /**

@@ -68,6 +68,11 @@ const syntax: Syntax = {
 export const go: Language = {
   name: 'go',
   files: [{ title: 'Go', grammar, path: /\.go$/i }],
+  paths: {
+    // Helper packages such as `httptest`.
+    test: /(^|\/)(?!(la|con|pro|at|fas|grea|shor|speed|back)test)[a-z]+test\/[^/]+\.(go|key|pem)$/,
+    manifest: /(^|\/)go\.mod$/,
+  },
   syntax,
   lineComment: '//',
   longQuote: /`/g,

@@ -72,6 +72,7 @@ const syntax: Syntax = {
 export const java: Language = {
   name: 'java',
   files: [{ title: 'Java', grammar, path: /\.java$/i }],
+  paths: { test: /[a-z](Tests?|IT)\.java$/, manifest: /(^|\/)(pom\.xml|build\.gradle)$/ },
   syntax,
   lineComment: '//',
   longQuote: /"""/g,

@@ -51,6 +51,7 @@ export const javascript: Language = {
     { title: 'Vue', grammar: ts, path: /\.vue$/i, extract: scriptsOf },
     { title: 'Svelte', grammar: ts, path: /\.svelte$/i, extract: scriptsOf },
   ],
+  paths: { build: /(^|\/)(gulp|grunt)file\.\w+$/i, manifest: /(^|\/)package\.json$/ },
   syntax,
   lineComment: '//',
   longQuote: /`/g,

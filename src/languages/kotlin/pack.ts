@@ -16,6 +16,11 @@ function rewrite(text: string): string {
 export const kotlin: Language = {
   name: 'kotlin',
   files: [{ title: 'Kotlin', grammar, path: /\.kts?$/i, interpreter: /^(kotlin|kscript)$/ }],
+  paths: {
+    test: /[a-z](Tests?|IT)\.kt$/,
+    build: /\.gradle\.kts$|(^|\/)buildSrc\//i,
+    manifest: /(^|\/)build\.gradle\.kts$/,
+  },
   syntax,
   lineComment: '//',
   longQuote: /"""/g,

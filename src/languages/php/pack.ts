@@ -15,6 +15,11 @@ function mendFragment(text: string): string {
 export const php: Language = {
   name: 'php',
   files: [{ title: 'PHP', grammar, path: /\.(php\d?|phtml)$/i, interpreter: /^php[\d.]*$/ }],
+  paths: {
+    test: /[a-z](Tests?|IT)\.php$/,
+    chore: /(^|\/)([mM]igrations?|Schema)\/.+\.php$/,
+    manifest: /(^|\/)composer\.json$/,
+  },
   syntax,
   lineComment: '//',
   longQuote: /<<<|^\s*[A-Z_]+[;,)]*$|"/g,

@@ -24,10 +24,16 @@ export const python: Language = {
     { title: 'Python', grammar, path: /\.py[iw]?$/i, interpreter: /^(python|pypy)[\d.]*$|^uv$/ },
     { title: 'notebooks', grammar, path: /\.ipynb$/i, extract: codeCellsOf },
   ],
+  paths: {
+    test: /(^|\/)(test_[^/]*|tests|conftest)\.py$/,
+    build: /^(setup|noxfile)\.py$/i,
+    manifest: /(^|\/)(pyproject\.toml|setup\.py)$/,
+  },
   syntax,
   lineComment: '#',
   longQuote: /"""|'''/g,
   endsLineAtReturn: true,
+  readsIndentation: true,
   // A hunk may lack the quotes of the docstring that an example stands in.
   mendFragment: (text) => balanceDocstrings(text).replace(/^([ \t]*)>>> /gm, '$1#>> '),
   modules: () => import('./modules/system.js'),

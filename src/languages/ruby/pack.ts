@@ -15,6 +15,11 @@ export const ruby: Language = {
       interpreter: /^j?ruby[\d.]*$/,
     },
   ],
+  paths: {
+    build: /(^|\/)(Rakefile|Gemfile|extconf\.rb)$|\.gemspec$/i,
+    chore: /\.rake$|(^|\/)db\/(\w*migrat\w+|seeds?|default|data)\b.*\.rb$/,
+    manifest: /(^|\/)Gemfile$/,
+  },
   syntax,
   lineComment: '#',
   longQuote: /<<[~-]?['"]?[A-Z]|^\s*[A-Z_]+$|"/g,

@@ -25,6 +25,7 @@ function isMarkedAsTest(item: Node): boolean {
 export const rust: Language = {
   name: 'rust',
   files: [{ title: 'Rust', grammar, path: /\.rs$/i }],
+  paths: { build: /(^|\/)build\.rs$/i, manifest: /(^|\/)Cargo\.toml$/ },
   syntax,
   lineComment: '//',
   longQuote: /(?<!')"/g,

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { linesOf } from '../../core/tokens.js';
+import { fileTypeOf } from '../../languages/languages.js';
 import { type Heading, headingAt } from './headings.js';
 
 export interface Declaration extends Heading {
@@ -20,7 +21,7 @@ const FAMILY_OF = new Map(
 /** Files of one family can call each other. It goes by its first extension. */
 export function familyOfFile(path: string): string {
   const extension = posix.extname(path).slice(1).toLowerCase();
-  return FAMILY_OF.get(extension) ?? extension;
+  return FAMILY_OF.get(extension) ?? fileTypeOf(path)?.language.name ?? extension;
 }
 
 const COMMENT = /^(?:\/[/*]|\*(?:[\s/*]|$)|#(?:[\s#!:]|$)|--(?:[\s[-]|$)|<!--)/;
@@ -87,7 +88,7 @@ export class Layout {
 
   #findBlocks(): void {
     const open: { line: number; indent: number }[] = [];
-    const hasLabels = this.#family === 'c' || this.#family === 'go' || this.#family === 'cs';
+    const hasLabels = this.#family === 'c' || this.#family === 'go' || this.#family === 'csharp';
     let openQuote: string | undefined;
     for (const [index, text] of this.lines.entries()) {
       const [line, code] = [index + 1, text.trim()];
