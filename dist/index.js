@@ -1,2 +1,2 @@
 import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{Ge as e,Le as r,Me as o}from"./chunk-RDXARGUS.js";o();r();var i=e;export{i as review};
+import{Pe as e,Ue as r,Ve as o}from"./chunk-FEG2OP6T.js";o();r();var i=e;export{i as review};
