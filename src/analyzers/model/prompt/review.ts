@@ -34,7 +34,7 @@ const TOOL_ADVICE =
   'You can read the repository at the head of this change with tools. Each round costs as much as this whole request ' +
   'again, so plan on one. List your suspicions first, then ask at once for what would settle them: the other users of ' +
   'what changed, what newly called code really does, and whoever consumes the data. Ask by name, not by guessed lines, ' +
-  'and not for what is shown. If the code shown settles all, answer now.';
+  'and not for what is shown.';
 
 export interface ReviewTask extends Task<Answer> {
   rubricIds: string[];
