@@ -34,7 +34,9 @@ export class SourceFile {
 
   leafAt(index: number, length = 1): Node {
     this.#checkTime();
-    return this.root.descendantForIndex(index, index + length) ?? this.root;
+    const leaf = this.root.descendantForIndex(index, index + length) ?? this.root;
+    // A name that is a keyword elsewhere, such as `field` in C#, is a token within its identifier.
+    return !leaf.isNamed && leaf.parent && is(leaf.parent, 'identifier') ? leaf.parent : leaf;
   }
 
   /** The bindings that can give this identifier its value, in source order. */

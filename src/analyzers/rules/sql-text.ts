@@ -29,6 +29,8 @@ const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
 /** `$${n}` and `:id${n}` spell a placeholder. */
 const PLACEHOLDER_START = /[$:@?]$|(?<![:\w])[@:][a-z_]\w*$|%\(\w*$/i;
 const IN_LIST = /\b(in|values)\s*\((?!\s*select\b)[^()]*$/i;
+/** PostgreSQL's way to write such a list. */
+const IN_ARRAY = /\b(any|all)\s*\('\{+$/i;
 
 /** Where a value lands. A bound parameter can stand for a `string` or an `operand`, but never for `structure`. */
 export type Position = 'string' | 'operand' | 'structure';
@@ -43,7 +45,7 @@ export function isCondition(parts: readonly Part[]): boolean {
 }
 
 function positionAfter(before: string, isQuoted: boolean): Position {
-  if (isQuoted) return 'string';
+  if (isQuoted) return IN_ARRAY.test(before.slice(-30)) ? 'operand' : 'string';
   const tail = before.trimEnd().slice(-300);
   return AFTER_OPERATOR.test(tail) || IN_LIST.test(tail) ? 'operand' : 'structure';
 }

@@ -33,6 +33,7 @@ export const examples: Examples = {
       'src/Users.cs',
       'connection.Execute($"DROP TABLE {name}");',
       'connection.Execute($"DELETE FROM users WHERE id = {user.Id}");',
+      'connection.Execute($"DELETE FROM users WHERE id = ANY (\'{{{team.Ids}}}\'::int[])");',
     ),
     silent: inMethod(
       'src/Users.cs',
@@ -45,6 +46,7 @@ export const examples: Examples = {
       'connection.Query<User>("SELECT * FROM users WHERE name = @name", new { name });',
       'command.CommandText = $"SELECT {nameof(User.Name)} FROM {Tables.Users} WHERE id = {id}";',
       'var slots = string.Join(",", names.Select((_, i) => $"@p{i}"));\ncommand.CommandText = $"DELETE FROM users WHERE name IN ({slots})";',
+      'var field = "open";\nconnection.Query($"SELECT * FROM jobs WHERE state = \'{field}\'");',
       'string[] columns = ["id", "name"];\nconnection.Query($"SELECT {string.Join(",", columns)} FROM users");',
       'var order = name switch { "age" => "age", _ => "id" };\nconnection.Query($"SELECT * FROM users ORDER BY {order}");',
     ),
