@@ -16,6 +16,10 @@ test.each([
   [['app/(shop)/**'], 'app/(shop)/page.tsx', true],
   [['*.{js,ts}'], 'a.ts', true],
   [['docs/', '!docs/api.md'], 'docs/api.md', false],
+  [['cafe\u0301/'], 'caf\u00e9/a.js', true],
+  [['caf\u00e9/'], 'cafe\u0301/a.js', true],
+  [['caf?/'], 'cafe\u0301/a.js', true],
+  [['caf\u00e9/'], 'cafe/a.js', false],
   [[], 'a.js', false],
 ])('%j on %s gives %s', (patterns, path, expected) => {
   expect(globMatcher(patterns)(path)).toBe(expected);

@@ -4,11 +4,15 @@ export type PathMatcher = (path: string) => boolean;
 
 /**
  * Matches paths as .gitignore does: a pattern without an inner slash applies at any depth, a folder covers all
- * beneath it, dot files are ordinary, and a later `!pattern` takes paths back out.
+ * beneath it, dot files are ordinary, and a later `!pattern` takes paths back out. An accented letter matches
+ * itself whether it is stored as one character or as two.
  */
 export function globMatcher(patterns: readonly string[]): PathMatcher {
-  const rules = patterns.map(compile).reverse();
-  return (path) => rules.find((rule) => rule.globs.some((glob) => glob.match(path)))?.includes ?? false;
+  const rules = patterns.map((pattern) => compile(pattern.normalize())).reverse();
+  return (path) => {
+    const name = path.normalize();
+    return rules.find((rule) => rule.globs.some((glob) => glob.match(name)))?.includes ?? false;
+  };
 }
 
 /** Such a pattern would be taken letter for letter, and so match nothing. */

@@ -32,6 +32,20 @@ test('a custom rule matches added lines in its paths, in any language', async ()
   expect(findings).toMatchObject([{ rule: 'mine', severity: 'minor', path: 'app/a.rb', line: 11, title: 'Not this' }]);
 });
 
+test.each([
+  ['NFD', 'NFC'],
+  ['NFC', 'NFD'],
+])('a custom rule saved as %s matches code and paths in %s', async (ofRule, ofCode) => {
+  const path = 'café/a.txt'.normalize(ofCode);
+  const rule = custom({ pattern: 'résumé$'.normalize(ofRule), paths: ['café/'.normalize(ofRule)] });
+  expect(await summarise(adding(path, 'resume\nrésumé'.normalize(ofCode)), rule)).toEqual([`mine minor ${path}:2`]);
+});
+
+test('a custom rule can look for a combining accent', async () => {
+  const change = adding('a.txt', 'caf\u00e9\ncafe\u0301');
+  expect(await summarise(change, custom({ pattern: '\\p{Mn}' }))).toEqual(['mine minor a.txt:2']);
+});
+
 test('a pattern that would make a backtracking engine hang just does not match', async () => {
   expect(await summarise(adding('a.txt', `${'a'.repeat(100_000)}!`), custom({ pattern: '^(a+)+$' }))).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/schema.js';
+import { unique } from '../../core/collections.js';
 import { globMatcher } from '../../core/globs.js';
 import type { TextRule } from './rule.js';
 
@@ -8,6 +9,9 @@ export async function customRules({ customRules }: Config): Promise<TextRule[]> 
   const { RE2JS } = await import('re2js');
   return customRules.map(({ id, pattern, message, severity, paths }) => {
     const expression = RE2JS.compile(pattern);
+    // An accented letter is stored as one character or as two, so a line is also tried in the pattern's form.
+    const form = pattern === pattern.normalize('NFC') ? 'NFC' : 'NFD';
+    const matches = (line: string) => unique([line, line.normalize(form)]).some((text) => expression.test(text));
     return {
       id,
       severity,
@@ -17,8 +21,7 @@ export async function customRules({ customRules }: Config): Promise<TextRule[]> 
       languages: [],
       examples: { fires: [], silent: [] },
       appliesTo: paths && globMatcher(paths),
-      find: (text) =>
-        text.split('\n').flatMap((code, index) => (expression.test(code) ? [{ lines: [index + 1], code }] : [])),
+      find: (text) => text.split('\n').flatMap((code, index) => (matches(code) ? [{ lines: [index + 1], code }] : [])),
     };
   });
 }
