@@ -14,6 +14,7 @@ import { limitTo } from './local/paths.js';
 import type { PullRequestReviewOptions } from './pull-request/request.js';
 import { type Review, runReview } from './review/review.js';
 import { type Imports, loadSettings, type ModelAccess, openSession, type Run, setUpRun } from './review/setup.js';
+import { redactResult } from './secrets/redact.js';
 
 export type { LocalChange } from './change/local.js';
 export type { ModelAccess } from './review/setup.js';
@@ -55,8 +56,7 @@ export function review(options: ReviewOptions = {}): Promise<Report> {
     const overrides = { provider, model, mode, effort };
     const request = { cwd, access, config: { overrides }, paths, cache: { flags, use: options.cache } };
     const { report } = await reviewChange(change, request).finally(change.close);
-    // The same value as `--format json` gives, with no field that is there but undefined.
-    return JSON.parse(JSON.stringify(report));
+    return redactResult(report);
   });
 }
 

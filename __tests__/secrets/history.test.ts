@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test } from '@jest/globals';
 import { scanEarlierCommits } from '../../src/analyzers/secrets/history.js';
 import { UserError } from '../../src/core/errors.js';
-import { openChange, reviewChange } from '../../src/index.js';
+import { FORMATS } from '../../src/core/report.js';
+import { openChange, review, reviewChange } from '../../src/index.js';
 import { makeChange, makeFile } from '../support/builders.js';
 import { fakeTokens, randomText } from '../support/credentials.js';
 import { cleanEnv, createRepository } from '../support/repository.js';
@@ -106,6 +108,31 @@ describe('a pull request', () => {
     expect(report.decision).toBe('REQUEST_CHANGES');
     expect(JSON.stringify(calls)).toContain('start();');
     expect(JSON.stringify(calls)).not.toMatch(new RegExp(`${token}|${value}`));
+  });
+
+  test("no output shows a token in a file's name", async () => {
+    const head = { [`keys/${token}.js`]: 'debugger;\neval(a);\n', [`${token}.lock`]: 'a\n' };
+    const { run, summary, repository, github, pull, maintainerToken } = await scenario({ head });
+    const action = await run();
+    expect(action.report.findings.map(({ path }) => path)).toContain('keys/[REDACTED].js');
+    const sarif = readFileSync(action.outputs['sarif-path'], 'utf8');
+    const outputs = [action.stdout, action.jobSummary, JSON.stringify(action.report), sarif, summary()];
+
+    const options = {
+      cwd: repository.dir,
+      env: { ...github.event('pull_request', { pull }).env, GITHUB_TOKEN: maintainerToken },
+    };
+    const commands = [
+      ...FORMATS.map((format) => ['review', '--base', 'main', '--format', format]),
+      ['findings', String(pull.number)],
+      ['fix', '--base', 'main'],
+    ];
+    for (const command of commands) outputs.push((await runCli(command, options)).stdout);
+    outputs.push(JSON.stringify(await review({ cwd: repository.dir, env: cleanEnv, base: 'main' })));
+    for (const output of outputs) {
+      expect(output).toContain('REDACTED');
+      expect(output).not.toContain(token.slice(4));
+    }
   });
 
   test('code that the mask hides is not approved', async () => {

@@ -6,6 +6,7 @@ import { findSecrets } from './find.js';
 import { HunkText } from './lines.js';
 import { type Match, partsOf, type TextRange } from './match.js';
 import { findNameless } from './nameless.js';
+import { findTokens } from './tokens.js';
 import { looksRandom, wordShare } from './values.js';
 
 export const REDACTED = '[REDACTED]';
@@ -50,6 +51,18 @@ export async function redactFiles(
 export async function redactFile(file: ChangedFile, known: readonly string[] = []): Promise<ChangedFile> {
   const [redacted] = await redactFiles([file], known);
   return redacted as ChangedFile;
+}
+
+/**
+ * A copy of a result, as JSON holds it, to show to people and programs. Its texts were masked as they were made, but its
+ * paths stay real for posting and fixing, and a file's name can hold a token.
+ */
+export async function redactResult<Result extends object>(result: Result): Promise<Result> {
+  const json = JSON.stringify(result);
+  const tokens = (await findTokens(json)).filter(({ confidence }) => confidence !== 'possible');
+  if (tokens.length === 0) return JSON.parse(json);
+  const findExact = exactFinder(tokens.map(({ start, end }) => json.slice(start, end)));
+  return JSON.parse(json, (_, value: unknown) => (typeof value === 'string' ? mask(value, findExact(value)) : value));
 }
 
 /**

@@ -9,6 +9,7 @@ import type { PullRequestResult } from '../../pull-request/review-head.js';
 import { chooseAnnotations } from '../../render/annotations.js';
 import { renderReport } from '../../render/format.js';
 import { renderSummary } from '../../render/summary.js';
+import { redactResult } from '../../secrets/redact.js';
 
 /** GitHub shows no more of a step's errors, of its warnings and of its notices. */
 const MAX_ANNOTATIONS = 10;
@@ -19,12 +20,13 @@ const ANNOTATE = { failure: core.error, warning: core.warning, notice: core.noti
 
 /** What a step can say without any permission: its log, annotations, the job summary and its outputs. */
 export async function writeOutputs(
-  { report, files, view }: Pick<PullRequestResult, 'report' | 'files' | 'view'>,
+  { files, view, ...result }: Pick<PullRequestResult, 'report' | 'files' | 'view'>,
   env: Environment,
   knownSecrets: string[],
   /** How many errors and warnings the step gives beside its findings. */
   others = { errors: 0, warnings: 0 },
 ): Promise<void> {
+  const report = await redactResult(result.report);
   const render = (format: Format) => renderReport(report, format, { files, knownSecrets, colour: false });
   core.info(await render('text'));
   annotate(report, others);

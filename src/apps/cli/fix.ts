@@ -7,6 +7,7 @@ import { describeRecheck } from '../../render/agent.js';
 import { renderFixes } from '../../render/fixes.js';
 import { renderJson } from '../../render/json.js';
 import type { FixGrounds } from '../../review/fixes/check.js';
+import { redactResult } from '../../secrets/redact.js';
 import { type CacheOptions, type ChangeOptions, withChange } from './change.js';
 import { EXIT, type Io } from './io.js';
 import type { HostFlags, ResultOptions, SettingsOptions } from './options.js';
@@ -24,7 +25,8 @@ export async function fix(ids: string[], options: FixOptions, io: Io): Promise<v
   const { root } = await openWorkingTree(io);
   const apply = async (fixable: Fixable, grounds: FixGrounds, cache = options.cache): Promise<ReportedFinding[]> => {
     const result = await applyFixes(fixable, { ...grounds, root, env: io.env, ids, dryRun: options.dryRun });
-    printFixes(result, { ...options, cache }, io);
+    const { patch, ...lists } = result;
+    printFixes({ ...(await redactResult(lists)), patch }, { ...options, cache }, io);
     return fixable.findings.filter((finding) => !result.applied.includes(finding));
   };
 

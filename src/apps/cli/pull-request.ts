@@ -13,7 +13,7 @@ import { deleteMemory, readMemory } from '../../pull-request/memory/store.js';
 import { renderJson } from '../../render/json.js';
 import { renderFindingRows, renderMemoryRows } from '../../render/rows.js';
 import { loadSettings, secretsOf } from '../../review/setup.js';
-import { redactor } from '../../secrets/redact.js';
+import { redactor, redactResult } from '../../secrets/redact.js';
 import type { Io } from './io.js';
 import {
   configSource,
@@ -48,7 +48,7 @@ export async function reviewPr(
 }
 
 export async function findings(number: number, options: HostFlags & { status?: Status; format: string }, io: Io) {
-  const all = await readFindings(number, options, io);
+  const all = await redactResult(await readFindings(number, options, io));
   const chosen = all.filter(({ status }) => !options.status || status === options.status);
   io.print(options.format === 'json' ? renderJson(chosen) : renderFindingRows(chosen));
 }

@@ -5,6 +5,7 @@ import type { Format, Report } from '../../core/report.js';
 import { describeError } from '../../render/failure.js';
 import { renderReport } from '../../render/format.js';
 import { secretsOf } from '../../review/setup.js';
+import { redactResult } from '../../secrets/redact.js';
 import { EXIT, type Io } from './io.js';
 import { type RecheckOptions, recheckFor } from './recheck.js';
 
@@ -14,8 +15,9 @@ export async function printResult(
   io: Io,
 ): Promise<void> {
   const display = { files, knownSecrets: secretsOf(io), colour: io.colour, recheck: recheckFor(options) };
-  io.print(await renderReport(report, options.format, display));
-  exitAfter(report, config, io);
+  const shown = await redactResult(report);
+  io.print(await renderReport(shown, options.format, display));
+  exitAfter(shown, config, io);
 }
 
 export function exitAfter(report: Report, config: Config, io: Io): void {

@@ -1,6 +1,7 @@
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { cancellable } from '../../core/cancellation.js';
+import { redactResult } from '../../secrets/redact.js';
 
 /** Many clients give up on a call that is silent for a minute, and a model may think for longer. */
 const HEARTBEAT_MS = 10_000;
@@ -23,7 +24,7 @@ export async function callTool(
   const heartbeat = setInterval(report, HEARTBEAT_MS);
   try {
     report();
-    const result = await cancellable(signal, () => work(report));
+    const result = await redactResult(await cancellable(signal, () => work(report)));
     return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: { ...result } };
   } catch (error) {
     return { content: [{ type: 'text', text: await describeError(error) }], isError: true };
