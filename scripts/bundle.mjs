@@ -16,6 +16,7 @@ import { parseArgs } from 'node:util';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
 import { writeDeclarations } from './declarations.mjs';
+import { licenceNotices } from './licences.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
@@ -50,7 +51,7 @@ function compressed(file) {
 
 // Chunk names are hashed, so old ones would pile up.
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: { cli: 'src/apps/cli/main.ts', action: 'src/apps/action/main.ts', index: 'src/apps/library/main.ts' },
   outdir,
@@ -58,6 +59,7 @@ await build({
   splitting: true,
   inject: ['scripts/shared-chunk.js'],
   minify: true,
+  metafile: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
@@ -68,5 +70,8 @@ await build({
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
 });
 for (const file of wasmFiles()) copyFileSync(compressed(file), join(outdir, `${basename(file)}.br`));
+const code = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+const shipped = [...code, ...wasmFiles().map((file) => `node_modules/${file}`)];
+writeFileSync(join(outdir, 'licenses.txt'), licenceNotices(root, shipped));
 writeDeclarations(root, outdir);
 writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }\n');
