@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { brotliCompressSync, constants } from 'node:zlib';
@@ -23,6 +23,11 @@ const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' 
 const outdir = resolve(positionals[0] ?? join(root, 'dist'));
 const quality = values.quick ? 4 : constants.BROTLI_MAX_QUALITY;
 const cache = join(root, 'node_modules/.cache/ai-review');
+const entryPoints = {
+  cli: 'src/apps/cli/main.ts',
+  action: 'src/apps/action/main.ts',
+  index: 'src/apps/library/main.ts',
+};
 
 /** The parser's runtime, and every grammar that a language pack names. */
 function wasmFiles() {
@@ -49,15 +54,45 @@ function compressed(file) {
   return path;
 }
 
+/**
+ * esbuild makes a chunk for each set of entry points that share code. Here every entry point of ours, lazy ones included,
+ * first imports what each review needs, so that this is one chunk instead of dozens. esbuild's `inject` would reach
+ * CommonJS packages too, and then wrap every module in a function, which V8 parses twice.
+ */
+const sharedChunk = {
+  name: 'shared-chunk',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      ['entry-point', 'dynamic-import'].includes(kind) && !resolveDir.includes('node_modules')
+        ? { path: relative(root, join(resolveDir, path)).replaceAll(sep, '/'), namespace: 'entry' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'entry' }, ({ path }) => {
+      const shebang = path === entryPoints.cli ? '#!/usr/bin/env node\n' : '';
+      return { contents: `${shebang}import './scripts/shared-chunk.js'; export * from './${path}';`, resolveDir: root };
+    });
+  },
+};
+
+/** The Actions toolkit does not declare that its unused parts can go, and they would load 400 KB of HTTP client. */
+const onlyUsedToolkit = {
+  name: 'only-used-toolkit',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/[\w-]+\.js$/ }, ({ path, resolveDir }) =>
+      /@actions.(core|github).lib$/.test(resolveDir) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    );
+  },
+};
+
 // Chunk names are hashed, so old ones would pile up.
 rmSync(outdir, { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { cli: 'src/apps/cli/main.ts', action: 'src/apps/action/main.ts', index: 'src/apps/library/main.ts' },
+  entryPoints,
   outdir,
   bundle: true,
   splitting: true,
-  inject: ['scripts/shared-chunk.js'],
+  plugins: [sharedChunk, onlyUsedToolkit],
   minify: true,
   metafile: true,
   format: 'esm',
@@ -65,9 +100,16 @@ const { metafile } = await build({
   target: 'node20',
   // Its default entry is UMD, whose require() calls esbuild cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  define: { BUNDLED: 'true' },
+  define: {
+    BUNDLED: 'true',
+    // Most schemas check one value in a run, so compiling them costs more than it saves. `z.config` would also change
+    // the zod of a program that uses us as a library.
+    'globalThis.__zod_globalConfig': '__zod',
+  },
   // CommonJS dependencies call require() for Node's own modules.
-  banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
+  banner: {
+    js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};",
+  },
 });
 for (const file of wasmFiles()) copyFileSync(compressed(file), join(outdir, `${basename(file)}.br`));
 const code = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));

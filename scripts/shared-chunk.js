@@ -1,5 +1,3 @@
-// What every review needs. Injected everywhere, it becomes one chunk instead of dozens, each of which costs a load.
-import '../src/change/diff-file.js';
-import '../src/change/local.js';
+// What every review needs. The bundle holds it in one chunk, since each chunk costs a load.
 import '../src/apps/cli/result.js';
 import '../src/index.js';

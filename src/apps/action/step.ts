@@ -36,10 +36,9 @@ function runnersHost(env: Environment): string {
   return env.GITEA_ACTIONS === 'true' || env.FORGEJO_ACTIONS === 'true' ? 'gitea' : 'github';
 }
 
-/** The library reads the event file as it loads. */
 async function readContext() {
   try {
-    const { context } = await import('@actions/github');
+    const { context } = await import('./context.js');
     return {
       eventName: context.eventName,
       payload: context.payload,
