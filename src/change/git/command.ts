@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { withCancellation } from '../../core/cancellation.js';
 import { UserError } from '../../core/errors.js';
 import type { Environment } from '../../core/fetch.js';
@@ -23,10 +24,12 @@ export class GitError extends UserError {
   }
 }
 
+export class SilenceError extends GitError {}
+
 interface RunOptions {
-  input?: string;
+  input?: string | Readable;
   signal?: AbortSignal;
-  /** Gives up on a command that writes nothing to stderr for this long. */
+  /** Gives up on a command that writes nothing for this long while its output is awaited. */
   silenceSeconds?: number;
 }
 
@@ -60,6 +63,7 @@ export class Git {
       signal: withCancellation(signal),
     });
     let stderr = '';
+    let silence: SilenceError | undefined;
     const ended = new Promise<Error | undefined>((resolve) => {
       child.on('error', (error: NodeJS.ErrnoException) => resolve(error.code === 'ENOENT' ? gitIsMissing() : error));
       child.on('close', (code) => resolve(code === 0 ? undefined : new GitError(args[0] ?? '', stderr)));
@@ -70,20 +74,28 @@ export class Git {
       child.stderr.destroy();
     };
     const giveUp = () => {
-      stderr = `no answer for ${silenceSeconds} seconds`;
+      silence = new SilenceError(args[0] ?? '', `no answer for ${silenceSeconds} seconds`);
       stop();
     };
-    const timer = silenceSeconds === undefined ? undefined : setTimeout(giveUp, silenceSeconds * 1000);
+    const startTimer = () => (silenceSeconds === undefined ? undefined : setTimeout(giveUp, silenceSeconds * 1000));
+    let timer = startTimer();
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-KEPT_STDERR_LENGTH);
       timer?.refresh();
     });
     // When git stops reading early, its exit code tells why.
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {});
+    if (typeof input === 'object') input.pipe(child.stdin);
+    else child.stdin.end(input);
     try {
-      yield* child.stdout;
+      for await (const chunk of child.stdout) {
+        clearTimeout(timer);
+        timer = undefined;
+        yield chunk;
+        timer = startTimer();
+      }
       const failure = await ended;
-      if (failure) throw failure;
+      if (failure) throw silence ?? failure;
     } finally {
       clearTimeout(timer);
       stop();

@@ -29,16 +29,22 @@ interface FetchRequest {
   silenceSeconds?: number;
 }
 
-/** One fetch that brings no blobs but those named. It is repeated after a failure that tends to pass. */
-export async function fetchObjects(git: Git, request: FetchRequest): Promise<void> {
-  const { remote, wants, depth, signal } = request;
-  const silenceSeconds = Number(git.env.GIT_HTTP_LOW_SPEED_TIME) || request.silenceSeconds || SILENCE_SECONDS;
+/** Git as it is set up for talking to a server, and how long that may be silent. */
+export function fetcherOf(git: Git, wantedSeconds = SILENCE_SECONDS) {
+  const silenceSeconds = Number(git.env.GIT_HTTP_LOW_SPEED_TIME) || wantedSeconds;
   const fetcher = git.withConfig(FETCH_SETTINGS).withEnv({
     GIT_TERMINAL_PROMPT: '0',
     // Ends the HTTP helper, which outlives a git that we gave up on.
     GIT_HTTP_LOW_SPEED_LIMIT: '1',
     GIT_HTTP_LOW_SPEED_TIME: String(silenceSeconds + 1),
   });
+  return { fetcher, silenceSeconds };
+}
+
+/** One fetch that brings no blobs but those named. It is repeated after a failure that tends to pass. */
+export async function fetchObjects(git: Git, request: FetchRequest): Promise<void> {
+  const { remote, wants, depth, signal } = request;
+  const { fetcher, silenceSeconds } = fetcherOf(git, request.silenceSeconds);
   const quiet = ['--no-tags', '--no-write-fetch-head', '--recurse-submodules=no'];
   const shallow = depth === undefined ? [] : [`--depth=${depth}`];
   const args = ['fetch', ...quiet, ...shallow, '--progress', '--filter=blob:none', '--stdin', '--', remote];

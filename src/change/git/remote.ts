@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
-import { Git, GitError, isObjectId, withoutGitVariables } from './command.js';
+import { Git, GitError, isObjectId, SilenceError, withoutGitVariables } from './command.js';
+import { Connection } from './connection.js';
 import { fetchObjects } from './fetch.js';
 import type { ObjectStore } from './store.js';
 
@@ -26,18 +27,25 @@ export class RemoteError extends UserError {
  * Each fetch has a git directory of its own, so that several can overlap.
  */
 export class Remote {
+  /** Connections that are free for the next request. Undefined once `git fetch` has to do everything. */
+  private idle?: Connection[];
+
   constructor(
     private readonly store: ObjectStore,
     private readonly url: string,
     private readonly token?: string,
   ) {
-    store.source = (ids) => this.fetchByIds(ids);
+    if (/^https?:/i.test(url)) this.idle = [];
+    store.source = async (ids) =>
+      (await this.quickly(() => this.connected((connection) => connection.fetch(ids)))) ?? this.fetchByIds(ids);
   }
 
   /** Fetches commits, named by id or full ref, without history or blobs. Those that the server lacks are left out. */
   async fetchCommits(names: readonly string[], silenceSeconds?: number): Promise<Map<string, string>> {
     const wanted = unique(names).filter((name) => isObjectId(name) || isRefName(name));
     if (wanted.length === 0) return new Map();
+    const quick = await this.quickly(() => this.fetchCommitsDirectly(wanted, silenceSeconds));
+    if (quick) return quick.result;
     const git = this.newGit();
     const refspecs = wanted.map((name, index) => (isObjectId(name) ? name : `${name}:refs/fetched/${index}`));
     try {
@@ -77,6 +85,41 @@ export class Remote {
       if (cutOff.size === 0 || listing.split('\n').every((line) => line.includes(' '))) return listing;
     }
     return undefined;
+  }
+
+  /** The ids are fetched while the refs are looked up, and a ref often turns out to name one of them. */
+  private async fetchCommitsDirectly(names: readonly string[], silenceSeconds?: number) {
+    const [ids, refs] = [names.filter(isObjectId), names.filter((name) => !isObjectId(name))];
+    const fetch = (commits: string[]) =>
+      commits.length > 0 && this.connected((connection) => connection.fetch(commits, 1), silenceSeconds);
+    const fetchRefs = async () => {
+      const listed = await this.connected((connection) => connection.listRefs(refs), silenceSeconds);
+      await fetch(unique([...listed.values()]).filter((id) => !ids.includes(id)));
+      return listed;
+    };
+    const [, listed] = await Promise.all([fetch(ids), refs.length > 0 ? fetchRefs() : []]);
+    return new Map([...ids.map((id) => [id, id] as const), ...listed]);
+  }
+
+  /** Undefined where connections do not serve. `git fetch` knows every kind of server, and words every failure. */
+  private async quickly<Result>(work: () => Promise<Result>): Promise<{ result: Result } | undefined> {
+    try {
+      return this.idle && { result: await work() };
+    } catch (error) {
+      // A silent server has had its time, and would be waited for twice.
+      if (!(error instanceof GitError) || error instanceof SilenceError) throw this.explain(error);
+      this.idle = undefined;
+      return undefined;
+    }
+  }
+
+  private async connected<Result>(use: (connection: Connection) => Promise<Result>, patienceSeconds?: number) {
+    const free = this.idle?.find((connection) => connection.patienceSeconds === patienceSeconds);
+    this.idle &&= this.idle.filter((connection) => connection !== free);
+    const connection = free ?? new Connection(this.newGit(), REMOTE, this.store.signal, patienceSeconds);
+    const result = await use(connection);
+    this.idle?.push(connection);
+    return result;
   }
 
   private async fetchHistory(commits: readonly string[], depth: number) {
