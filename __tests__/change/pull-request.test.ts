@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { openPullRequestChange, type PullRequestOptions } from '../../src/change/pull-request.js';
 import { openRevision } from '../../src/change/revision.js';
@@ -66,19 +68,34 @@ function checkOut(...fetchOptions: string[]) {
 }
 
 describe('with no checkout', () => {
-  test('takes five requests, which bring the config and attributes too', async () => {
+  test('takes five requests, in which the branch is looked up while the commits are fetched', async () => {
+    const { dir, git, commit } = createRepository({ 'a.js': 'a\n', [CONFIG]: 'tip\n' });
+    const baseSha = git('rev-parse', 'HEAD');
+    git('checkout', '--quiet', '-b', 'feature');
+    // Far more than a pipe or a packet holds.
+    const large = randomBytes(400_000).toString('base64');
+    const headSha = commit({ 'large.txt': large });
+    const server = await startGitServer(dir);
+    const change = await open(server.url, { baseSha, headSha, mergeBase: async () => baseSha });
+    expect((await change.after?.read(['large.txt']))?.get('large.txt')).toBe(large);
+    expect((await change.trusted.read([CONFIG])).get(CONFIG)).toBe('tip\n');
+    expect(server.requests.map(({ method }) => method).sort()).toEqual(['GET', 'GET', 'POST', 'POST', 'POST']);
+  });
+
+  test('takes one more when the base has moved on, and brings its config and attributes too', async () => {
     const server = await startGitServer(origin.dir, { token });
     const change = await open(server.url, { token, baseSha: origin.start, workspace: temporaryFolder() });
     await expectThePullRequest(change);
     expect(await change.linguistAttributes(['lib/1.js', 'a.js'])).toEqual(new Map([['lib/1.js', 'generated']]));
-    expect(server.requests).toHaveLength(5);
+    expect(server.requests).toHaveLength(6);
   });
 
-  test('takes two more when the merge base is not the snapshot, and two for any number of other files', async () => {
+  test('takes two more when the merge base is not the snapshot, and one for any other files, however late', async () => {
     const server = await startGitServer(origin.dir);
-    const change = await open(server.url);
+    const change = await open(server.url, { env: { ...cleanEnv, GIT_HTTP_LOW_SPEED_TIME: '3' } });
     await expectThePullRequest(change);
-    expect(server.requests).toHaveLength(7);
+    expect(server.requests).toHaveLength(8);
+    await sleep(3100);
     const paths = (await change.after?.list())?.map((entry) => entry.path) ?? [];
     expect((await change.after?.read(paths))?.size).toBe(152);
     expect(server.requests).toHaveLength(9);
@@ -103,6 +120,13 @@ describe('with no checkout', () => {
   test('from a server that speaks the old protocol', async () => {
     const intercept = (request) => void Reflect.deleteProperty(request.headers, 'git-protocol');
     await expectThePullRequest(await open((await startGitServer(origin.dir, { intercept })).url));
+  });
+
+  test("from where the user's settings send the URL", async () => {
+    const server = await startGitServer(origin.dir);
+    const rewrite = { GIT_CONFIG_KEY_0: `url.file://${origin.dir}.insteadOf`, GIT_CONFIG_VALUE_0: server.url };
+    await expectThePullRequest(await open(server.url, { env: { ...cleanEnv, GIT_CONFIG_COUNT: '1', ...rewrite } }));
+    expect(server.requests).toEqual([]);
   });
 
   test.each([[{}], [noApi]])('from a file URL, case %#', async (options) => {
@@ -193,7 +217,7 @@ describe('the token', () => {
     await expectThePullRequest(await open(server.url, { token, env: { ...env, ...tracing } }));
 
     const written = filesUnder(folder).map((file) => readFileSync(file, 'latin1'));
-    expect(written.join()).toContain('fetch --no-tags');
+    expect(written.join()).toContain('remote-http');
     expect(written.join()).not.toContain(token);
     expect(written.join()).not.toContain(btoa(`x-access-token:${token}`));
   });
@@ -214,6 +238,28 @@ describe('a server in trouble', () => {
     await expect(open(server.url, { env })).rejects.toThrow(/^Cannot fetch from .*run again\.$/);
     expect(readdirSync(env.TMPDIR)).toEqual([]);
     await expectThePullRequest(await open(server.url, { env, workspace: checkOut().dir }), 'snapshot\n');
+  });
+
+  test('is waited for only once when it hangs after the greeting', async () => {
+    const server = await startGitServer(origin.dir, { intercept: ({ method }) => method === 'POST' });
+    const env = { ...cleanEnv, GIT_HTTP_LOW_SPEED_TIME: '2' };
+    await expect(open(server.url, { env, ...noApi })).rejects.toThrow(/no answer for 2 seconds/);
+    expect(server.requests).toHaveLength(4);
+  });
+
+  test.each([
+    ['nothing', ''],
+    ['an error', '000dERR busy\n0000'],
+    ['a page', '<html>Sign in</html>'],
+    ['half a packet', '00ffhalf'],
+  ])('that answers with %s is not taken to lack the branch or the commits', async (_, body) => {
+    for (const revision of ['main', origin.tip]) {
+      let posts = 0;
+      const intercept = ({ method }, response) => method === 'POST' && ++posts === 1 && Boolean(response.end(body));
+      const { url } = await startGitServer(origin.dir, { intercept });
+      const { tree } = await closedAfterTest(openRevision({ env: cleanEnv, revision, remoteUrl: url }));
+      expect((await tree.read([CONFIG])).get(CONFIG)).toBe('tip\n');
+    }
   });
 
   test('is asked again after a 502', async () => {

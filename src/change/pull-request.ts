@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import type { Change } from '../core/change.js';
 import type { Environment } from '../core/fetch.js';
 import { earlierCommits } from './commits.js';
@@ -20,7 +21,7 @@ export interface PullRequestOptions extends PullRequestNames {
 }
 
 export async function openPullRequestChange(options: PullRequestOptions): Promise<Change> {
-  const workspace = await findRepository(options.workspace, options.env);
+  const workspace = isEmptyFolder(options.workspace) ? undefined : await findRepository(options.workspace, options.env);
   const store = new ObjectStore(options.env, workspace);
   return store.closeOnFailure(async () => {
     const remote = new Remote(store, options.remoteUrl, options.token);
@@ -34,4 +35,13 @@ export async function openPullRequestChange(options: PullRequestOptions): Promis
     const change = await compare(store, { from: base, to: head, trusted, alsoFetch });
     return { ...change, base, head, notes, earlierCommits: () => earlierCommits(store, { base, head, remote }) };
   });
+}
+
+/** As a runner leaves it when nothing is checked out. Asking git would hold up the fetch. */
+function isEmptyFolder(path = ''): boolean {
+  try {
+    return readdirSync(path).length === 0;
+  } catch {
+    return false;
+  }
 }

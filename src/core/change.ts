@@ -79,17 +79,23 @@ export function lineNumberOn(side: Side, line: DiffLine): number | undefined {
   return side === 'RIGHT' ? line.newLine : line.oldLine;
 }
 
-export function diffLines(file: ChangedFile): DiffLine[] {
-  return file.hunks.flatMap((hunk) => hunk.lines);
+/** Without `flatMap`, which is slow in V8: every stage asks for these. */
+export function diffLines({ hunks }: ChangedFile): DiffLine[] {
+  const lines = hunks[0]?.lines.slice() ?? [];
+  for (const hunk of hunks.slice(1)) for (const line of hunk.lines) lines.push(line);
+  return lines;
 }
 
 export function addedTexts(file: ChangedFile): string[] {
-  return diffLines(file).flatMap(({ kind, text }) => (kind === 'add' ? [text] : []));
+  return diffLines(file)
+    .filter(({ kind }) => kind === 'add')
+    .map(({ text }) => text);
 }
 
 /** The numbers of the added lines, or on the left of the removed ones. */
 export function changedLines(file: ChangedFile, side: Side): number[] {
-  return diffLines(file).flatMap((line) => (line.kind === 'context' ? [] : (lineNumberOn(side, line) ?? [])));
+  const changed = diffLines(file).filter(({ kind }) => kind !== 'context');
+  return changed.map((line) => lineNumberOn(side, line)).filter((number) => number !== undefined);
 }
 
 /** From a line that the change leaves alone to the number that it had before. */

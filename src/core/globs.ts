@@ -11,7 +11,7 @@ export function globMatcher(patterns: readonly string[]): PathMatcher {
   const rules = patterns.map((pattern) => compile(pattern.normalize())).reverse();
   return (path) => {
     const name = path.normalize();
-    return rules.find((rule) => rule.globs.some((glob) => glob.match(name)))?.includes ?? false;
+    return rules.find((rule) => rule.matches(name))?.includes ?? false;
   };
 }
 
@@ -25,7 +25,7 @@ export function hasUnpairedBrace(pattern: string): boolean {
   return depth > 0;
 }
 
-function compile(pattern: string): { includes: boolean; globs: Minimatch[] } {
+function compile(pattern: string): { includes: boolean; matches: PathMatcher } {
   const includes = !pattern.startsWith('!');
   const written = (includes ? pattern : pattern.slice(1)).trim();
   const stem = written.replace(/\/+$/, '');
@@ -34,5 +34,18 @@ function compile(pattern: string): { includes: boolean; globs: Minimatch[] } {
   // Route folders such as app/[id]/ are typed without escapes, so brackets also match themselves.
   const literalBrackets = rooted.includes('[') ? forms.map((form) => form.replace(/(?<!\\)[[\]]/g, '\\$&')) : [];
   const options = { dot: true, nonegate: true, nocomment: true, noext: true, platform: 'linux' } as const;
-  return { includes, globs: [...forms, ...literalBrackets].map((form) => new Minimatch(form, options)) };
+  const words = literalWords(rooted);
+  let globs: Minimatch[] | undefined;
+  // Compiling is the dear part, and most patterns are for files that a change does not have.
+  const matches = (path: string) => {
+    if (!words.every((word) => path.includes(word))) return false;
+    globs ??= [...forms, ...literalBrackets].map((form) => new Minimatch(form, options));
+    return globs.some((glob) => glob.match(path));
+  };
+  return { includes, matches };
+}
+
+/** Text that every matching path holds. None is sure where `..` can take a folder back, or an escape hide a bracket. */
+function literalWords(pattern: string): string[] {
+  return /\.\.|\\/.test(pattern) ? [] : (pattern.replace(/[{[].*[}\]]/s, '*').match(/\w+/g) ?? []);
 }

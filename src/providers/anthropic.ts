@@ -1,10 +1,12 @@
 import { apiRoot, clientOptions, firstSet, type ModelApi, type Provider } from './provider.js';
 import { type MessagesBody, messages } from './wire/messages.js';
 
+const loadSdk = () => import('@anthropic-ai/sdk');
+
 const messagesApi: ModelApi<MessagesBody> = {
   protocol: messages,
   async send(delivery) {
-    const { Anthropic } = await import('@anthropic-ai/sdk');
+    const { Anthropic } = await loadSdk();
     const client = new Anthropic({
       ...clientOptions(delivery),
       baseURL: apiRoot(delivery.baseUrl).replace(/\/v1$/, ''),
@@ -22,5 +24,6 @@ export const anthropic: Provider = {
   defaultUrl: 'https://api.anthropic.com',
   defaultModel: 'claude-sonnet-5-5',
   needsKey: true,
+  loadSdk,
   apiFor: () => messagesApi,
 };

@@ -50,6 +50,7 @@ export const bedrock: Provider = {
           aws-region: \${{ vars.AI_REVIEW_AWS_REGION }}
 `,
   },
+  loadSdk: () => import('./bedrock-sdk.js'),
   setupGap: ({ env }) =>
     firstSet(env, [...REGION, 'AWS_PROFILE'])
       ? undefined

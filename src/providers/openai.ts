@@ -3,6 +3,7 @@ import { apiRoot, clientOptions, type Delivery, type ModelApi, type Provider } f
 import { type ChatBody, chat } from './wire/chat.js';
 import { type ResponsesBody, responses } from './wire/responses.js';
 
+const loadSdk = () => import('openai');
 const VARIABLES = { keyVariables: ['OPENAI_API_KEY'], urlVariables: ['OPENAI_BASE_URL'] };
 
 const responsesApi: ModelApi<ResponsesBody> = {
@@ -26,11 +27,12 @@ export const openai: Provider = {
   defaultUrl: 'https://api.openai.com/v1',
   defaultModel: 'gpt-6.1-sol',
   needsKey: true,
+  loadSdk,
   apiFor: () => responsesApi,
   embed: (delivery) => embed(delivery, delivery.env),
 };
 
-export const openaiCompatible: Provider = { ...VARIABLES, needsUrl: true, apiFor: () => chatApi, embed };
+export const openaiCompatible: Provider = { ...VARIABLES, needsUrl: true, loadSdk, apiFor: () => chatApi, embed };
 
 async function embed(delivery: Delivery<{ input: string[] }>, account?: Environment): Promise<undefined> {
   const client = await openClient(delivery, account);
@@ -40,7 +42,7 @@ async function embed(delivery: Delivery<{ input: string[] }>, account?: Environm
 
 /** Every option that the SDK would take from the process's environment is given, so that no stray key or URL is used. */
 async function openClient(delivery: Delivery<unknown>, account: Environment = {}) {
-  const { OpenAI } = await import('openai');
+  const { OpenAI } = await loadSdk();
   return new OpenAI({
     ...clientOptions(delivery),
     baseURL: apiRoot(delivery.baseUrl),

@@ -35,6 +35,8 @@ export interface Provider {
   signIn?: { steps: string; variables: string[] };
   /** What else is missing, with the way out. */
   setupGap?(endpoint: Endpoint): string | undefined;
+  /** Lets the SDK load before the first call needs it. */
+  loadSdk?(): Promise<unknown>;
   apiFor(model: string): ModelApi;
   embed?(delivery: Delivery<{ input: string[] }>): Promise<undefined>;
 }

@@ -7,10 +7,19 @@ import type { PullRequestReviewOptions } from './request.js';
 
 type Source = Pick<PullRequestReviewOptions, 'host' | 'announced' | 'workspace' | 'access' | 'config'>;
 
-/** Fetches the code while the pull request is still being read, when the event already says which code. */
-export async function openChangeOf(source: Source, reading: Promise<{ pullRequest: PullRequest }>): Promise<Change> {
+/** The code that the event names, which can be fetched while the pull request is still being read. */
+export async function fetchAnnounced(source: Source): Promise<Change | undefined> {
+  return source.announced && fetchChange(source, source.announced);
+}
+
+/** Takes what `fetchAnnounced` brings if that is still the pull request's code. */
+export async function openChangeOf(
+  source: Source,
+  reading: Promise<{ pullRequest: PullRequest }>,
+  fetching: Promise<Change | undefined>,
+): Promise<Change> {
   const { announced } = source;
-  const [read, early] = await Promise.allSettled([reading, announced && fetchChange(source, announced)]);
+  const [read, early] = await Promise.allSettled([reading, fetching]);
   const fetched = early.status === 'fulfilled' ? early.value : undefined;
   if (read.status === 'rejected') {
     await fetched?.close();

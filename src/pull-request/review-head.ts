@@ -16,9 +16,10 @@ import { readMemory } from './memory/store.js';
 import { tallyMemory } from './memory/tally.js';
 import { whyNoModel, whyRulesOnly } from './model-policy.js';
 import { publish } from './publish/apply.js';
+import { NOT_REVIEWED, withdrawApprovals } from './publish/approvals.js';
 import { publishInput, viewOf } from './publish/input.js';
 import { withRedaction } from './publish/redacted-host.js';
-import { NOT_REVIEWED, recordSpending, withdrawApprovals } from './publish/unreviewed.js';
+import { recordSpending } from './publish/unreviewed.js';
 import type { PullRequestReviewOptions } from './request.js';
 import { type PullRequestSnapshot, redactNotes } from './snapshot.js';
 

@@ -1,12 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Change } from '../core/change.js';
 import type { Conversation } from '../core/conversation.js';
+import { loadModelCode } from '../review/model/stage.js';
 import { unreviewedReport } from '../review/report.js';
 import { loadSettings, setUpRun } from '../review/setup.js';
 import { conversationReader } from './conversation.js';
-import { openChangeOf } from './open.js';
-import { NOT_REVIEWED, withdrawApprovals } from './publish/unreviewed.js';
+import { fetchAnnounced, openChangeOf } from './open.js';
+import { NOT_REVIEWED, withdrawApprovals } from './publish/approvals.js';
 import type { PullRequestReviewOptions } from './request.js';
-import { type PullRequestResult, reviewHead } from './review-head.js';
+import type { PullRequestResult } from './review-head.js';
 import { snapshotTaker } from './snapshot.js';
 import { findOwnPosts } from './state/own-posts.js';
 
@@ -15,14 +17,17 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
   const { host, number, access, warn } = options;
   const reader = conversationReader(options, access.env);
   const snapshotOf = snapshotTaker(options);
-  const conversation = reader.read();
+  const fetching = fetchAnnounced(options);
+  // Git goes first, since Node takes a while to load its HTTP client.
+  const conversation = setImmediate().then(reader.read);
   const reading = conversation.then(snapshotOf);
+  const loading = loadAhead(options);
   // Until the config is read, only an input can say that this run must not write.
   let isLogOnly = !/^false$/i.test(String(options.config.overrides?.logOnly ?? false));
   let hasFailed = true;
   let change: Change | undefined;
   try {
-    change = await openChangeOf(options, reading);
+    change = await openChangeOf(options, reading, fetching);
     const snapshot = await reading;
     const settings = await loadSettings({ ...options.config, trusted: change.trusted, change });
     const { config } = settings;
@@ -45,14 +50,27 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
       imports: await options.readImports?.(),
       quotesPeople: true,
     });
+    const { reviewHead } = await import('./review-head.js');
     const result = await reviewHead(options, run, snapshot, reader, () => reader.read().then(snapshotOf));
     hasFailed = result.unpublished?.kind === 'unavailable' && result.report.decision !== 'APPROVE';
     return result;
   } finally {
+    await loading;
     await change?.close();
     // Where not even the conversation could be read, the first error is the one to report.
     if (hasFailed && !isLogOnly) await conversation.then((read) => withdrawAfterFailure(options, read)).catch(() => {});
     for (const warning of host.warnings) warn(warning);
+  }
+}
+
+/** The time that the server takes goes to loading the code that the review will need. */
+async function loadAhead({ config, access }: PullRequestReviewOptions): Promise<void> {
+  const provider = config.overrides?.provider;
+  try {
+    await import('./review-head.js');
+    if (provider ? provider !== 'none' : access.apiKey) await loadModelCode(provider);
+  } catch {
+    // Code that cannot load fails where it is needed.
   }
 }
 

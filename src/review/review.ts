@@ -46,10 +46,12 @@ export async function runReview(run: Run, background: Background): Promise<Revie
   const model = await reviewWithModel({ ...run, change: scope.change }, background, { ...scope, context, known });
   const claimed = await applyPolicy([model], policy);
 
-  const history = (await background.refreshHistory?.()) ?? first;
+  const [history = first, judged] = await Promise.all([
+    background.refreshHistory?.(),
+    Promise.all([scanned, claimed].map((each) => withCheckedFixes(each, scope.change, run))),
+  ]);
   const earlier = earlierFindings([first, history], diff, dismissers);
   const ledger = ledgerOf([...analyses, model], selection.skipped, earlier, config);
-  const judged = await Promise.all([scanned, claimed].map((each) => withCheckedFixes(each, scope.change, run)));
   const tracked = track(earlier, { diff, ledger, judged, model, history, dismissers, memory });
 
   const { records } = tracked;

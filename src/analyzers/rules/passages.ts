@@ -1,4 +1,4 @@
-import { type ChangedFile, changedLines, diffLines, type Hunk, type Tree } from '../../core/change.js';
+import { type ChangedFile, diffLines, type Hunk, type Tree } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Passage } from '../../languages/script.js';
 
@@ -27,7 +27,8 @@ export async function readFiles(files: readonly ChangedFile[], after: Tree | und
       whole === undefined
         ? file.hunks.map((hunk) => passageOf(hunk, isAllInDiff(file)))
         : [{ text: whole, offset: 0, isWholeFile: true }];
-    const context = diffLines(file).flatMap(({ kind, newLine }) => (kind === 'context' && newLine) || []);
-    return { path: file.path, added: new Set(changedLines(file, 'RIGHT')), context: new Set(context), passages };
+    const [added, context] = [new Set<number>(), new Set<number>()];
+    for (const { kind, newLine } of diffLines(file)) if (newLine) (kind === 'add' ? added : context).add(newLine);
+    return { path: file.path, added, context, passages };
   });
 }

@@ -10,7 +10,6 @@ import { unreviewedReport } from '../../review/report.js';
 import { cacheDirFor, loadSettings } from '../../review/setup.js';
 import { type EventTask, taskFor } from './event.js';
 import { type Inputs, readSarifInput } from './inputs.js';
-import { writeOutputs } from './outputs.js';
 
 interface ActionStep {
   env: Environment;
@@ -19,6 +18,8 @@ interface ActionStep {
   host: CodeHost;
 }
 
+/** It brings the Markdown parser, which should not load before the first request is on its way. */
+const outputs = () => import('./outputs.js');
 const warn = (line: string) => core.warning(terminalSafe(line));
 
 export async function runAction(env: Environment, inputs: Inputs, knownSecrets: string[]): Promise<void> {
@@ -28,7 +29,7 @@ export async function runAction(env: Environment, inputs: Inputs, knownSecrets: 
   const task = taskFor(eventName, payload, repository, inputs.number);
   if (task.kind === 'review') return review(task, step);
   const why = task.kind === 'pass' ? task.why : await index(task.revision, step);
-  await writeOutputs({ report: unreviewedReport(why), files: [] }, env, knownSecrets);
+  await (await outputs()).writeOutputs({ report: unreviewedReport(why), files: [] }, env, knownSecrets);
 }
 
 /** Gitea's and Forgejo's runners imitate GitHub's, and add a variable of their own. */
@@ -75,7 +76,7 @@ async function review(task: Extract<EventTask, { kind: 'review' }>, { env, input
   const isReadOnly = unpublished?.kind === 'forbidden';
   const failure = logOnly || passedOver ? undefined : describeFailure(report, result.config);
   const errors = Number(failure !== undefined || (unpublished !== undefined && !isReadOnly));
-  await writeOutputs(result, env, knownSecrets, { errors, warnings: warnings + Number(isReadOnly) });
+  await (await outputs()).writeOutputs(result, env, knownSecrets, { errors, warnings: warnings + Number(isReadOnly) });
 
   if (logOnly) return core.info('Log-only mode: nothing was posted, and nothing fails this step.');
   if (!token) core.info('There is no token, so nothing was posted.');

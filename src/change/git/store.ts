@@ -6,6 +6,9 @@ import type { Git } from './command.js';
 import type { Repository } from './repository.js';
 import { Scratch } from './scratch.js';
 
+/** Several stages read the changed files, and each read would start a process. */
+const KEPT_BYTES = 8 * 2 ** 20;
+
 /** Downloads these objects into the store, in one request. */
 export type ObjectSource = (ids: readonly string[]) => Promise<unknown>;
 
@@ -22,6 +25,8 @@ export class ObjectStore {
   /** Where objects that are not at hand come from. */
   source?: ObjectSource;
   private readonly sizes = new Map<string, number>();
+  private readonly kept = new Map<string, Buffer>();
+  private keptBytes = 0;
   private readonly closing = new AbortController();
   /** Aborts when the store closes. */
   readonly signal = this.closing.signal;
@@ -65,17 +70,8 @@ export class ObjectStore {
   async read(ids: readonly string[], maxBytes = Infinity): Promise<Map<string, Buffer>> {
     const sizes = await this.ensure(ids);
     const wanted = unique(ids).filter((id) => (sizes.get(id) ?? 0) <= maxBytes);
-    const contents = new Map<string, Buffer>();
-    if (wanted.length === 0) return contents;
-    const output = await this.git.bytes(['cat-file', '--batch', '--buffer'], { input: asLines(wanted) });
-    let offset = 0;
-    for (const id of wanted) {
-      const start = output.indexOf('\n', offset) + 1;
-      const end = start + (sizes.get(id) ?? 0);
-      contents.set(id, output.subarray(start, end));
-      offset = end + 1;
-    }
-    return contents;
+    const fresh = await this.readAtHand(wanted.filter((id) => !this.kept.has(id)));
+    return new Map(wanted.map((id) => [id, (fresh.get(id) ?? this.kept.get(id)) as Buffer]));
   }
 
   /** Hands the store to `open`, and closes it if that fails. */
@@ -91,6 +87,23 @@ export class ObjectStore {
   close(): Promise<void> {
     this.closing.abort();
     return this.scratch.remove();
+  }
+
+  private async readAtHand(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    if (ids.length === 0) return contents;
+    const output = await this.git.bytes(['cat-file', '--batch', '--buffer'], { input: asLines(ids) });
+    let offset = 0;
+    for (const id of ids) {
+      const start = output.indexOf('\n', offset) + 1;
+      const end = start + (this.sizes.get(id) ?? 0);
+      contents.set(id, output.subarray(start, end));
+      offset = end + 1;
+    }
+    if (this.keptBytes + output.length > KEPT_BYTES) return contents;
+    this.keptBytes += output.length;
+    for (const [id, content] of contents) this.kept.set(id, content);
+    return contents;
   }
 
   private async findMissing(ids: readonly string[]): Promise<string[]> {

@@ -1,4 +1,3 @@
-import { messageOf } from '../../core/errors.js';
 import type { Usage } from '../../core/report.js';
 import type { CodeHost } from '../../hosts/host.js';
 import { emptyState } from '../../review/state.js';
@@ -8,20 +7,8 @@ import { addSpending } from '../state/own-posts.js';
 import { writeSummary } from './apply.js';
 import { spendingOf } from './input.js';
 
-export const NOT_REVIEWED = 'The latest commit has not been reviewed.';
-
 const PLACEHOLDER =
   '### ⏳ Not reviewed yet\n\nA newer commit arrived during the review. Its own run will post the result here.';
-
-export async function withdrawApprovals(
-  host: CodeHost,
-  number: number,
-  approvals: readonly { id: number }[],
-  reason: string,
-  warn: (line: string) => void,
-): Promise<void> {
-  for (const { id } of approvals) await host.dismissReview(number, id, reason).catch((error) => warn(messageOf(error)));
-}
 
 /** A run that a push has overtaken publishes no result, but what it spent still counts against the caps. */
 export async function recordSpending(
