@@ -14,7 +14,7 @@ const PACK_DATA = 1;
  * the server anew, so it takes two or three round trips where a request here takes one. Proxies, certificates and
  * credentials remain git's business. It serves one request at a time, and is of no use after a GitError.
  */
-export class Connection {
+export class GitConnection {
   private readonly input = new PassThrough();
   private readonly output: AsyncGenerator<Buffer>;
   private unread: Buffer = Buffer.alloc(0);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
 import { Git, GitError, isObjectId, SilenceError, withoutGitVariables } from './command.js';
-import { Connection } from './connection.js';
+import { GitConnection } from './connection.js';
 import { fetchObjects } from './fetch.js';
 import type { ObjectStore } from './store.js';
 
@@ -28,7 +28,7 @@ export class RemoteError extends UserError {
  */
 export class Remote {
   /** Connections that are free for the next request. Undefined once `git fetch` has to do everything. */
-  private idle?: Connection[];
+  private idle?: GitConnection[];
 
   constructor(
     private readonly store: ObjectStore,
@@ -113,10 +113,10 @@ export class Remote {
     }
   }
 
-  private async connected<Result>(use: (connection: Connection) => Promise<Result>, patienceSeconds?: number) {
+  private async connected<Result>(use: (connection: GitConnection) => Promise<Result>, patienceSeconds?: number) {
     const free = this.idle?.find((connection) => connection.patienceSeconds === patienceSeconds);
     this.idle &&= this.idle.filter((connection) => connection !== free);
-    const connection = free ?? new Connection(this.newGit(), REMOTE, this.store.signal, patienceSeconds);
+    const connection = free ?? new GitConnection(this.newGit(), REMOTE, this.store.signal, patienceSeconds);
     const result = await use(connection);
     this.idle?.push(connection);
     return result;
