@@ -37,6 +37,7 @@ const open = (remoteUrl: string, options: Partial<PullRequestOptions> = {}) =>
       env: cleanEnv,
       remoteUrl,
       number: 7,
+      headRef: 'refs/pull/7/head',
       baseRef: 'main',
       baseSha: origin.snapshot,
       headSha: origin.head,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { diffLines } from '../../src/core/change.js';
-import { REDACTED, redact, redactFile, redactFiles, secretValues } from '../../src/secrets/redact.js';
+import { REDACTED, redact, redactFiles, secretValues } from '../../src/secrets/redact.js';
 import { addedFile, makeFile } from '../support/builders.js';
 import { fakeAwsSecret, fakePassword, fakePrivateKey, fakeTokens, randomText } from '../support/credentials.js';
 
@@ -97,7 +97,9 @@ describe('redact', () => {
   });
 });
 
-describe('redactFile', () => {
+describe('redactFiles on one file', () => {
+  const redactFile = async (file, known = []) => (await redactFiles([file], known))[0];
+
   test('masks added, removed and context lines, and leaves the file that it was given alone', async () => {
     const file = makeFile('a.js', [
       ` a(${token})`,

@@ -14,6 +14,8 @@ export interface PullRequestNames {
   baseSha?: string;
   /** A commit id, or a branch name. */
   headSha: string;
+  /** The server's own ref for the head. */
+  headRef: string;
   /** Asks the API. Undefined when it cannot say. */
   mergeBase: () => Promise<string | undefined>;
 }
@@ -56,11 +58,10 @@ export async function findCommits(names: PullRequestNames, remote: Remote, works
 
 /** One fetch brings the tip, the head and the likeliest merge base, while the API names the real one. */
 async function fetchAll(names: PullRequestNames, remote: Remote): Promise<Commits> {
-  const { number, baseRef, baseSha, headSha } = names;
+  const { number, baseRef, baseSha, headSha, headRef } = names;
   const branch = fullName(baseRef);
-  const pullRef = `refs/pull/${number}/head`;
   // A fork's branch name means nothing in the base repository, or worse, something else.
-  const [headName, otherHeadName] = isObjectId(headSha) ? [headSha, pullRef] : [pullRef, fullName(headSha)];
+  const [headName, otherHeadName] = isObjectId(headSha) ? [headSha, headRef] : [headRef, fullName(headSha)];
   const snapshot = baseSha ? fullName(baseSha) : branch;
   const fetching = remote.fetchCommits([branch, headName, snapshot]);
   const atHand = async (commit: string) => (commit === snapshot ? (await fetching).get(commit) : undefined);

@@ -37,6 +37,8 @@ export interface CodeHost {
   /** What the host has left this run unable to do so far, each with its way out. Plain text. */
   warnings: ReadonlySet<string>;
   cloneUrl: string;
+  /** The ref at `cloneUrl` that follows a pull request's head, even a fork's. */
+  headRef(number: number): string;
   /** Followed by `/PATH#L12`, it shows a line of this commit. */
   blobUrl(commit: string): string;
   /** A `suggestion` block in an inline comment gets a button that commits it. */

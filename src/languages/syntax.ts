@@ -4,6 +4,7 @@ import type { FormatStyle } from './formats.js';
 
 /** What a node is, in any language. The roles in brackets are the children that shared code asks for. */
 export type Kind =
+  /** A comment, and any node that holds its text. */
   | 'comment'
   | 'string'
   /** The plain text within a string, and other text that is not code. */

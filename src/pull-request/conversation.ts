@@ -24,7 +24,7 @@ export function conversationReader(
   let hasCaughtUp = false;
 
   async function gitNames(head: string): Promise<boolean> {
-    const source = { env, remoteUrl: host.cloneUrl, token: host.token, revision: `refs/pull/${number}/head` };
+    const source = { env, remoteUrl: host.cloneUrl, token: host.token, revision: host.headRef(number) };
     const revision = await openRevision(source).catch(() => undefined);
     await revision?.close();
     return revision?.commit === head;

@@ -49,6 +49,7 @@ function fetchChange(source: Source, { number, baseRef, baseSha, headSha, isOpen
     baseRef,
     baseSha,
     headSha,
+    headRef: host.headRef(number),
     remoteUrl: host.cloneUrl,
     mergeBase: async () => (host.token || !announced ? host.mergeBase(base, headSha) : undefined),
     prefetch: (path) => configPaths.includes(path) || policyNames.includes(posix.basename(path)),

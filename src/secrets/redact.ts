@@ -48,11 +48,6 @@ export async function redactFiles(
   return examined.map(({ file, hunks }) => ({ ...file, hunks: hunks.map((hunk) => redactHunk(hunk, findExact)) }));
 }
 
-export async function redactFile(file: ChangedFile, known: readonly string[] = []): Promise<ChangedFile> {
-  const [redacted] = await redactFiles([file], known);
-  return redacted as ChangedFile;
-}
-
 /**
  * A copy of a result, as JSON holds it, to show to people and programs. Its texts were masked as they were made, but its
  * paths stay real for posting and fixing, and a file's name can hold a token.

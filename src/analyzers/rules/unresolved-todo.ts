@@ -1,11 +1,16 @@
-import { textBefore, textFrom } from '../../languages/matches.js';
+import { unique } from '../../core/collections.js';
+import { LANGUAGES } from '../../languages/languages.js';
+import { escapeRegExp, textBefore, textFrom } from '../../languages/matches.js';
 import { type CommentRule, examplesIn, languageTitles } from './rule.js';
 
+const SIGN = unique(LANGUAGES.map(({ lineComment }) => escapeRegExp(lineComment))).join('|');
 /** The marker opens a line of a comment, or has a colon. In small letters it needs both. */
-const MARKER =
-  /\b(TODO|FIXME|XXX|HACK)\b(?:(?<=(?:\/\/|[#*])[ \t@]{0,8}\w{3,5})|(?=[:(][^)]))|\b([tT]odo|[fF]ixme)(?=:)(?<=(?:\/\/|#) ?\w{4,5})/g;
+const MARKER = new RegExp(
+  String.raw`\b(TODO|FIXME|XXX|HACK)\b(?:(?<=(?:${SIGN}|\*)[ \t@]{0,8}\w{3,5})|(?=[:(][^)]))|\b([tT]odo|[fF]ixme)(?=:)(?<=(?:${SIGN}) ?\w{4,5})`,
+  'g',
+);
 /** The next line, if it goes on with the same note. */
-const CONTINUATION = /^\n[ \t]*(\/\/|[#*])(?!.*\b(TODO|FIXME)).*/;
+const CONTINUATION = new RegExp(String.raw`^\n[ \t]*(${SIGN}|\*)(?!.*\b(TODO|FIXME)).*`);
 const TRACKED = /#\d|\b[A-Z]{2,10}-\d|https?:\/\//;
 
 export const unresolvedTodo: CommentRule = {

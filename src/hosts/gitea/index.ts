@@ -17,6 +17,7 @@ export async function connect(options: HostOptions): Promise<CodeHost> {
     token: gitea.token,
     warnings: gitea.warnings,
     cloneUrl: `${url}.git`,
+    headRef: (number) => `refs/pull/${number}/head`,
     blobUrl: (commit) => `${url}/src/commit/${commit}`,
     hasSuggestions: false,
 

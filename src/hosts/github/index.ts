@@ -20,6 +20,7 @@ export async function connect(options: HostOptions): Promise<CodeHost> {
     token: github.token,
     warnings: github.warnings,
     cloneUrl: `${url}.git`,
+    headRef: (number) => `refs/pull/${number}/head`,
     blobUrl: (commit) => `${url}/blob/${commit}`,
     hasSuggestions: true,
 
