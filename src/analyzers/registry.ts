@@ -1,3 +1,4 @@
+import { ruleSettings } from '../config/rule-settings.js';
 import type { Analysis } from '../core/ledger.js';
 import type { AnalyzerInput } from './input.js';
 import { analyzeWithRules } from './rules/analyze.js';
@@ -6,9 +7,17 @@ import { analyzeSecrets } from './secrets/analyze.js';
 import { analyzeWeakening } from './weakening/analyze.js';
 
 /** The analyzers that every review runs, on nothing but the change. */
-export const ANALYZERS: readonly ((input: AnalyzerInput) => Promise<Analysis>)[] = [
+const ANALYZERS: readonly ((input: AnalyzerInput) => Promise<Analysis>)[] = [
   analyzeSecrets,
   analyzeConfig,
   analyzeWithRules,
   analyzeWeakening,
 ];
+
+export async function runAnalyzers(input: Omit<AnalyzerInput, 'isOff'>): Promise<Analysis[]> {
+  const settingOf = ruleSettings(input.settings.config);
+  const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
+  const analyses = [];
+  for (const analyzer of ANALYZERS) analyses.push(await analyzer({ ...input, isOff }));
+  return analyses;
+}

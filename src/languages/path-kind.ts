@@ -135,8 +135,10 @@ export function hasSourceName(path: string): boolean {
   return SOURCE_EXTENSIONS.has(extensionOf(path)) || !!fileTypeInAnyCase(path) || wellKnownName(path) !== undefined;
 }
 
+export const isNotebook = (path: string): boolean => extensionOf(path) === 'ipynb';
+
 /** In a language that has a pack. A notebook is data around its code. */
-export const isPackCode = (path: string): boolean => fileTypeOf(path) !== undefined && extensionOf(path) !== 'ipynb';
+export const isPackCode = (path: string): boolean => fileTypeOf(path) !== undefined && !isNotebook(path);
 
 /** Pictures, sound, fonts, documents and data: binary files that nobody runs. */
 export const isAsset = (path: string): boolean => ASSET_EXTENSIONS.has(extensionOf(path));

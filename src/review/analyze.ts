@@ -1,5 +1,4 @@
-import { ANALYZERS } from '../analyzers/registry.js';
-import { ruleSettings } from '../config/rule-settings.js';
+import { runAnalyzers } from '../analyzers/registry.js';
 import type { Analysis } from '../core/ledger.js';
 import { openContext } from './context.js';
 import { limitAnalysis } from './limit.js';
@@ -19,9 +18,7 @@ export async function analyze(
       await importSarif(imports.logs, { files: reviewed, root: imports.root, tree: change.after, knownSecrets }),
     );
   }
-  const settingOf = ruleSettings(settings.config);
-  const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
-  for (const analyzer of ANALYZERS) analyses.push(await analyzer({ change, reviewed, settings, parser, isOff }));
+  analyses.push(...(await runAnalyzers({ change, reviewed, settings, parser })));
   const context = await openContext({ change, reviewed, config: settings.config, parser, cacheDir });
   return { analyses: [...analyses, context.breakage].map((analysis) => limitAnalysis(analysis, limit)), context };
 }

@@ -1,7 +1,6 @@
-import { fileTypeOf } from '../../languages/languages.js';
 import { textFrom } from '../../languages/matches.js';
 import { ancestorsOf, childOf, enclosingFunctionName, is, isCode } from '../../languages/nodes.js';
-import { isTestOrExample, isTooling } from '../../languages/path-kind.js';
+import { isPackCode, isTestOrExample, isTooling } from '../../languages/path-kind.js';
 import { fromPacks, type TreeRule } from './rule.js';
 
 const BREAKPOINT = /debugger|break|pdb|pry|irb|byebug/i;
@@ -18,7 +17,7 @@ export const debugOutput: TreeRule = {
     'Output that is left over from debugging clutters logs and can expose data. A breakpoint stops the program.',
   advice: "Remove it, or use the project's logger.",
   // A notebook and a program known only by its `#!` line print by design.
-  appliesTo: (path) => !isTestOrExample(path) && !isTooling(path) && !path.endsWith('.ipynb') && !!fileTypeOf(path),
+  appliesTo: (path) => !isTestOrExample(path) && !isTooling(path) && isPackCode(path),
   reach: 0,
   check({ leaf, file, match }) {
     if (!isCode(leaf)) return undefined;

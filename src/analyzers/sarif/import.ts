@@ -5,12 +5,13 @@ import { groupBy, unique } from '../../core/collections.js';
 import type { Finding } from '../../core/finding.js';
 import type { Analysis, Gap, Row } from '../../core/ledger.js';
 import { count } from '../../core/text.js';
+import { isNotebook } from '../../languages/path-kind.js';
 import { type Redact, redactor } from '../../secrets/redact.js';
 import { describe, toolId } from './describe.js';
 import { failureOf, noRunsIn } from './failure.js';
 import { readRuns, type SarifResult, type ToolRun } from './log.js';
 import { type Checkout, repositoryPaths } from './paths.js';
-import { codeLinesOf, isNotebook, linesOf, quotes, type SarifTarget } from './region.js';
+import { codeLinesOf, linesOf, quotes, type SarifTarget } from './region.js';
 import { normalisePath, pathOf } from './uri.js';
 
 interface ImportRequest {

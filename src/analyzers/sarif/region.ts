@@ -1,4 +1,5 @@
 import { type ChangedFile, diffLines } from '../../core/change.js';
+import { isNotebook } from '../../languages/path-kind.js';
 import type { Region } from './log.js';
 
 export interface SarifTarget {
@@ -12,8 +13,6 @@ interface LineRange {
   line: number;
   endLine: number;
 }
-
-export const isNotebook = (path: string) => /\.ipynb$/i.test(path);
 
 /** The added lines that a result is about. One that has no usable line goes to the first, rather than be lost. */
 export function linesOf(region: Region, { file, added, code }: SarifTarget, tool: string): LineRange | undefined {

@@ -1,5 +1,5 @@
 /** The checks that a fix passes before it is offered as a suggestion or written to a file. */
-import { ANALYZERS } from '../../analyzers/registry.js';
+import { runAnalyzers } from '../../analyzers/registry.js';
 import type { Change, ChangedFile, DiffLine } from '../../core/change.js';
 import { blocks, type Finding } from '../../core/finding.js';
 import { REDACTED, redact } from '../../secrets/redact.js';
@@ -110,9 +110,7 @@ async function scanAsNew(path: string, text: string, { settings, parser }: FixGr
     close: async () => {},
   };
   const policy = policyFor(settings.config, { change, reviewed }, parser);
-  const isOff = (check: string) => policy.settingOf(check, path) === 'off';
-  const analyses = [];
-  for (const analyzer of ANALYZERS) analyses.push(await analyzer({ change, reviewed, settings, parser, isOff }));
+  const analyses = await runAnalyzers({ change, reviewed, settings, parser });
   const { kept, silenced } = await applyPolicy(analyses, policy);
   return [...kept, ...silenced.map(({ finding }) => finding)];
 }
