@@ -4,7 +4,7 @@ import { linguistAttributesOf } from './git/attributes.js';
 import { readPatch } from './patch/read.js';
 import { openWorkingTree } from './working-tree.js';
 
-export interface DiffOptions {
+interface DiffOptions {
   cwd: string;
   env: Environment;
   bytes: Uint8Array;

@@ -8,7 +8,7 @@ import { findRepository, openRepository, requireCommit, resolveCommit } from './
 import { ObjectStore } from './git/store.js';
 import { storedTree } from './git/tree.js';
 
-export interface RevisionOptions {
+interface RevisionOptions {
   cwd?: string;
   env: Environment;
   revision: string;

@@ -13,7 +13,7 @@ const MOST_FILES = 30;
 const REMOTE = /^([\w.-]+\/[\w.-]+)(?::([^@]+))?(?:@(.+))?$/;
 
 /** A file of this repository, or of another one on the same server. */
-export interface Address {
+interface Address {
   path: string;
   repository?: string;
   ref?: string;

@@ -11,7 +11,7 @@ import { applyOverrides, chosenProvider, layerOfOverrides, type Overrides } from
 import { CONFIG_PATHS, type Config, configSchema } from './schema.js';
 
 /** Reads a file of another repository on the same server. Undefined when it has no such file. */
-export type RemoteReader = (repository: string, path: string, ref?: string) => Promise<Uint8Array | undefined>;
+type RemoteReader = (repository: string, path: string, ref?: string) => Promise<Uint8Array | undefined>;
 
 type ReadFiles = (paths: readonly string[]) => Promise<Map<string, string>>;
 

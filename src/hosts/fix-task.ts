@@ -4,7 +4,7 @@ import { ignoring } from './errors.js';
 import type { CodeHost } from './host.js';
 import { ensureIssue, type IssueSearch, isInsider } from './issues.js';
 
-export interface FixTask {
+interface FixTask {
   /** Names the finding, and its pull request, for good. */
   key: string;
   title: string;

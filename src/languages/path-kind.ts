@@ -185,7 +185,7 @@ const EMITTED_FILE = /\.([cm]?js|d\.[cm]?ts|css|html|json|svg|txt|xml|info|tsbui
 const BUILD_SCRIPT = /(^|\/)build\/([^/]*\.conf(ig)?|(webpack|rollup|gulpfile|build)[\w.-]{0,40})\.[cm]?js$/;
 
 /** A hint that a file is not the project's own handwritten work. */
-export interface Provenance {
+interface Provenance {
   kind: 'vendored' | 'lockfile' | 'minified' | 'build output';
   /** Set where the name is not proof: the hint holds only if this folder, with its slash, is the root of a package. */
   packageRoot?: string;

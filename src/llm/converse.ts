@@ -8,7 +8,7 @@ import type { Retries } from './retry.js';
 import type { ModelSession } from './session.js';
 import { openingRequest, redactedRequest, type Task } from './task.js';
 
-export interface Answered<Value> {
+interface Answered<Value> {
   value: Value;
   model: string;
   /** Why the task's tools were not offered. */
@@ -18,7 +18,7 @@ export interface Answered<Value> {
 }
 
 /** Every model failed. The failures are in the order tried, and `decisive` is the one to report. */
-export interface Unanswered {
+interface Unanswered {
   decisive: ModelFailure;
   failures: ModelFailure[];
   /** The task `canShrink`, and a smaller one may succeed. */

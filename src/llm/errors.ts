@@ -6,7 +6,7 @@ import type { FailureKind } from './failure.js';
 import { limitsIn } from './limits.js';
 
 /** An error from any provider, in one shape. */
-export interface ServerError {
+interface ServerError {
   status: number;
   message: string;
   /** The code, type, parameter and the start of the message, in lower case. */

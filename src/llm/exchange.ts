@@ -16,7 +16,7 @@ export class CallFailure extends ModelFailure {
   limits?: StatedLimits;
 }
 
-export interface Exchange<Body, Result> {
+interface Exchange<Body, Result> {
   /** The answer's allowance when the budget is ample. */
   maxTokens: number;
   streams: boolean;

@@ -13,7 +13,7 @@ const NO_MODEL =
   "The model's findings come from the cache. Name a provider to have them checked again, or pass --no-cache.";
 
 /** The flags that chose the change. */
-export type ChangeFlags = LocalOptions & { diff?: unknown };
+type ChangeFlags = LocalOptions & { diff?: unknown };
 
 /**
  * A review that starts from the last one of this branch, and is kept for the next. With `onlyIfPresent`, none is kept

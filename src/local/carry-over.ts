@@ -8,7 +8,7 @@ import { emptyState, type FindingRecord, type State } from '../review/state.js';
 import type { CachedReview } from './cache-file.js';
 
 /** What a run looks at. */
-export interface Viewpoint extends Pick<CachedReview, 'base' | 'view'> {
+interface Viewpoint extends Pick<CachedReview, 'base' | 'view'> {
   limit?: PathLimit;
   hasModel: boolean;
 }

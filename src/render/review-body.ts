@@ -4,7 +4,7 @@ import type { BlobUrl } from './finding.js';
 import { findingList, withinLength } from './finding-list.js';
 import { inertLine } from './markdown/inert.js';
 
-export interface ReviewBody {
+interface ReviewBody {
   report: Report;
   /** What is submitted, which is COMMENT where a verdict cannot stand. */
   event: Decision;

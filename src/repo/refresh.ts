@@ -8,7 +8,7 @@ import { RepositoryIndex } from './index/repository.js';
 import { Revision, TOO_BIG } from './index/revision.js';
 import { loadModuleSystems } from './modules/systems.js';
 
-export interface RefreshOptions {
+interface RefreshOptions {
   tree: Tree;
   commit: string;
   config: Config;
@@ -18,7 +18,7 @@ export interface RefreshOptions {
   progress?: (line: string) => void;
 }
 
-export interface Refreshed {
+interface Refreshed {
   files: number;
   parsed: number;
   /** In chunks. */

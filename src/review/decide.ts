@@ -23,7 +23,7 @@ interface Circumstances {
   history?: Pick<History, 'override' | 'otherBlockStands'>;
 }
 
-export interface Facts extends Circumstances {
+interface Facts extends Circumstances {
   config: Config;
   files: readonly ChangedFile[];
   ledger: Ledger;

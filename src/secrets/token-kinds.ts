@@ -1,6 +1,6 @@
 import type { Confidence } from './match.js';
 
-export interface TokenKind {
+interface TokenKind {
   kind: string;
   name: string;
   /** Literal text in every such token, for the quick first look. */

@@ -32,7 +32,7 @@ const UNPARSED: Gap = {
   advice: 'A file over 1 MB, or one that takes too long to parse, is not compared with its users. Add it to skip.',
 };
 
-export interface BreakageInput {
+interface BreakageInput {
   view: View;
   reviewed: readonly ChangedFile[];
   deadline: Deadline;

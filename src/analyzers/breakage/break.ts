@@ -2,7 +2,7 @@ import { type ChangedFile, changedLines, type Side } from '../../core/change.js'
 import type { Place } from '../../core/finding.js';
 import type { LineRange } from '../../languages/modules/module.js';
 
-export interface BreakLine {
+interface BreakLine {
   side: Side;
   line: number;
 }

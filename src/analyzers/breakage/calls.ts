@@ -14,7 +14,7 @@ export interface CallSite {
   isEdited: boolean;
 }
 
-export interface SignatureChange {
+interface SignatureChange {
   file: ChangedFile;
   label: string;
   before: Callable;

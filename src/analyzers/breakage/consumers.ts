@@ -18,7 +18,7 @@ const FORWARDS_ALL = /export\s+(?:type\s+)?\*|import\s+\*\s*(?:$|#)|\.\.\.requir
 const MAX_ROUNDS = 12;
 
 /** By the path of a module, the names in it that may lead to what changed. */
-export class Consumers extends Map<string, Set<string> | 'any'> {
+class Consumers extends Map<string, Set<string> | 'any'> {
   add(path: string, names: Iterable<string> | 'any'): void {
     const known = this.get(path) ?? new Set();
     if (known === 'any' || names === 'any') this.set(path, 'any');

@@ -2,7 +2,7 @@ import { codeSpan } from '../../core/plain-text.js';
 import { count } from '../../core/text.js';
 import type { Arguments, Callable, Parameter, Signature } from '../../languages/modules/module.js';
 
-export interface Misfit {
+interface Misfit {
   detail: string;
   /** False when the call may well work as it is. */
   isCertain: boolean;

@@ -6,7 +6,7 @@ import { type Hop, Trace } from '../../repo/modules/trace.js';
 import { isGone, type View } from '../../repo/view.js';
 import { type Break, nearestChange } from './break.js';
 
-export type ImportFault = Pick<Break, 'file' | 'anchor' | 'subject' | 'title' | 'advice' | 'isCertain'>;
+type ImportFault = Pick<Break, 'file' | 'anchor' | 'subject' | 'title' | 'advice' | 'isCertain'>;
 
 /**
  * Finds the changed file at fault for a reference that is now missing: the last step of its old way that no longer

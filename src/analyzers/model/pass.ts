@@ -25,7 +25,7 @@ export interface Reading {
   model: string;
 }
 
-export interface ModelPass {
+interface ModelPass {
   readings: Reading[];
   /** A split file with one failed part is here, and its other parts are among the readings. */
   missed: { path: string; gap: Gap }[];

@@ -18,7 +18,7 @@ export interface Batch {
   cost: Cost;
 }
 
-export interface Plan {
+interface Plan {
   batches: Batch[];
   /** The files that the budget cannot cover, and the cap that stops them. */
   leftOut?: { paths: string[]; failure: ModelFailure };

@@ -7,7 +7,7 @@ import type { Component, Rule, SarifResult, ToolRun } from './log.js';
 const TITLE_LENGTH = 160;
 const BODY_LENGTH = 2000;
 
-export interface Description {
+interface Description {
   /** `tool/rule`. */
   rule: string;
   /** What the tool's level amounts to. It never blocks. */

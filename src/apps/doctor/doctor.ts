@@ -12,7 +12,7 @@ import { checkPermissions, findWorkflow } from './repository.js';
 
 const OLDEST_GIT = { major: 2, minor: 31 };
 
-export interface DoctorOptions {
+interface DoctorOptions {
   cwd: string;
   access: ModelAccess;
   openProject(): Promise<LoadedConfig & { tree: Tree }>;

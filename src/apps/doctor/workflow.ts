@@ -21,7 +21,7 @@ const workflowSchema = z.object({
   jobs: z.record(z.string(), jobSchema),
 });
 
-export interface WorkflowFile {
+interface WorkflowFile {
   path: string;
   text: string;
 }

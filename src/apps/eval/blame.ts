@@ -3,7 +3,7 @@ import type { ExpectedLines } from './case.js';
 import type { CommitLog, MadeChange } from './commits.js';
 
 /** A line that a fix replaced or stood next to, as it was numbered in the commit that wrote it. */
-export interface BlamedLine {
+interface BlamedLine {
   commit: string;
   span: ExpectedLines;
   isReplaced: boolean;

@@ -16,7 +16,7 @@ import { openResults } from './results.js';
 import { type EvalSpending, Reviewer } from './reviewer.js';
 import { type Outcome, type Score, scoreOf } from './score.js';
 
-export interface EvalRequest extends Choices {
+interface EvalRequest extends Choices {
   cwd: string;
   env: Environment;
   source: { regressions: number; grep?: string } | { history: number; grep?: string } | { casesFile: string };

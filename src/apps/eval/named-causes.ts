@@ -1,5 +1,5 @@
 /** A commit by the start of its id, or a pull request by its number. */
-export type CauseReference = { commit: string } | { pullRequest: number };
+type CauseReference = { commit: string } | { pullRequest: number };
 
 const BLAMING = [
   String.raw`regress(?:ion|ions|ed)(?: \w+){0,2}? (?:from|in|of|by|since|after|with)`,

@@ -17,7 +17,7 @@ export interface EvalSpending {
   dollars: number;
 }
 
-export interface ReviewerOptions {
+interface ReviewerOptions {
   settings: LoadedConfig;
   accessFor(contender: Contender): ModelAccess;
   /** For this run. Dollars are Infinity without a dollar cap. */

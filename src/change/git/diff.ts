@@ -9,7 +9,7 @@ const PATCH_OPTIONS = ['--patch', '--unified=3', '--no-ext-diff', '--no-textconv
 /** Git compares every deleted file with every added one, so past this many of each it finds only the obvious renames. */
 const RENAME_CANDIDATES = 2000;
 export const SUBMODULE_MODE = '160000';
-export const SYMLINK_MODE = '120000';
+const SYMLINK_MODE = '120000';
 
 export interface Version {
   path: string;

@@ -10,7 +10,7 @@ import { Scratch } from './scratch.js';
 const KEPT_BYTES = 8 * 2 ** 20;
 
 /** Downloads these objects into the store, in one request. */
-export type ObjectSource = (ids: readonly string[]) => Promise<unknown>;
+type ObjectSource = (ids: readonly string[]) => Promise<unknown>;
 
 /**
  * A private repository that borrows the objects of the user's. Diffs and reads run here, so the user's settings

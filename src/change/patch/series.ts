@@ -3,7 +3,7 @@ import { identifyByPaths } from '../compare.js';
 import { contentOf } from '../hunks.js';
 
 /** One commit's change to one file. */
-export interface Step {
+interface Step {
   file: ChangedFile;
   /** Abbreviated blob ids, before and after, where the diff gives them. */
   ids?: string[];

@@ -14,7 +14,7 @@ import { type Concealment, concealmentByKind, describeUnseen } from './unseen.js
 
 /** With a gap when the file should have been reviewed, else with the basis on which it need not be. */
 type Skip = { reason: string } & ({ gap: Gap; basis?: undefined } | { basis: Exemption['basis']; gap?: undefined });
-export type SkippedFile = Skip & { file: ChangedFile };
+type SkippedFile = Skip & { file: ChangedFile };
 
 export interface Selection {
   /** Every file of the change as it is to be treated: see `ChangedFile.treatAsNew`. */
@@ -26,7 +26,7 @@ export interface Selection {
   unseen: string[];
 }
 
-export interface SelectOptions {
+interface SelectOptions {
   /** Whether a new file may bring its own evidence: a generated header, minified text, or a manifest beside its folder. */
   trustNewHeaders: boolean;
   /** No evidence that the change brings skips these. */

@@ -4,7 +4,7 @@ import type { Api, PostKind } from './client.js';
 import type { ApiOperation } from './explain.js';
 import { call } from './request.js';
 
-export interface NewPost {
+interface NewPost {
   kind: PostKind;
   body: string;
   send(): Promise<{ data: unknown }>;

@@ -98,7 +98,7 @@ export async function listComments(gitea: Gitea, number: number): Promise<Post[]
   return (await listAll(gitea, reading(number), `issues/${number}/comments`, commentFields)).map(toPost);
 }
 
-export type GiteaReview = PostedReview & { hasComments: boolean };
+type GiteaReview = PostedReview & { hasComments: boolean };
 
 /** Without requests for a review, which Gitea lists among them. */
 export async function listReviews(gitea: Gitea, number: number): Promise<GiteaReview[]> {

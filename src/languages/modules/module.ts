@@ -48,7 +48,7 @@ export interface Definition {
   isProperty?: boolean;
 }
 
-export interface Alias extends Reference {
+interface Alias extends Reference {
   kind: 'alias';
   line: number;
 }

@@ -88,7 +88,7 @@ export class Guards {
   }
 }
 
-export type NodesOfType = (...types: string[]) => Node[];
+type NodesOfType = (...types: string[]) => Node[];
 
 /** Walks a tree once for all of `types`, since a walk costs the same whatever it finds. */
 export function collectNodes(root: Node, types: string[], keep = (nodes: Node[]) => nodes): NodesOfType {

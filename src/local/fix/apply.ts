@@ -19,7 +19,7 @@ export interface Fixable {
   readReviewed(paths: string[]): Promise<ReadonlyMap<string, string> | undefined>;
 }
 
-export interface FixRequest extends FixGrounds {
+interface FixRequest extends FixGrounds {
   root: string;
   env: Environment;
   /** With none, every open finding is meant. */

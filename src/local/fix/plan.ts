@@ -11,7 +11,7 @@ export interface QuotedFinding {
   quote: Quote;
 }
 
-export interface FilePlan {
+interface FilePlan {
   /** The file with the fixes that passed. */
   bytes: Buffer;
   /** By id, the findings whose fix is left out. */

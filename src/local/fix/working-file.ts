@@ -13,7 +13,7 @@ import { staysInside } from '../../change/git/attributes.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Refusal } from '../../review/fixes/check.js';
 
-export interface WorkingFile {
+interface WorkingFile {
   bytes: Buffer;
   mode: number;
   /** Gives the reason when the file is left as it was. */

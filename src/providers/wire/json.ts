@@ -18,7 +18,7 @@ export function withoutThinking(text: string): string {
   return OPENS_WITH_THINKING.test(text) ? '' : text;
 }
 
-export interface FoundJson {
+interface FoundJson {
   /** The outermost JSON objects, in order. */
   objects: unknown[];
   /** All the other text: prose, and JSON that is broken. */

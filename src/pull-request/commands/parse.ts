@@ -4,7 +4,7 @@ import { digest } from '../../core/text.js';
 import { hasAnyMarker } from '../state/markers.js';
 
 export const VERBS = ['dismiss', 'accept', 'autofix', 'ask', 'learn', 'review', 'override'] as const;
-export type Verb = (typeof VERBS)[number];
+type Verb = (typeof VERBS)[number];
 
 export interface Command {
   /** Changes when the author edits the comment, so that a corrected command counts as a new one. */

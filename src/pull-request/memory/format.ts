@@ -12,7 +12,7 @@ const MARKER = new RegExp(`^${MARKER_START}(\\d+) (?:([A-Za-z0-9+/=]+) -->)?`);
 const memoryRecord = z.object({ entry: memoryEntry.optional(), deleted: z.array(z.string()).optional() });
 
 /** What one comment holds: an entry, or the digests of the keys that were deleted. */
-export type MemoryRecord = z.output<typeof memoryRecord>;
+type MemoryRecord = z.output<typeof memoryRecord>;
 
 export const ISSUE = {
   title: 'ai-review team memory',

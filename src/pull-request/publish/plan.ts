@@ -12,7 +12,7 @@ import { type NewThread, planThreads, type ThreadUpdate, unannounced } from './t
 const MAX_REVIEW_MARKER_LENGTH = 40_000;
 
 /** Every write that brings the pull request up to date. It is empty when the run learned nothing new. */
-export interface PublishPlan {
+interface PublishPlan {
   staleApprovals: number[];
   review?: NewReview;
   threads: ThreadUpdate[];

@@ -26,7 +26,7 @@ export interface ThreadUpdate {
   toggle?: { thread: Thread; resolve: boolean };
 }
 
-export interface ThreadPlan {
+interface ThreadPlan {
   created: NewThread[];
   updates: ThreadUpdate[];
   /** The first comments of threads that repeat another. */

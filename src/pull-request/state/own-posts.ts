@@ -24,7 +24,7 @@ export interface OwnThread {
   text?: FindingText;
 }
 
-export interface OwnReview extends PostedReview {
+interface OwnReview extends PostedReview {
   payload?: Payload<'review'>;
 }
 

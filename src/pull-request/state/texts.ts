@@ -11,7 +11,7 @@ export const storedTextSchema = z.object({
   fix: z.string().optional(),
   committable: z.boolean().optional(),
 });
-export type StoredText = z.output<typeof storedTextSchema>;
+type StoredText = z.output<typeof storedTextSchema>;
 
 /** Stands for a piece of quoted code: where the comment shows it, its length and its digest. */
 const REFERENCE = /\0(\d+) (\d+) (\w+)\0/g;

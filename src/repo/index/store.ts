@@ -21,7 +21,7 @@ const snapshotSchema = z.object({
   entries: z.record(z.string(), entrySchema),
 });
 
-export type IndexSnapshot = Omit<z.output<typeof snapshotSchema>, 'version'>;
+type IndexSnapshot = Omit<z.output<typeof snapshotSchema>, 'version'>;
 
 /** Snapshots of the index in a cache folder. Gzip's checksum shows any damage. */
 export class SnapshotStore {

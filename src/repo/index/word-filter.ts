@@ -1,7 +1,7 @@
 import { identifiersIn, keywordsOf } from '../../core/tokens.js';
 
 /** A Bloom filter of a file's identifiers and keywords. It rules files out of a search and gives no text away. */
-export type WordFilter = Uint8Array<ArrayBuffer>;
+type WordFilter = Uint8Array<ArrayBuffer>;
 
 // About one false match in a hundred.
 const BITS_PER_WORD = 10;

@@ -13,7 +13,7 @@ const MOVED = 'This change only moves or reformats the code, so it does not bloc
 const IN_TEST = 'It is in a test, an example or a build file, so it does not block.';
 const IN_CHORE = 'It is in a script for developers, so it does not block.';
 
-export interface Policy {
+interface Policy {
   change: Change;
   reviewed: readonly ChangedFile[];
   settingOf: ReturnType<typeof ruleSettings>;

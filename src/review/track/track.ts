@@ -13,7 +13,7 @@ import { matchFindings } from './match.js';
 import { type Occurrence, occurrenceOf, placedAt } from './record.js';
 
 /** What one run found, and what it looked at. Silence about a finding means something only where the ledger says so. */
-export interface Observation {
+interface Observation {
   diff: ChangeMap;
   ledger: Ledger;
   judged: readonly Pick<Judged, 'kept' | 'silenced'>[];

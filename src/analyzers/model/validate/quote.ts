@@ -2,7 +2,7 @@ import { unique } from '../../../core/collections.js';
 import { withoutLayout } from '../../../core/text.js';
 
 /** Lines that a quote covers, as indexes into a passage. */
-export interface QuoteMatch {
+interface QuoteMatch {
   first: number;
   last: number;
   /** The quote is these lines in full, not a part of them. */

@@ -9,7 +9,7 @@ interface Block {
 }
 
 /** Lines worth showing beside a diff. Lower ranks are granted first, each wish whole or not at all. */
-export interface Wish extends Block {
+interface Wish extends Block {
   rank: number;
 }
 

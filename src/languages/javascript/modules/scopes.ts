@@ -28,7 +28,7 @@ const DECLARING = [
 ].flat();
 
 /** A name that an import brings in, or that is destructured from a module. */
-export interface Imported {
+interface Imported {
   node: Node;
   reference: Reference;
   isDestructured?: boolean;
