@@ -174,11 +174,17 @@ describe('context', () => {
         evidence: [{ path: 'b.js', line: 41 }],
       }),
     ];
-    const excerptsFor = async () => [excerpt('b.js', 'pay();\ntotal(a, b);')];
+    const excerptsFor = async () => [
+      { ...excerpt('b.js', 'refund();'), why: 'declares refund', startLine: 70 },
+      excerpt('c.js', 'total();'),
+      excerpt('b.js', '    if (pay())\n      total(a, b);'),
+    ];
     const pass = await model.review({}, { codeContext: makeCodeContext({ mode, breakage, excerptsFor }) });
     expect(pass).toMatchObject({ mode, usage: { calls: 1 } });
     const data = FENCED.exec(lastPrompt())?.[2];
-    expect(data).toContain('### b.js (calls total)\n40 pay();\n41 total(a, b);');
+    expect(data).toContain(
+      '### b.js (calls total)\n40 if (pay())\n   total(a, b);\n@@ declares refund\n70 refund();\n### c.js',
+    );
     expect(data).toContain('- src/cart.js:10: total lost a parameter (see b.js:41)');
   });
 

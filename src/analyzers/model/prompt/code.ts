@@ -1,4 +1,5 @@
 import { type ChangedFile, type DiffLine, diffLines, type Hunk } from '../../../core/change.js';
+import { groupBy } from '../../../core/collections.js';
 import type { Excerpt } from '../../../core/context.js';
 import type { Place } from '../../../core/finding.js';
 import { sizeOf } from '../../../llm/budget.js';
@@ -9,7 +10,7 @@ const SPARSE_STEP = 5;
 
 export const DIFF_NOTATION =
   'A diff line is its number, then + (added), - (removed; numbered in the old file) or a space (unchanged), then the ' +
-  'code. Some numbers are left out, and a near one will do. @@ marks a gap.';
+  'code. Some numbers are left out, and a near one will do. @@ marks a gap. Excerpts outside the diff are dedented.';
 
 /** A file name cannot start a line of its own, where it could pass for a heading. */
 export function renderPath(path: string): string {
@@ -58,10 +59,23 @@ export function renderLine({ kind, text, newLine, oldLine }: DiffLine, step = 1)
   return number % step === 0 ? numbered(number, SIGNS[kind], text) : SIGNS[kind] + text;
 }
 
-/** The text must already be redacted. */
-export function renderExcerpt({ path, why, startLine, text }: Excerpt): string {
-  const lines = text.split(/\r?\n/).map((line, index) => numbered(startLine + index, ' ', line));
-  return [`### ${renderPath(path)} (${why})`, ...lines].join('\n');
+/** File by file, each excerpt under one line of heading. Their text must already be redacted. */
+export function renderExcerpts(excerpts: readonly Excerpt[]): string[] {
+  return [...groupBy(excerpts, ({ path }) => path).values()].flatMap((inFile) =>
+    inFile.sort((a, b) => a.startLine - b.startLine).map((excerpt, index) => renderExcerpt(excerpt, index === 0)),
+  );
+}
+
+/** The indentation that all its lines share is left out. */
+export function renderExcerpt({ path, why, startLine, text }: Excerpt, opensFile = true): string {
+  const lines = text.split(/\r?\n/);
+  const indent = Math.min(...lines.map((line) => line.search(/\S/)).filter((at) => at >= 0));
+  const rendered = lines.map((line, index) => {
+    const [number, code] = [startLine + index, line.slice(indent)];
+    if (index === 0) return `${number} ${code}`;
+    return number % SPARSE_STEP === 0 ? numbered(number, ' ', code) : ` ${code}`.trimEnd();
+  });
+  return [opensFile ? `### ${renderPath(path)} (${why})` : `@@ ${why}`, ...rendered].join('\n');
 }
 
 /** What of a rendered file or excerpt needs no more masking. Its heading does, since a path can hold a secret too. */

@@ -8,7 +8,7 @@ import { readHead } from '../head.js';
 import { bytesOf, type Piece, splitPiece, wholeFile } from '../pieces.js';
 import { excerptsAround, withoutShown } from '../widen/excerpts.js';
 import { widen } from '../widen/widen.js';
-import { listPlaces, renderExcerpt, renderFile, renderPath, withoutHeading } from './code.js';
+import { listPlaces, renderExcerpts, renderFile, renderPath, withoutHeading } from './code.js';
 
 const DIFF_BYTES = 8000;
 /** The rest of the change is shown while the whole stays below this. */
@@ -50,7 +50,7 @@ export async function codeInView(
   const widened = widen(pieces, texts, ALLOWANCE);
   const atHead = places.filter((place) => !('side' in place && place.side === 'LEFT'));
   const cited = atHead.map(({ path, line }) => ({ path, line, why: 'cited' }));
-  const excerpts = withoutShown(excerptsAround(cited, texts, LINES_AROUND), widened).map(renderExcerpt);
+  const excerpts = renderExcerpts(withoutShown(excerptsAround(cited, texts, LINES_AROUND), widened));
   const diffs = widened.map((piece) => firstBytes(renderFile(piece), 3 * DIFF_BYTES));
   return {
     text: [section('Diff', diffs), section('Other code after the change', excerpts)],

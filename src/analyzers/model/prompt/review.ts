@@ -10,7 +10,7 @@ import type { Brief } from '../brief.js';
 import { elideText } from '../elide.js';
 import { type Piece, pathsOf } from '../pieces.js';
 import { withoutShown } from '../widen/excerpts.js';
-import { listPlaces, renderDiff, renderExcerpt, renderPath, withoutHeading } from './code.js';
+import { listPlaces, renderDiff, renderExcerpts, renderPath, withoutHeading } from './code.js';
 import { coveredByRules } from './covered.js';
 import { EARLIER_RULE, earlierFindings } from './earlier.js';
 import { REVIEWER_BRIEF } from './reviewer.js';
@@ -54,7 +54,7 @@ export async function reviewTask(
   const inBatch = new Set(paths);
   const earlier = await earlierFindings(session, brief, pieces);
   const leads = brief.codeContext.breakage.filter((lead) => inBatch.has(lead.path)).slice(0, MOST.leads);
-  const around = [...excerpts, ...withoutShown(earlier.code, pieces, excerpts)].map(renderExcerpt);
+  const around = renderExcerpts([...excerpts, ...withoutShown(earlier.code, pieces, excerpts)]);
   const issues = await describeIssues(session, brief);
   const diff = renderDiff(pieces);
   const data = paragraphs(
