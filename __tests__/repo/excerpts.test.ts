@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { renderExcerpt } from '../../src/analyzers/model/prompt/code.js';
+import { renderExcerpts } from '../../src/analyzers/model/prompt/code.js';
 import { fakePassword, randomText } from '../support/credentials.js';
 import { commitChange, contextBetween, contextOf, manyFiles, repeated } from './changes.js';
 
@@ -120,6 +120,21 @@ test.each([
     'c.lua',
   ],
   [
+    'the style of a class that a template starts to use',
+    { 'row.html': '<li class="row">\n', 'site.css': '.is-hidden { display: none }\n' },
+    { 'row.html': '<li class="row is-hidden">\n' },
+    'site.css',
+  ],
+  [
+    'the reader of an inherited field that is used without a receiver',
+    {
+      'Lexer.java': 'class Lexer extends Base {\n  void open() {\n    step();\n  }\n}\n',
+      'Base.java': 'class Base {\n  boolean done() {\n    return !insideQuote; } }\n',
+    },
+    { 'Lexer.java': 'class Lexer extends Base {\n  void open() {\n    step(insideQuote);\n  }\n}\n' },
+    'Base.java',
+  ],
+  [
     'a Go caller',
     {
       'tax/tax.go': 'package tax\n\nfunc Rate() int {\n\treturn 20\n}\n',
@@ -130,6 +145,28 @@ test.each([
   ],
 ])('%s is shown', async (_, base, edits, path) => {
   expect(textIn(await excerptsOf(base, edits), path)).toContain(base[path].trimEnd().split('\n').at(-1));
+});
+
+describe('in a file that is too long to show', () => {
+  const edited = (body) => `export function open(door) {\n  ${body}\n}\n`;
+  const shownOf = async (distant, [before, after], title?: string) => {
+    const file = (body) => edited(body) + filler(700) + distant + filler(700, 'after');
+    const { excerptsFor } = await contextBetween({ 'door.ts': file(before) }, { 'door.ts': file(after) });
+    return textIn(await excerptsFor(['door.ts'], undefined, title), 'door.ts');
+  };
+
+  test('a distant function that shares state with the code beside the edit is shown whole', async () => {
+    const distant = 'export function shut(gate) {\n  gate.latchCount--;\n  gate.hingeAngle = 0;\n}\n';
+    const body = (last) => `door.latchCount++;\n  door.hingeAngle = 90;\n${'  wait();\n'.repeat(6)}  ${last}`;
+    expect(await shownOf(distant, [body('ring();'), body('knock();')])).toContain(distant.trimEnd());
+  });
+
+  test('the title leads to code that the diff does not name', async () => {
+    const distant = 'export function armBurglarAlarm() {\n  siren.enable();\n}\n';
+    const edit = ['ring();', 'knock();'] as [string, string];
+    expect(await shownOf(distant, edit)).not.toContain('siren');
+    expect(await shownOf(distant, edit, 'Do not set off the burglar alarm')).toContain(distant.trimEnd());
+  });
 });
 
 test('large files give their relevant parts, under their real line numbers', async () => {
@@ -164,7 +201,7 @@ test('every budget holds', async () => {
   expect(new Set((await within({ maxFiles: 4 })).map(({ path }) => path)).size).toBe(4);
 
   const small = await within({ maxBytes: 2000 });
-  expect(Buffer.byteLength(small.map(renderExcerpt).join('\n'))).toBeLessThanOrEqual(2000);
+  expect(Buffer.byteLength(renderExcerpts(small).join('\n'))).toBeLessThanOrEqual(2000);
   expect(callersIn(small).length).toBeGreaterThan(0);
 
   const narrow = await within({ maxFileBytes: 400 });
@@ -209,7 +246,7 @@ test('a label claims no removal, and lines that the prompt already has are left 
   const excerpts = await excerptsFor(['a.py'], (path, line) => path === 'a.py' && line <= 30);
   expect(excerpts.map(({ path, startLine, why }) => `${path}:${startLine} ${why}`)).toEqual([
     'b.py:1 mentions retry_limit',
-    'a.py:31 mentions step; starts in run',
+    'a.py:31 starts in run',
   ]);
 });
 

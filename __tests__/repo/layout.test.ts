@@ -39,6 +39,11 @@ test.each([
     ['type A 1-7', 'function Run 3-6'],
   ],
   [
+    'State.java',
+    'enum State {\n    InBody {\n        boolean process(Token t) {\n        }\n    },\n}',
+    ['type State 1-6', 'type InBody 2-5', 'function process 3-4'],
+  ],
+  [
     'a.php',
     'class A {\r\n    public static function &load($a) {\r\n        $b = 1;\r\n    }\r\n}',
     ['type A 1-5', 'function load 2-4'],

@@ -50,9 +50,9 @@ export async function openRepositoryContext(options: RepositoryContextOptions): 
   const findings = breakage.findings.filter(({ rule, path }) => !isOff(rule, path));
   const notes = new Set<string>();
 
-  const excerptsFor: CodeContext['excerptsFor'] = async (paths, isShown) => {
+  const excerptsFor: CodeContext['excerptsFor'] = async (paths, isShown, title) => {
     const { excerpts, isComplete } = await allowance.spend(1, (deadline) =>
-      gatherExcerpts(paths, { view, breakage: findings, budget: config.context, deadline, isShown }),
+      gatherExcerpts(paths, { view, breakage: findings, budget: config.context, deadline, isShown, title }),
     );
     if (!isComplete) notes.add(EXCERPTS_CUT_SHORT);
     if (view.repository.head.isOutOfBounds) notes.add(`Not every file was searched for related code: ${TOO_BIG}.`);

@@ -40,7 +40,7 @@ export async function gatherMaterial(session: ModelSession, brief: Brief, batch:
 
   const shown = shownIn(widened ?? pieces);
   const isShown = (path: string, line: number) => shown.get(path)?.has(line) ?? false;
-  const found = await brief.codeContext.excerptsFor(pathsOf(pieces), isShown);
+  const found = await brief.codeContext.excerptsFor(pathsOf(pieces), isShown, brief.title);
   const redacted = await Promise.all(
     found.map(async (excerpt) => ({ ...excerpt, text: elideText(await session.redact(excerpt.text, excerpt.path)) })),
   );

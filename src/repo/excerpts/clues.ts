@@ -1,8 +1,8 @@
 import type { ChangedFile, DiffLine } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
-import { identifiersIn, isDistinctive, mentionsOf, wordsOf } from '../../core/tokens.js';
+import { identifiersIn, isDistinctive, mentions, mentionsOf, wordsOf } from '../../core/tokens.js';
 import type { Declaration, Layout } from '../layout/layout.js';
-import { isImport, type NameRole, type NameUse, namesOn } from './names.js';
+import { isImport, isMarkup, keysIn, type NameRole, type NameUse, namesOn } from './names.js';
 
 /** A name that leads from a change to other code, and how much it is worth to see that code. */
 export interface Clue extends NameUse {
@@ -131,9 +131,9 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
     if (kind === 'context' && declaration && declaration.kind !== 'value') return [];
     const declared = kind === 'context' ? undefined : declaration?.name;
     const isMoved = removed?.has(text.trim()) && added?.has(text.trim());
-    return namesOn(text)
+    return [...namesOn(text), ...(isMarkup(file.path) ? keysIn(text) : [])]
       .filter(({ name }) => name !== declared)
-      .map((use) => ({ ...use, kind, weight: weight * (isMoved && use.role === 'call' ? MOVED : 1) }));
+      .map((use) => ({ ...use, kind, layout, line, weight: weight * (isMoved && use.role === 'call' ? MOVED : 1) }));
   });
   return [...groupBy(uses, ({ name }) => name)].flatMap(([name, all]) => {
     const changed = all.filter(({ kind }) => kind !== 'context');
@@ -141,7 +141,9 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
     const mayBeLocal = ({ role, receiver }: NameUse) =>
       receiver === undefined && (role === 'bare' || role === 'write' || (role === 'key' && !isDistinctive(name)));
     const counted = sides > 0 ? changed : all;
-    const scope = counted.some(mayBeLocal) ? (scopeOf(name, after) ?? scopeOf(name, before)) : undefined;
+    const bare = counted.find(mayBeLocal);
+    const scope =
+      bare && (scopeOf(name, after) ?? scopeOf(name, before) ?? (comesFromOutside(bare) ? 'variable' : undefined));
     const telling = counted
       .filter((use) => scope || /^\p{Lu}/u.test(name) || !mayBeLocal(use))
       .map((use) => (scope === 'variable' && use.role === 'bare' ? { ...use, role: 'read' as const } : use));
@@ -165,6 +167,19 @@ function scopeOf(name: string, layout: Layout): 'variable' | 'other' | undefined
     if (isImport(text) || (/^\s*[\w ]+[,:]/.test(text) && !layout.ownerOf(line))) return 'other';
   }
   return undefined;
+}
+
+/** An inherited member, a global, or a call without brackets: its function uses the name without having bound it. */
+function comesFromOutside({ name, layout, line }: NameUse & Pick<Edit, 'layout' | 'line'>): boolean {
+  const owner = layout.ownerOf(line);
+  if (owner?.kind !== 'function' || !/^\w+$/.test(name) || !isDistinctive(name) || /^\p{Lu}/u.test(name)) return false;
+  const first = layout.lines
+    .slice(owner.line - 1, line)
+    .findIndex((text, at) => layout.isCode(owner.line + at) && mentions(text, name));
+  const binds = new RegExp(
+    `${name}[\\w, ]*[\\])}]? ?(?::|=[^=]| in | of |\\|[^|])|(?<!return|if|unless)(?<=[\\w>\\]]) [*&]*${name}\\b|^\\s*${name}(?:,|$| \\w)`,
+  );
+  return first > 0 && !binds.test((layout.lines[owner.line + first - 1] ?? '').slice(0, 300));
 }
 
 function rescales(edits: readonly Edit[]): boolean {

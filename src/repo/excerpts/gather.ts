@@ -10,13 +10,18 @@ import type { View } from '../view.js';
 import { type Clue, cluesIn, type Sides } from './clues.js';
 import { furtherClues } from './further.js';
 import { type Lead, LeadFinder } from './leads.js';
-import { nearbyLeads } from './nearby.js';
+import { oddsOf } from './odds.js';
 import { Packer } from './packer.js';
+import { passagesOf } from './passages.js';
+import { candidatesOf } from './signals.js';
 
 const MAX_CLUES = 200;
+const MAX_LEADS = 500;
+/** The shares of `maxBytes` that are filled. The rest is for known breaks. */
+const ROOM = { most: 0.37, least: 0.22, perDiffByte: 0.4 };
 const MAX_CHANGED_FILES = 100;
 /** Above any guess. */
-const KNOWN_BREAK = 20;
+const KNOWN_BREAK = 10_000;
 
 export interface GatherOptions {
   view: View;
@@ -25,6 +30,13 @@ export interface GatherOptions {
   deadline: Deadline;
   /** By default, the lines of the hunks. */
   isShown?: IsShown;
+  /** Of the pull request or the commit. */
+  title?: string;
+}
+
+interface Found {
+  sides: Sides[];
+  leads: Lead[];
 }
 
 /** The code most likely to decide whether these files' changes are right. `isComplete` is false when time ran out. */
@@ -32,16 +44,39 @@ export async function gatherExcerpts(
   paths: readonly string[],
   options: GatherOptions,
 ): Promise<{ excerpts: Excerpt[]; isComplete: boolean }> {
-  const files = paths.flatMap((path) => options.view.changed.get(path) ?? []);
-  const inHunks = new Map(files.map((file) => [file.path, new Set(diffLines(file).map(({ newLine }) => newLine))]));
-  const { isShown = (path, line) => inHunks.get(path)?.has(line) ?? false } = options;
-  const leads: Lead[] = [];
-  const isComplete = await options.deadline.finishes(() => findLeads(files, { ...options, isShown }, leads));
-  return { excerpts: await new Packer(options.budget, isShown).pack(leads).excerpts(), isComplete };
+  const { files, leads, candidates, isShown, isComplete } = await findCandidates(paths, options);
+  const packer = new Packer({ limits: options.budget, room: roomFor(files, options.budget), isShown });
+  return { excerpts: await packer.pack(passagesOf(leads, oddsOf(candidates))).excerpts(leads), isComplete };
 }
 
-/** Adds to `leads` as it goes, the cheapest to find first. */
-async function findLeads(changed: readonly ChangedFile[], options: Required<GatherOptions>, leads: Lead[]) {
+/** What there is to choose from: the leads, best first, and the lines around them and in the changed files. */
+export async function findCandidates(paths: readonly string[], options: GatherOptions) {
+  const files = paths.flatMap((path) => options.view.changed.get(path) ?? []);
+  const inHunks = new Map(files.map((file) => [file.path, new Set(diffLines(file).map(({ newLine }) => newLine))]));
+  const { title, isShown = (path, line) => inHunks.get(path)?.has(line) ?? false } = options;
+  const found: Found = { sides: [], leads: [] };
+  const isComplete = await options.deadline.finishes(() => findLeads(files, { ...options, isShown }, found));
+  // To have seen the first line of a function, or the bare call of an edited one, is not to have seen enough.
+  const leads = found.leads
+    .filter(({ layout, line, kind, clue }) => kind === 'declares' || clue?.edit || !isShown(layout.path, line))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, MAX_LEADS);
+  const guesses = leads.filter(({ kind }) => kind !== 'breaks');
+  return { files, leads, candidates: candidatesOf(found.sides, guesses, { title, isShown }), isShown, isComplete };
+}
+
+/** A small diff says least by itself, and leaves most room. */
+function roomFor(files: readonly ChangedFile[], { maxBytes }: Config['context']): number {
+  const diffBytes = files.flatMap(diffLines).reduce((sum, { text }) => sum + text.length, 0);
+  return Math.max(ROOM.least * maxBytes, ROOM.most * maxBytes - ROOM.perDiffByte * diffBytes);
+}
+
+/** Adds to what is found as it goes, the cheapest to find first. */
+async function findLeads(
+  changed: readonly ChangedFile[],
+  options: GatherOptions & { isShown: IsShown },
+  { leads, sides }: Found,
+) {
   const { view, budget, deadline, isShown } = options;
   // A test that breaks tells its own story in CI, so tests count only when nothing else changes.
   const hasLiveCode = changed.some(({ path }) => !isTest(path) && !isProse(path));
@@ -52,16 +87,17 @@ async function findLeads(changed: readonly ChangedFile[], options: Required<Gath
 
   const after = await view.after.revision.read(files.map(({ path }) => path));
   const before = await view.before.revision.read(files.map(pathBefore));
-  const sides = files.map(
-    (file): Sides => ({
-      file,
-      before: new Layout(file.path, before.get(pathBefore(file)) ?? ''),
-      after: finder.layout(file.path, after.get(file.path) ?? ''),
-    }),
+  sides.push(
+    ...files.map(
+      (file): Sides => ({
+        file,
+        before: new Layout(file.path, before.get(pathBefore(file)) ?? ''),
+        after: finder.layout(file.path, after.get(file.path) ?? ''),
+      }),
+    ),
   );
   const clues = sides.flatMap((each) => {
     deadline.check();
-    leads.push(...nearbyLeads(each));
     return cluesIn(each, budget.maxSymbols);
   });
 

@@ -4,14 +4,14 @@ import { isDistinctive, lineBefore, mentions, mentionsOf } from '../../core/toke
 import { isTestOrExample } from '../../languages/path-kind.js';
 import { familyOfFile, Layout } from '../layout/layout.js';
 import { type Clue, reachedThrough } from './clues.js';
-import { computesWith, isImport, isOwnReceiver, type NameUse, useBetween } from './names.js';
+import { computesWith, isImport, isMarkup, isOwnReceiver, type NameUse, useBetween } from './names.js';
 
 /** A line outside the diff that may decide whether the change is right. */
 export interface Lead {
   layout: Layout;
   line: number;
   /** `declares` and `mentions` say what the line does with `name`. */
-  kind: 'declares' | 'mentions' | 'nearby' | 'breaks';
+  kind: 'declares' | 'mentions' | 'breaks';
   name: string;
   worth: number;
   /** Leads of one topic tell much the same, so each that is shown lowers the worth of the others. */
@@ -84,6 +84,7 @@ export class LeadFinder {
     const weight = isTestOrExample(path) ? 0.1 : 1;
     const [family, ownFamily] = [familyOfFile(path), familyOfFile(clue.path)];
     if (family !== ownFamily) {
+      if (isMarkup(path) || isMarkup(clue.path)) return weight * of(clue.role === 'string' ? 'linked' : 'stranger');
       const isKey = DATA.test(ownFamily) || (clue.role === 'string' && !DATA.test(family));
       return weight * of(isKey ? 'stranger' : 'foreign');
     }
@@ -150,14 +151,14 @@ function leadsIn(layout: Layout, clue: Clue, kinship: number): Lead[] {
       if (isEditedOne) return [];
       const worth =
         kinship * declarationFit(layout, line, clue) * (declaration.kind === 'value' && clue.role === 'call' ? 0.2 : 1);
-      return [{ layout, line, kind: 'declares', name, worth, topic: `declares ${name}`, clue }];
+      return worth > 0 ? [{ layout, line, kind: 'declares', name, worth, topic: `declares ${name}`, clue }] : [];
     }
     if (use.receiver === undefined && use.role !== 'string' && hasNamesake) return [];
     const computes =
       clue.edit?.isRescaled && layout.lines.slice(line - 1, line + 2).some((next) => computesWith(next.slice(0, 300)));
     const worth =
       kinship *
-      useFit(use, clue, isOwnFile || isImported) *
+      (clue.role === 'string' && isMarkup(layout.path) ? 1 : useFit(use, clue, isOwnFile || isImported)) *
       (use.role === 'write' ? WRITER : 1) *
       (computes ? (computesWith(text) ? 3 : 1.5) : 1);
     const topic = `${use.role === 'write' && !clue.edit ? 'writes' : 'mentions'} ${clue.name}`;
@@ -174,6 +175,7 @@ function usesIn(layout: Layout, name: string): { line: number; text: string; use
     if (line === previous || !layout.isCode(line) || /\s(?:\/\/|#|--) /.test(before)) continue;
     previous = line;
     const text = (layout.lines[line - 1] ?? '').slice(0, 300);
+    if (name.includes('-') && /^-\w/.test(mention.after)) continue;
     const use = useBetween(before, name, mention.after.split('\n', 1).join(''));
     if (uses.push({ line, text, use }) === MENTIONS_EXAMINED) break;
   }

@@ -17,6 +17,7 @@ const KEYWORDS = new Set(
 );
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|(?:\/\/|\s#\s|\s--\s|\/\*).*|[\p{L}_][\p{L}\p{N}_]*/gu;
 const KEY_LIKE = /^[\p{L}\p{N}_.:/@-]{3,80}$/u;
+const KEY_IN_TEXT = /\b[a-z]\w*(?:-\w+)+|(?<=(?:^|[\s,>&])[.#])[a-z]\w{2,}|(?<=["'])[a-z]\w{2,}(?=["'])/gi;
 const RECEIVER = /(?:(\w*)[)\]]?(?:[?&!]?\.#?|->|::)|(@))$/;
 const ASSIGNS =
   /^(?:['"]\])?(?:\[[^\]]*\])?(?:\s?(?:\+\+|--)|(?:: [^=,()]+)? (?:[-+*/|&]|\|\||\?\?)?= |\.(?:append|push|add|set|delete|clear|pop|remove|update|extend)\()/;
@@ -27,7 +28,7 @@ const LOOK_BEHIND = 40;
 export function useBetween(before: string, name: string, after: string): NameUse {
   const access = before.endsWith('..') ? null : RECEIVER.exec(before.slice(-LOOK_BEHIND));
   const receiver = access ? (access[2] ? 'self' : access[1]) : undefined;
-  if (/['"`]$/.test(before) && after[0] === before.at(-1)) return { name, role: 'string' };
+  if (name.includes('-') || (/['"`]$/.test(before) && after[0] === before.at(-1))) return { name, role: 'string' };
   if (/^[?!]?(?:<[\w ,.<>[\]]*>)?\(/.test(after)) return { name, role: 'call', receiver };
   if (receiver === undefined && /^(?:\??:(?!:)|=(?!=))/.test(after)) return { name, role: 'key' };
   if (ASSIGNS.test(after)) return { name, role: 'write', receiver };
@@ -40,7 +41,9 @@ export function namesOn(line: string): NameUse[] {
   return [...text.matchAll(TOKEN)].flatMap(({ 0: token, index }): NameUse[] => {
     if (/^['"]/.test(token)) {
       const name = token.slice(1, -1);
-      return KEY_LIKE.test(name) && /\p{L}/u.test(name) ? [{ name, role: 'string' }] : [];
+      return KEY_LIKE.test(name) && /\p{L}/u.test(name)
+        ? [{ name: name.replace(/^\.(?=\w+-)/, ''), role: 'string' }]
+        : keysIn(name);
     }
     if (token.length < 3 || !/^[\p{L}_]/u.test(token)) return [];
     const use = useBetween(text.slice(0, index), token, text.slice(index + token.length));
@@ -48,10 +51,19 @@ export function namesOn(line: string): NameUse[] {
   });
 }
 
+/** Style classes, options and events, which stand in selectors and in lists within one string. */
+export function keysIn(text: string): NameUse[] {
+  return (text.slice(0, MAX_LINE_LENGTH).match(KEY_IN_TEXT) ?? []).map((name) => ({ name, role: 'string' }));
+}
+
 export const isImport = (line: string): boolean =>
   /^\s*(?:import\b|from \S+ import\b|\} from |export (?:type )?[{*]|#include|use |using |require\b)|\brequire\(['"][^()]*\)(?:\.\w+)?;?$/.test(
     line,
   );
+
+/** Styles and templates, which share their names with code in any language. */
+export const isMarkup = (path: string): boolean =>
+  /\.(?:s?css|sass|less|p?html?|erb|haml|slim|twig|hbs|ejs|j2|jinja2?)$/.test(path);
 
 export const isOwnReceiver = (receiver: string | undefined): boolean =>
   /^(?:self|this|cls|super)$/.test(receiver ?? '');

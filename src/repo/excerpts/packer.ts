@@ -1,81 +1,89 @@
 import type { Config } from '../../config/schema.js';
-import { groupBy, unique } from '../../core/collections.js';
+import { groupBy, numbersFrom, unique } from '../../core/collections.js';
 import type { Excerpt, IsShown } from '../../core/context.js';
 import { MAX_LINE_LENGTH, openForShowing } from '../index/shown.js';
 import type { Layout } from '../layout/layout.js';
 import type { Lead } from './leads.js';
-import { passageOf } from './passages.js';
+import type { Passage } from './passages.js';
 
-/** What a line's number, and the heading of an excerpt, add in the prompt. */
-const LINE_OVERHEAD = 6;
-const HEADING_OVERHEAD = 70;
-/** What is left of a lead's worth for each passage of its topic that is already shown. */
-const REPEAT = { declares: 0.5, mentions: 0.7, nearby: 0.85, breaks: 0.9 };
-/** The least worth, for its size, that a passage needs when a third of the budget is spent. */
-const PRICE_AT_A_THIRD = 0.09;
-const MAX_CANDIDATES = 600;
+/** What a line's share of the numbers, the heading of an excerpt, and that of a file add in the prompt. */
+const OVERHEAD = { line: 3, excerpt: 40, file: 15 };
+/** Fixes are seldom made in the callers and callees that explain a bug, so these get a chance beyond their odds. */
+const CHANCE_PER_WORTH = 0.01;
+/** What is left of that for each passage of its topic that is already shown. */
+const REPEAT = 0.7;
+/** Added to a passage's size, so that a scrap does not win by being small. */
+const HANDICAP = 100;
+/** A gap of so few lines costs less to fill than to mark. */
+const SMALLEST_GAP = 2;
+const SMALLEST_PASSAGE = 100;
 const NAMES_IN_LABEL = 2;
+/** A weaker lead is mostly a common word, which would only distract in a label. */
+const WORTH_NAMING = 0.08;
 
-interface Passage {
-  lead: Lead;
-  lines: number[];
-  /** Every lead on those lines. */
-  leads: Lead[];
+/** What is shown of one file. */
+interface Shown {
+  /** The rank of the passage that shows each line. */
+  ranks: Map<number, number>;
+  bytes: number;
 }
 
-/**
- * Takes the passages that are worth most for their size. The fuller the budget, the more the next must be worth, so
- * a small repository is shown generously and a large one does not fill the budget with noise.
- */
+export interface PackOptions {
+  limits: Config['context'];
+  /** How many bytes to fill. Only known breaks may take more. */
+  room: number;
+  isShown: IsShown;
+}
+
+/** Takes the passages that are most likely to decide the review, for their size. */
 export class Packer {
-  readonly #budget: Config['context'];
-  readonly #isInDiff: IsShown;
-  /** By file, the rank of the passage that shows each line. */
-  readonly #shown = new Map<Layout, Map<number, number>>();
-  readonly #bytesOf = new Map<Layout, number>();
+  readonly #options: PackOptions;
+  readonly #shown = new Map<Layout, Shown>();
   /** By topic, the file of each passage that shows it. */
   readonly #topics = new Map<string, Layout[]>();
-  readonly #taken: Passage[] = [];
+  #taken = 0;
   #bytes = 0;
+  #cost = 0;
 
-  constructor(budget: Config['context'], isInDiff: IsShown) {
-    this.#budget = budget;
-    this.#isInDiff = isInDiff;
+  constructor(options: PackOptions) {
+    this.#options = options;
   }
 
-  pack(leads: readonly Lead[]): this {
-    const unseen = leads.filter((lead) => needsItsPassage(lead) || !this.#isInDiff(lead.layout.path, lead.line));
-    const best = unseen.sort((a, b) => b.worth - a.worth).slice(0, MAX_CANDIDATES);
-    const byFile = groupBy(best, ({ layout }) => layout);
-    const waiting = best.map((lead) => {
-      const lines = passageOf(lead);
-      const within = (other: Lead) => other === lead || (other.kind !== 'declares' && lines.includes(other.line));
-      return { lead, lines, leads: byFile.get(lead.layout)?.filter(within) ?? [] };
-    });
-    for (;;) {
-      const price = PRICE_AT_A_THIRD * ((3 * this.#bytes) / this.#budget.maxBytes) ** 4;
-      const bids = waiting.map((passage) => this.#bid(passage));
-      const highest = Math.max(0, ...bids);
-      const [passage] = highest > price ? waiting.splice(bids.indexOf(highest), 1) : [];
-      if (!passage) return this;
-      this.#take(passage);
+  pack(passages: readonly Passage[]): this {
+    let offers = passages.map((passage) => ({ passage, bid: this.#bid(passage) }));
+    while (offers.length > 0) {
+      const best = offers.reduce((a, b) => (b.bid > a.bid ? b : a));
+      // The room has shrunk since it bid.
+      if (this.#bid(best.passage) > 0) {
+        const { layout, lead } = best.passage;
+        const opensFile = !this.#shown.has(layout);
+        this.#take(best.passage);
+        for (const offer of offers) {
+          const isOfTopic = lead !== undefined && offer.passage.lead?.topic === lead.topic;
+          if (isOfTopic || (offer.passage.layout === layout && (opensFile || touch(offer.passage, best.passage))))
+            offer.bid = this.#bid(offer.passage);
+        }
+      }
+      if (this.#options.room - this.#cost < SMALLEST_PASSAGE && best.passage.lead?.kind !== 'breaks') break;
+      offers = offers.filter((offer) => offer !== best && offer.bid > 0);
     }
+    return this;
   }
 
   /** Touching passages are joined, and take the place of the most important. */
-  async excerpts(): Promise<Excerpt[]> {
+  async excerpts(leads: readonly Lead[]): Promise<Excerpt[]> {
+    const telling = leads.filter(({ worth, kind, clue }) => kind === 'declares' || clue?.edit || worth >= WORTH_NAMING);
+    const leadsIn = groupBy(telling, ({ layout }) => layout);
     const ranked: { excerpt: Excerpt; rank: number }[] = [];
-    for (const [layout, shown] of this.#shown) {
+    for (const [layout, { ranks }] of this.#shown) {
       const { show } = await openForShowing(layout.path, layout.text);
-      const leads = this.#taken.flatMap((passage) =>
-        passage.lead.layout === layout ? [passage.lead, ...passage.leads] : [],
-      );
-      for (const startLine of [...shown.keys()].filter((line) => !shown.has(line - 1))) {
+      for (let startLine of [...ranks.keys()].filter((line) => !ranks.has(line - 1))) {
         let [endLine, rank] = [startLine - 1, Infinity];
-        while (shown.has(endLine + 1)) rank = Math.min(rank, shown.get(++endLine) ?? rank);
+        while (ranks.has(endLine + 1)) rank = Math.min(rank, ranks.get(++endLine) ?? rank);
+        while (startLine < endLine && !layout.lines[startLine - 1]?.trim()) startLine++;
         const text = (await show(startLine, endLine)).join('\n');
         // A name that was masked in the text must not come back in its label.
-        const named = leads.filter(
+        const named = (leadsIn.get(layout) ?? []).filter(
           ({ line, kind, name }) => startLine <= line && line <= endLine && (kind === 'breaks' || text.includes(name)),
         );
         const why = labelOf(layout, startLine, named);
@@ -87,63 +95,67 @@ export class Packer {
 
   /** A passage's worth for its size, or 0 when a limit keeps it out. */
   #bid(passage: Passage): number {
-    const { layout, clue, kind, topic } = passage.lead;
-    const { maxBytes, maxFiles, maxFileBytes, maxCallers } = this.#budget;
-    const { bytes, cost, fresh } = this.#measure(passage);
-    if (fresh.length === 0 || this.#bytes + cost > maxBytes) return 0;
-    if ((this.#bytesOf.get(layout) ?? 0) + bytes > maxFileBytes) return 0;
+    const { layout, lines, lead, odds } = passage;
+    const { maxBytes, maxFiles, maxFileBytes, maxCallers } = this.#options.limits;
+    const { fresh, bytes, overhead, cost } = this.#measure(passage);
+    if (fresh.length === 0 || this.#bytes + bytes + overhead > maxBytes) return 0;
+    if (this.#cost + cost > this.#options.room && lead?.kind !== 'breaks') return 0;
+    if ((this.#shown.get(layout)?.bytes ?? 0) + bytes > maxFileBytes) return 0;
     if (!this.#shown.has(layout) && this.#shown.size >= maxFiles) return 0;
-    if (kind === 'mentions' && clue?.edit) {
-      const callers = unique([...(this.#topics.get(topic) ?? []), layout]).filter(({ path }) => path !== clue.path);
-      if (layout.path !== clue.path && callers.length > maxCallers) return 0;
+    const alike = (lead && this.#topics.get(lead.topic)) ?? [];
+    if (lead?.kind === 'mentions' && lead.clue?.edit && layout.path !== lead.clue.path) {
+      if (unique([...alike, layout]).filter(({ path }) => path !== lead.clue?.path).length > maxCallers) return 0;
     }
-    const byTopic = new Map<string, number>();
-    for (const lead of passage.leads) {
-      const isSeen = !this.#isFresh(layout, lead.line);
-      if (isSeen && !(lead === passage.lead && needsItsPassage(lead))) continue;
-      const share = isSeen ? fresh.length / passage.lines.length : 1;
-      const worth = share * lead.worth * REPEAT[lead.kind] ** (this.#topics.get(lead.topic)?.length ?? 0);
-      byTopic.set(lead.topic, Math.max(worth, byTopic.get(lead.topic) ?? 0));
-    }
-    const worths = [...byTopic.values()];
-    const worth = (Math.max(0, ...worths) + worths.reduce((sum, each) => sum + each, 0)) / 2;
-    // Size counts for less than worth, or a whole function could never win against a stray line.
-    return worth / Math.sqrt((cost + 400) / 1000);
+    const chance = fresh.reduce((sum, line) => sum + (odds.get(line) ?? 0), 0);
+    const isDirect = lead && (lead.kind !== 'mentions' || lead.clue?.edit) && fresh.includes(lead.line);
+    const direct = isDirect
+      ? (CHANCE_PER_WORTH * lead.worth * REPEAT ** alike.length * fresh.length) / lines.length
+      : 0;
+    return (chance + direct) / (cost + HANDICAP);
   }
 
-  #isFresh(layout: Layout, line: number): boolean {
-    return !this.#shown.get(layout)?.has(line) && !this.#isInDiff(layout.path, line);
-  }
-
-  #measure({ lead: { layout }, lines }: Passage): { fresh: number[]; bytes: number; cost: number } {
-    const fresh = lines.filter((line) => this.#isFresh(layout, line));
-    const sizeOf = (line: number) => Buffer.byteLength((layout.lines[line - 1] ?? '').slice(0, MAX_LINE_LENGTH)) + 1;
-    const bytes = fresh.reduce((sum, line) => sum + sizeOf(line), 0);
-    const headings = fresh.filter((line, index) => fresh[index - 1] !== line - 1).length;
-    return {
-      fresh,
-      bytes,
-      cost: bytes + fresh.length * LINE_OVERHEAD + headings * (layout.path.length + HEADING_OVERHEAD),
+  /** `bytes` and `overhead` count against the configured limits, and `cost` is what the prompt grows by. */
+  #measure({ layout, lines }: Passage) {
+    const ranks = this.#shown.get(layout)?.ranks;
+    const isFresh = (line: number) => !ranks?.has(line) && !this.#options.isShown(layout.path, line);
+    const own = lines.filter(isFresh);
+    /** The few lines between an end of the passage and one that is already taken. */
+    const gapFrom = (edge: number | undefined, step: number) => {
+      const gap = edge ? numbersFrom(1, SMALLEST_GAP + 1).map((distance) => edge + distance * step) : [];
+      const end = gap.findIndex((line) => !isFresh(line));
+      return ranks?.has(gap[end] ?? 0) ? gap.slice(0, end) : [];
     };
+    const fresh = [...gapFrom(own[0], -1).reverse(), ...own, ...gapFrom(own.at(-1), 1)];
+    let [bytes, indent, overhead] = [0, Infinity, ranks ? 0 : layout.path.length + OVERHEAD.file];
+    for (const [index, line] of fresh.entries()) {
+      const text = (layout.lines[line - 1] ?? '').slice(0, MAX_LINE_LENGTH);
+      bytes += Buffer.byteLength(text) + 1;
+      if (text) indent = Math.min(indent, text.length - text.trimStart().length);
+      if (fresh[index - 1] !== line - 1 && !ranks?.has(line - 1)) overhead += OVERHEAD.excerpt;
+      overhead += OVERHEAD.line - 1 - (ranks?.has(line + 1) ? OVERHEAD.excerpt : 0);
+    }
+    // An excerpt is shown without the indentation that its lines share.
+    const cost = Math.max(1, bytes + overhead - (indent === Infinity ? 0 : indent * fresh.length));
+    return { fresh, bytes, overhead, cost };
   }
 
   #take(passage: Passage): void {
-    const { layout } = passage.lead;
-    const { fresh, bytes, cost } = this.#measure(passage);
-    const shown = this.#shown.get(layout) ?? new Map<number, number>();
-    for (const line of fresh) shown.set(line, this.#taken.length);
-    for (const topic of unique(passage.leads.map((lead) => lead.topic))) {
-      this.#topics.set(topic, [...(this.#topics.get(topic) ?? []), layout]);
-    }
+    const { layout, lead } = passage;
+    const { fresh, bytes, overhead, cost } = this.#measure(passage);
+    const shown = this.#shown.get(layout) ?? { ranks: new Map(), bytes: 0 };
+    for (const line of fresh) shown.ranks.set(line, this.#taken);
+    if (lead) this.#topics.set(lead.topic, [...(this.#topics.get(lead.topic) ?? []), layout]);
     this.#shown.set(layout, shown);
-    this.#bytesOf.set(layout, (this.#bytesOf.get(layout) ?? 0) + bytes);
-    this.#bytes += cost;
-    this.#taken.push(passage);
+    shown.bytes += bytes;
+    this.#bytes += bytes + overhead;
+    this.#cost += cost;
+    this.#taken++;
   }
 }
 
-/** To have seen the first line of a function, or the bare call of an edited one, is not to have seen enough. */
-const needsItsPassage = ({ kind, clue }: Lead) => kind === 'declares' || clue?.edit !== undefined;
+function touch({ lines: a }: Passage, { lines: b }: Passage): boolean {
+  return Math.max(a[0] ?? 0, b[0] ?? 0) - Math.min(a.at(-1) ?? 0, b.at(-1) ?? 0) <= SMALLEST_GAP + 1;
+}
 
 /** Says only what can be seen in the lines themselves: a model believes a label, and a name may be a namesake. */
 function labelOf(layout: Layout, startLine: number, leads: readonly Lead[]): string {

@@ -1,37 +1,77 @@
+import { groupBy, numbersFrom } from '../../core/collections.js';
 import type { Declaration, Layout } from '../layout/layout.js';
 import type { Lead } from './leads.js';
+import { spanOf } from './regions.js';
 
-/** A function of at most so many lines is shown whole for a use in it. A longer one gives a window. */
-const SHORT_FUNCTION = 22;
-/** What happens to a value comes after the line that gets it. */
-const WINDOW = { above: 5, below: 8 };
-/** A caller also sets up what the edited code is given. */
-const CALLER_WINDOW = { above: 14, below: 10 };
-const BODY_LINES = { function: 50, type: 24, value: 16 };
-/** A comment often states a contract, but a long one is a manual. */
-const LONGEST_COMMENT = 5;
-
-const numbersFrom = (first: number, last: number) =>
-  Array.from({ length: Math.max(0, last - first + 1) }, (_, step) => first + step);
-
-/** The lines that show a lead, in order. */
-export function passageOf({ layout, line, kind, clue }: Lead): number[] {
-  const declared = kind === 'mentions' || kind === 'breaks' ? undefined : layout.declarationOn(line);
-  if (declared) return linesOfDeclaration(layout, declared);
-  const holder = layout.around(line).findLast((each) => each.kind !== 'type');
-  if (holder && holder.endLine - holder.line < SHORT_FUNCTION) return linesOfDeclaration(layout, holder, line);
-  const [first, last] = holder ? [holder.line, holder.endLine] : [1, layout.lines.length];
-  const { above, below } = holder && clue?.edit ? CALLER_WINDOW : WINDOW;
-  return numbersFrom(Math.max(first, line - above), Math.min(last, line + below));
+/** Lines that are shown together or not at all. */
+export interface Passage {
+  layout: Layout;
+  lines: number[];
+  /** The best reason for looking here. */
+  lead?: Lead;
+  /** For the lines of its file, the chance that each decides the review. */
+  odds: ReadonlyMap<number, number>;
 }
 
-function linesOfDeclaration(layout: Layout, { line, endLine, kind }: Declaration, needed = line): number[] {
+const LIKELIEST_LINES = 500;
+/** A function of at most so many lines is shown whole for a line in it. A longer one gives a window. */
+const SHORT_FUNCTION = 10;
+/** What happens to a value comes after the line that gets it. */
+const WINDOW = { above: 3, below: 5 };
+/** A caller also sets up what the edited code is given. */
+const CALLER_WINDOW = { above: 5, below: 6 };
+const BODY_LINES = { function: 40, type: 16, value: 12 };
+/** A comment often states a contract, but a long one is a manual. */
+const LONGEST_COMMENT = 3;
+
+/** A passage for each caller, declaration and known break, and for each of the likeliest lines. The best leads come first. */
+export function passagesOf(leads: readonly Lead[], odds: ReadonlyMap<Layout, ReadonlyMap<number, number>>): Passage[] {
+  const leadsIn = groupBy(leads, ({ layout }) => layout);
+  const ofLeads = leads
+    .filter(({ kind, clue }) => kind !== 'mentions' || clue?.edit)
+    .map((lead) => ({ layout: lead.layout, lines: passageOf(lead), lead, odds: odds.get(lead.layout) ?? new Map() }));
+  const ofLines = [...odds]
+    .flatMap(([layout, odds]) => [...odds].map(([line, chance]) => ({ layout, line, chance, odds })))
+    .sort((a, b) => b.chance - a.chance)
+    .slice(0, LIKELIEST_LINES)
+    .map(({ layout, line, odds }) => {
+      const reaches = (lead: Lead) => {
+        const [first, last] = spanOf(lead);
+        return lead.kind !== 'breaks' && first <= line && line <= last;
+      };
+      return { layout, lines: passageAround(layout, line), lead: leadsIn.get(layout)?.find(reaches), odds };
+    });
+  return [...ofLeads, ...ofLines];
+}
+
+function passageOf({ layout, line, kind, clue }: Lead): number[] {
+  const declared = kind === 'declares' && layout.declarationOn(line);
+  if (declared) return linesOfDeclaration(layout, declared);
+  return passageAround(layout, line, kind === 'breaks' || clue?.edit ? CALLER_WINDOW : WINDOW);
+}
+
+/** Enough to make sense of a line: what leads up to it and what follows from it, within its function. */
+function passageAround(layout: Layout, line: number, { above, below } = WINDOW): number[] {
+  const holder = layout.holderOf(line);
+  if (holder?.kind === 'function' && holder.endLine - holder.line < SHORT_FUNCTION) {
+    return numbersFrom(holder.line, holder.endLine);
+  }
+  const isBounded = holder && holder.endLine > holder.line;
+  let first = Math.max(isBounded ? holder.line : 1, line - above);
+  let last = Math.min(isBounded ? holder.endLine : layout.lines.length, line + below);
+  const saysNothing = (at: number) => /^\W*(?:end)?$/.test(layout.lines[at - 1] ?? '');
+  while (first < line && saysNothing(first)) first++;
+  while (last > line && !layout.isCode(last)) last--;
+  return numbersFrom(first, last);
+}
+
+function linesOfDeclaration(layout: Layout, { line, endLine, kind }: Declaration): number[] {
   const isRemark = (at: number) => !layout.isCode(at) || /^\s*@/.test(layout.lines[at - 1] ?? '');
   let first = line;
   while (line - first <= LONGEST_COMMENT && layout.lines[first - 2]?.trim() && isRemark(first - 1)) first--;
   const lines = numbersFrom(line - first > LONGEST_COMMENT ? line : first, line - 1);
   let remarks: number[] = [];
-  for (let at = line; at <= endLine && (lines.length < BODY_LINES[kind] || at <= needed); at++) {
+  for (let at = line; at <= endLine && lines.length < BODY_LINES[kind]; at++) {
     if (!layout.isCode(at)) remarks.push(at);
     else {
       lines.push(...(remarks.length > 2 * LONGEST_COMMENT ? [] : remarks), at);

@@ -17,6 +17,8 @@ const TYPE = shape(
 );
 /** In C, these words also start a variable, a field or a return type. */
 const RECORD = shape(String.raw`(?:struct|union|enum(?: class)?) ${NAME}(?=\s*(?:[{(<:]|$))`);
+/** A constant of a Java enum with methods of its own, or a variant of a Rust enum. */
+const ENUM_BODY = /^(?: {2,4}|\t)([A-Z]\w+) \{(?: *\/\/.*)?$/;
 const ASSIGNED_FUNCTION = shape(
   String.raw`(?:(?:let|var|val) )?(?:[\w.]+\.)?${NAME}(?:: [^=]+)?(?: =|:) (?:\w+\()?(?:async )?(?:function\b|lambda\b|(?:<[^()]*>)?\([^()]*\)(?:: [^=]+)? =>|\w+ =>|(?<=(?:=|async) )\(\{?$)`,
 );
@@ -42,7 +44,7 @@ export function headingAt(lines: readonly string[], index: number, hasBareMethod
   };
   return (
     named('function', BY_KEYWORD) ??
-    named('type', TYPE, RECORD) ??
+    named('type', TYPE, RECORD, ENUM_BODY) ??
     named('function', ASSIGNED_FUNCTION) ??
     signatureAt(lines, index, text, hasBareMethods) ??
     (NOT_A_VALUE.test(text) ? undefined : named('value', MACRO, VALUE))

@@ -86,6 +86,17 @@ export class Layout {
     return around.find(({ kind }) => kind === 'function') ?? around.at(-1);
   }
 
+  /** The innermost function that holds a line, or else the nearest declaration. */
+  holderOf(line: number): Declaration | undefined {
+    let nearest: Declaration | undefined;
+    for (let at = line; at; at = this.#parents[at] ?? 0) {
+      const declaration = this.declarationOn(at);
+      if (declaration?.kind === 'function') return declaration;
+      nearest ??= declaration;
+    }
+    return nearest;
+  }
+
   #findBlocks(): void {
     const open: { line: number; indent: number }[] = [];
     const hasLabels = this.#family === 'c' || this.#family === 'go' || this.#family === 'csharp';

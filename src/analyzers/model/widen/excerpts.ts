@@ -1,9 +1,9 @@
-import { groupBy } from '../../../core/collections.js';
+import { groupBy, numbersFrom } from '../../../core/collections.js';
 import type { Excerpt } from '../../../core/context.js';
 import type { Place } from '../../../core/finding.js';
 import { truncate } from '../../../core/text.js';
 import type { Piece } from '../pieces.js';
-import { linesShown, numbersFrom } from './widen.js';
+import { linesShown } from './widen.js';
 
 const MAX_LINE_LENGTH = 400;
 

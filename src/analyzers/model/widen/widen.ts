@@ -1,4 +1,5 @@
 import type { ChangedFile, DiffLine, Hunk } from '../../../core/change.js';
+import { numbersFrom } from '../../../core/collections.js';
 import { isProse, isTest } from '../../../languages/path-kind.js';
 import { Layout } from '../../../repo/layout/layout.js';
 import { isNotebook } from '../elide.js';
@@ -97,8 +98,4 @@ function headingAbove(lines: readonly string[], line: number): string {
 function spanOf({ lines }: Hunk): [first: number, last: number] {
   const numbers = lines.flatMap(({ newLine }) => newLine ?? []);
   return [numbers[0] ?? 1, numbers.at(-1) ?? 0];
-}
-
-export function numbersFrom(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, step) => first + step);
 }
