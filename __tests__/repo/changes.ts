@@ -3,9 +3,8 @@ import { selectFiles } from '../../src/change/select/select.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
 import { openContext } from '../../src/review/context.js';
 import { makeConfig } from '../support/builders.js';
+import { changeBetween, type Files } from '../support/change.js';
 import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
-
-export type Files = Record<string, string | null>;
 
 export const parser = new SyntaxParser();
 
@@ -34,7 +33,7 @@ export async function contextOf(change, { mode = 'context', settings = {}, ...op
 }
 
 export async function contextBetween(base: Files, edits: Files, options = {}) {
-  return contextOf((await commitChange(base, edits)).change, options);
+  return contextOf(await changeBetween(base, edits), options);
 }
 
 /** Each finding as `severity rule path:line → broken places`. */

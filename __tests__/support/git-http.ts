@@ -1,5 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
 import { cleanEnv } from './repository.js';
 
 interface Target {
@@ -11,33 +13,42 @@ interface Target {
   filters?: boolean;
 }
 
-/** Answers one request of git's smart HTTP protocol. Like GitHub, it allows filters and any object id as a want. */
-export function serveGit(request: IncomingMessage, response: ServerResponse, target: Target) {
-  const { gitDir, pathInfo, filters = true } = target;
-  const settings = ['-c', `uploadpack.allowFilter=${filters}`, '-c', 'uploadpack.allowAnySHA1InWant=true'];
-  const backend = spawn('git', [...settings, 'http-backend'], {
-    env: {
-      ...cleanEnv,
-      GIT_PROJECT_ROOT: gitDir,
-      GIT_HTTP_EXPORT_ALL: '1',
-      PATH_INFO: pathInfo,
-      REQUEST_METHOD: request.method,
-      QUERY_STRING: request.url?.split('?')[1] ?? '',
-      CONTENT_TYPE: request.headers['content-type'],
-      HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
-      HTTP_GIT_PROTOCOL: request.headers['git-protocol']?.toString(),
-    },
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
-  request.pipe(backend.stdin).on('error', () => {});
+/** In version 2 of the protocol only a listing of refs changes with time. Packs are asked for by object id. */
+const lasting = new Map<string, Buffer>();
 
-  const chunks: Buffer[] = [];
-  backend.stdout.on('data', (chunk) => chunks.push(chunk));
-  backend.on('close', () => {
-    const output = Buffer.concat(chunks);
-    const headerEnd = output.indexOf('\r\n\r\n');
-    const lines = output.subarray(0, headerEnd).toString().split('\r\n');
-    const { Status = '200', ...headers } = Object.fromEntries(lines.map((line) => line.split(': ')));
-    response.writeHead(Number.parseInt(Status, 10), headers).end(output.subarray(headerEnd + 4));
+/** Answers one request of git's smart HTTP protocol. Like GitHub, it allows filters and any object id as a want. */
+export async function serveGit(request: IncomingMessage, response: ServerResponse, target: Target) {
+  const sent = await buffer(request).catch(() => undefined);
+  if (!sent) return;
+  const input = request.headers['content-encoding'] === 'gzip' ? gunzipSync(sent) : sent;
+  const protocol = request.headers['git-protocol']?.toString();
+  const isGreeting = target.pathInfo === '/info/refs';
+
+  const key = JSON.stringify([target, protocol, input.toString()]);
+  const known = lasting.get(key);
+  const { output, failed } = known ? { output: known } : await uploadPack(target, isGreeting, protocol, input);
+  const isVersion2 = protocol === 'version=2';
+  if (isVersion2 && !failed && !input.includes('command=ls-refs')) lasting.set(key, output);
+
+  response.writeHead(200, {
+    'content-type': `application/x-git-upload-pack-${isGreeting ? 'advertisement' : 'result'}`,
+  });
+  if (isGreeting && !isVersion2) response.write('001e# service=git-upload-pack\n0000');
+  response.end(output);
+}
+
+/** What `git http-backend` would start, without the two processes in between. */
+function uploadPack(
+  { gitDir, filters = true }: Target,
+  isGreeting: boolean,
+  protocol: string | undefined,
+  input: Buffer,
+) {
+  const settings = ['-c', `uploadpack.allowFilter=${filters}`, '-c', 'uploadpack.allowAnySHA1InWant=true'];
+  const args = [...settings, 'upload-pack', '--stateless-rpc', ...(isGreeting ? ['--advertise-refs'] : []), gitDir];
+  const options = { env: { ...cleanEnv, GIT_PROTOCOL: protocol }, encoding: 'buffer', maxBuffer: 2 ** 30 } as const;
+  return new Promise<{ output: Buffer; failed?: boolean }>((resolve) => {
+    const { stdin } = execFile('git', args, options, (error, output) => resolve({ output, failed: error !== null }));
+    stdin?.on('error', () => {}).end(input);
   });
 }

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** An environment in which git ignores this machine's settings. */
 export const cleanEnv = {
   PATH: process.env.PATH,
+  TMPDIR: process.env.TEST_FOLDER,
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_AUTHOR_NAME: 'test',
@@ -13,14 +14,19 @@ export const cleanEnv = {
   GIT_COMMITTER_EMAIL: 'test@example.com',
 };
 
-/** A folder that is removed when the test run ends. */
+/** A folder that is removed when the test file ends. */
 export function temporaryFolder() {
   return realpathSync(mkdtempSync(join(process.env.TEST_FOLDER as string, 'case-')));
 }
 
-/** One shell for the three steps, since starting a program from a large test process costs more than git itself. */
-const COMMIT =
-  'git add --all --force && git -c maintenance.auto=false commit -q --allow-empty -m "$1" && git rev-parse HEAD';
+/** One shell for both steps, since starting a program from a large test process costs more than git itself. */
+const COMMIT = 'git add --all --force && exec git -c maintenance.auto=false commit -q --allow-empty -m "$1"';
+
+/** What `git init` writes, without the process. */
+const EMPTY_REPOSITORY = {
+  '.git/HEAD': 'ref: refs/heads/main\n',
+  '.git/config': '[core]\nrepositoryformatversion = 0\nbare = false\nfsync = none\n',
+};
 
 type Files = Record<string, string | Uint8Array | null>;
 
@@ -44,11 +50,16 @@ export function createRepository(files?: Files) {
       else writeFileSync(target, content);
     }
   };
+  const readGitFile = (name: string) => readFileSync(join(dir, '.git', name), 'utf8').trim();
   const commit = (changed: Files = {}, message = 'change') => {
     write(changed);
-    return run('sh', ['-c', COMMIT, 'sh', message]);
+    run('sh', ['-c', COMMIT, 'sh', message]);
+    const head = readGitFile('HEAD');
+    return head.startsWith('ref: ') ? readGitFile(head.slice('ref: '.length)) : head;
   };
-  git('init', '--quiet', '--template=', '--initial-branch=main');
+  write(EMPTY_REPOSITORY);
+  for (const name of ['objects/info', 'objects/pack', 'refs/heads'])
+    mkdirSync(join(dir, '.git', name), { recursive: true });
   if (files) commit(files, 'base');
   return { dir, git, write, commit };
 }

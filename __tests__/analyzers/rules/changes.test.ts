@@ -1,20 +1,21 @@
 import { describe, expect, test } from '@jest/globals';
 import { openDiffChange } from '../../../src/change/diff-file.js';
-import { openLocalChange } from '../../../src/change/local.js';
+import { changeBetween } from '../../support/change.js';
 import { cleanEnv, createRepository } from '../../support/repository.js';
 import { summarise } from './review.js';
 
 const filler = (name, length = 12) => Array.from({ length }, (_, n) => `export const ${name}${n} = ${n};\n`).join('');
 const token = (tail = 'a') => ['ghp', `Zq8Lw3Nv7Rt2Xc5Bm9Kd4Hs6Fj1Gp0YeUi3${tail}`].join('_');
 
-async function findingsOf(kind, before, after, settings = {}) {
-  const { dir, git, commit } = createRepository({ 'README.md': 'Shop\n', ...before });
+function diffBetween(before, after) {
+  const { dir, git, commit } = createRepository(before);
   commit(after);
-  const request = { cwd: dir, env: cleanEnv };
-  const change =
-    kind === 'commits'
-      ? await openLocalChange({ ...request, base: 'HEAD~1', head: 'HEAD' })
-      : await openDiffChange({ ...request, name: 'change.diff', bytes: Buffer.from(`${git('diff', 'HEAD~1')}\n`) });
+  const bytes = Buffer.from(`${git('diff', 'HEAD~1')}\n`);
+  return openDiffChange({ cwd: dir, env: cleanEnv, name: 'change.diff', bytes });
+}
+
+async function findingsOf(kind, before, after, settings = {}) {
+  const change = await (kind === 'commits' ? changeBetween : diffBetween)({ 'README.md': 'Shop\n', ...before }, after);
   try {
     return await summarise(change, settings);
   } finally {

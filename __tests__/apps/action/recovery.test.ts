@@ -49,26 +49,24 @@ const HISTORIES = {
 };
 
 describe.each(Object.entries(HISTORIES))('%s', (_, prepare) => {
-  const ready = async () => {
+  /** What an undisturbed run does, and the way back to the moment before it. */
+  const undisturbed = async () => {
     const story = await scenario({
       config: 'autoApprove: {enabled: true}\nmemory: {enabled: true}',
       head: both,
       script: carefulModel,
     });
     await prepare(story);
-    return story;
-  };
-  const undisturbed = async () => {
-    const story = await ready();
+    const rewind = story.github.bookmark();
     const { writes, code } = await story.run({ permissions });
     expect(writes.length).toBeGreaterThan(1);
-    return { writes, code, expected: appearance(story) };
+    return { story, rewind, writes, code, expected: appearance(story) };
   };
 
   test('ends the same when the Action is killed after any write', async () => {
-    const { writes, code, expected } = await undisturbed();
+    const { story, rewind, writes, code, expected } = await undisturbed();
     for (let nth = 1; nth <= writes.length; nth++) {
-      const story = await ready();
+      rewind();
       const { child, result } = story.begin({ permissions });
       story.github.afterWrite(nth, () => child.kill('SIGKILL'));
       expect((await result).code).toBeNull();
@@ -79,8 +77,8 @@ describe.each(Object.entries(HISTORIES))('%s', (_, prepare) => {
   }, 600_000);
 
   test('ends the same when every write is followed by a 502', async () => {
-    const { writes, code, expected } = await undisturbed();
-    const story = await ready();
+    const { story, rewind, writes, code, expected } = await undisturbed();
+    rewind();
     const failed = new Set();
     story.github.intercept(({ isWrite, path, body }) => {
       const write = JSON.stringify([path, body]);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { apiEnvironment, createEvent, DEFAULT_JOB, type EventOptions } from './events.js';
 import { openGit } from './git.js';
 import { type NewPullRequest, openPullRequest } from './pull-request.js';
-import { restoreWorld, type SavedWorld, saveWorld } from './saved.js';
+import { bookmark, restoreWorld, type SavedWorld, saveWorld } from './saved.js';
 import { type Fault, type Hooks, type LoggedRequest, serve } from './server.js';
 import {
   ACTIONS_BOT,
@@ -111,6 +111,8 @@ export async function startGitHub(repository: { dir: string }, settings: Partial
     save: () => saveWorld(world),
     /** Fills an empty stand-in with what `save` gave, and returns the pull requests. */
     restore: (saved: SavedWorld) => restoreWorld(world, saved),
+    /** Returns a function that undoes every post, edit and issue since this call. */
+    bookmark: () => bookmark(world),
 
     /** Edits any comment or review. */
     edit: (login: string, post: Post, body: string) => world.edit(post, login, body),

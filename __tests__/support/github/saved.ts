@@ -14,6 +14,20 @@ export function saveWorld(world: World) {
   return moved({ last: { id: world.nextId(), time: world.now() }, pulls, issues }, world.url, SERVER);
 }
 
+/** Gives the way back to the posts of this moment. The lists are refilled in place, because tests hold on to them. */
+export function bookmark(world: World) {
+  const lists: unknown[][] = [
+    world.issues,
+    world.checkRuns,
+    ...world.pulls.flatMap(({ comments, reviews, threads }) => [comments, reviews, threads]),
+  ];
+  const saved = JSON.stringify(lists);
+  return () => {
+    const earlier = JSON.parse(saved);
+    for (const [index, list] of lists.entries()) list.splice(0, Infinity, ...earlier[index]);
+  };
+}
+
 export function restoreWorld(world: World, saved: SavedWorld) {
   const { last, pulls, issues } = moved(saved, SERVER, world.url);
   world.continueAfter(last);

@@ -59,7 +59,7 @@ export async function serve(world: World) {
     const refusal = fault ?? gitRefusal(world, url, incoming.headers.authorization);
     if (refusal) return send(response, refusal);
     if (incoming.method === 'GET') world.followBranches();
-    serveGit(incoming, response, { gitDir: world.git.gitDir, pathInfo });
+    await serveGit(incoming, response, { gitDir: world.git.gitDir, pathInfo });
   }
 
   async function handleApi(incoming: IncomingMessage, response: ServerResponse, url: URL) {

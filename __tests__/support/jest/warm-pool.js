@@ -5,11 +5,14 @@ import { randomUUID } from 'node:crypto';
 const MAX_RUNS = 150;
 const STREAMS = ['stdout', 'stderr'];
 
+/** Runs are too short to repay the optimising compiler, or threads that collect garbage. `npm test` says the same. */
+const SHORT_RUNS = ['--no-opt', '--single-threaded-gc', '--min-semi-space-size=8'];
+
 const idle = [];
 
 function startProcess() {
   const child = fork(new URL('warm-process.js', import.meta.url), {
-    execArgv: ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning'],
+    execArgv: [...SHORT_RUNS, '--experimental-vm-modules', '--disable-warning=ExperimentalWarning'],
     env: {},
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });

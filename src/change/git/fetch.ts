@@ -18,6 +18,8 @@ const FETCH_SETTINGS = [
   ['fetch.bundleURI', ''],
   ['maintenance.auto', 'false'],
   ['core.hooksPath', '/dev/null'],
+  // What is fetched is thrown away when the run ends, so it need not reach the disk.
+  ['core.fsync', 'none'],
 ] as const;
 
 interface FetchRequest {
