@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { compareWithEarlier, wordingOf } from '../../../../src/analyzers/model/same-problem.js';
-import { wordingSignature, wordingSimilarity } from '../../../../src/core/wording.js';
-import { SAME_LINE } from './same-line.js';
+import { compareWithEarlier, wordingOf } from '../../../src/analyzers/model/same-problem.js';
+import { wordingSignature, wordingSimilarity } from '../../../src/core/wording.js';
+import { SAME_LINE } from './gate/same-line.js';
 
 const similarity = (a: string, b: string) => wordingSimilarity(wordingSignature(a), wordingSignature(b));
 const remembered = (title: string, body = '') => ({ rule: 'bug', title, wording: wordingOf({ title, body }) });

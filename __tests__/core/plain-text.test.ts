@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { codeBlock, codeSpan, terminalSafe } from '../../../src/core/plain-text.js';
+import { codeBlock, codeSpan, terminalSafe } from '../../src/core/plain-text.js';
 
 test.each([
   ['a\tb\r\nc', 'a\tb\nc'],

@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { expect, test } from '@jest/globals';
 import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
-import { importSarif } from '../../../src/analyzers/sarif/import.js';
-import { renderSarif } from '../../../src/render/sarif.js';
-import { addedFile, makeFinding } from '../../support/builders.js';
+import { importSarif } from '../../src/analyzers/sarif/import.js';
+import { renderSarif } from '../../src/render/sarif.js';
+import { addedFile, makeFinding } from '../support/builders.js';
 
 const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
 // The schema has a pattern that is not valid as a Unicode regular expression.

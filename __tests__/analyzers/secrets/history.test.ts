@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test } from '@jest/globals';
-import { scanEarlierCommits } from '../../src/analyzers/secrets/history.js';
-import { UserError } from '../../src/core/errors.js';
-import { FORMATS } from '../../src/core/report.js';
-import { openChange, review, reviewChange } from '../../src/index.js';
-import { makeChange, makeFile } from '../support/builders.js';
-import { fakeTokens, randomText } from '../support/credentials.js';
-import { cleanEnv, createRepository } from '../support/repository.js';
-import { runCli } from '../support/run.js';
-import { answer, closeScenarios, scenario } from '../support/scenario.js';
+import { scanEarlierCommits } from '../../../src/analyzers/secrets/history.js';
+import { UserError } from '../../../src/core/errors.js';
+import { FORMATS } from '../../../src/core/report.js';
+import { openChange, review, reviewChange } from '../../../src/index.js';
+import { makeChange, makeFile } from '../../support/builders.js';
+import { fakeTokens, randomText } from '../../support/credentials.js';
+import { cleanEnv, createRepository } from '../../support/repository.js';
+import { runCli } from '../../support/run.js';
+import { answer, closeScenarios, scenario } from '../../support/scenario.js';
 
 afterEach(closeScenarios);
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { ensureFixTask } from '../../../src/hosts/fix-task.js';
-import { ACTIONS_BOT } from '../../support/github/index.js';
-import { LOST_ANSWER, openScene } from './scene.js';
+import { ensureFixTask } from '../../src/hosts/fix-task.js';
+import { ACTIONS_BOT } from '../support/github/index.js';
+import { LOST_ANSWER, openScene } from './github/scene.js';
 
 async function openTasks(settings = {}) {
   const { hub, hostWith } = await openScene(settings);
