@@ -3,8 +3,8 @@ import { selectFiles } from '../../src/change/select/select.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
 import { openContext } from '../../src/review/context.js';
 import { makeConfig } from '../support/builders.js';
-import { changeBetween, type Files } from '../support/change.js';
-import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
+import { changeBetween } from '../support/change.js';
+import { cleanEnv, createRepository, type Files, temporaryFolder } from '../support/repository.js';
 
 export const parser = new SyntaxParser();
 

@@ -37,7 +37,7 @@ test('with a model, search goes by meaning and says so', async () => {
 test('without one, nothing is embedded, and the tool says that it goes by keywords', async () => {
   const { embed, paths } = embedder();
   const { description, search } = await open(FILES, embed, { embeddingModel: '' });
-  expect(description).toContain('ranked keywords, not by meaning');
+  expect(description).toContain('by keywords');
   expect(await search('money')).toBe('Nothing matches.');
   expect(paths()).toEqual([]);
 });
@@ -60,7 +60,7 @@ test('after a failure search goes by keywords, and the next run pays only for th
   const files = manyFiles(130, (index) => [`m${index}.py`, `def charge${index}(): pass\n`]);
   const failed = await open(files, embedder(2).embed, { cacheDir });
   expect(failed.notes).toEqual(['semantic_search ranks by keywords: embedding failed: the service is down']);
-  expect(failed.description).toContain('ranked keywords');
+  expect(failed.description).toContain('by keywords');
   const { embed, paths } = embedder();
   expect((await open(files, embed, { cacheDir })).notes).toEqual([]);
   expect(paths()).toHaveLength(2);

@@ -1,20 +1,18 @@
+import { execFileSync } from 'node:child_process';
 import { compare } from '../../src/change/compare.js';
 import { ObjectStore } from '../../src/change/git/store.js';
 import { storedTree } from '../../src/change/git/tree.js';
 import type { Change } from '../../src/core/change.js';
-import { cleanEnv } from './repository.js';
-
-/** Null deletes a file. */
-export type Files = Record<string, string | null>;
+import { cleanEnv, type Files } from './repository.js';
 
 function commitCommands(mark: number, files: Files) {
-  const edits = Object.entries(files).map(([path, text]) =>
-    text === null
+  const edits = Object.entries(files).flatMap(([path, content]) =>
+    content === null
       ? `D ${JSON.stringify(path)}\n`
-      : `M 644 inline ${JSON.stringify(path)}\ndata ${Buffer.byteLength(text)}\n${text}\n`,
+      : [`M 644 inline ${JSON.stringify(path)}\ndata ${Buffer.byteLength(content)}\n`, content, '\n'],
   );
   const header = `commit refs/heads/main\nmark :${mark}\ncommitter test <test@example.com> 0 +0000\ndata 0\n`;
-  return `${header}${edits.join('')}\nget-mark :${mark}\n`;
+  return [header, ...edits, `\nget-mark :${mark}\n`].map((part) => Buffer.from(part));
 }
 
 /**
@@ -23,11 +21,11 @@ function commitCommands(mark: number, files: Files) {
  */
 export async function changeBetween(before: Files, edits: Files): Promise<Change> {
   const store = new ObjectStore(cleanEnv);
-  const importer = store.git.withConfig([
+  const { cwd, env } = store.git.withConfig([
     ['fastimport.unpackLimit', '0'],
     ['core.fsync', 'none'],
   ]);
-  const input = commitCommands(1, before) + commitCommands(2, edits);
-  const [base, head] = (await importer.text(['fast-import', '--quiet'], { input })).split('\n');
+  const input = Buffer.concat([...commitCommands(1, before), ...commitCommands(2, edits)]);
+  const [base, head] = execFileSync('git', ['fast-import', '--quiet'], { cwd, env, input }).toString().split('\n');
   return { ...(await compare(store, { from: base, to: head, trusted: storedTree(store, base) })), base, head };
 }

@@ -28,9 +28,10 @@ const EMPTY_REPOSITORY = {
   '.git/config': '[core]\nrepositoryformatversion = 0\nbare = false\nfsync = none\n',
 };
 
-type Files = Record<string, string | Uint8Array | null>;
+/** Null deletes a file. */
+export type Files = Record<string, string | Uint8Array | null>;
 
-/** A real git repository on branch `main`. In `files`, null deletes a file. */
+/** A real git repository on branch `main`. */
 export function createRepository(files?: Files) {
   const dir = temporaryFolder();
   const run = (program: string, args: string[]) =>

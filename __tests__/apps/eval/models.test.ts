@@ -96,8 +96,10 @@ test.each([
   expect(capped.results[0].reasons).toEqual([expect.stringContaining('spending cap was reached')]);
   expect(capped.results[0].caught.rate).toBe(1);
 
+  server.requests.length = 0;
   const resumed = await run.json('--history', '4', ...at('sharp'));
-  expect([resumed.code, resumed.results[0].reviewed, server.requests.length]).toEqual([0, 8, 8]);
+  expect([resumed.code, resumed.results[0].reviewed]).toEqual([0, 8]);
+  expect(server.requests).toHaveLength(8 - capped.results[0].reviewed);
 });
 
 test('a model that fails has missed nothing, is given up, and is tried again next time', async () => {
