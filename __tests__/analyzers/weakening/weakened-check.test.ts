@@ -305,6 +305,12 @@ test.each([
   ],
   ['Makefile', swap('types:', '\tmypy src --strict', '\tmypy src'), 'A strictness setting is turned off'],
   ['vitest.config.ts', " coverage: {\n+  exclude: ['src/**'],", 'Code is newly excluded from a check'],
+  ['test_a.py', '-@skipIf(WINDOWS)\n+@skip\n def test_a():\n     assert a()', 'A test is newly skipped'],
+  [
+    'test/a.cpp',
+    '-BOOST_AUTO_TEST_CASE(adds) {\n+BOOST_AUTO_TEST_CASE(adds, *utf::disabled()) {\n   BOOST_CHECK(a());\n }',
+    'A test is newly skipped',
+  ],
 ])('%s is reported (%#)', async (path, patch, title) => {
   expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
 });
@@ -347,6 +353,12 @@ test.each([
   [WORKFLOW, steps('       - run: pytest tests --cov=app\n-      - run: pytest tests')],
   ['vitest.config.ts', " test: {\n+  exclude: ['lib/**'],"],
   ['package.json', ' {\n+"eslint": "^9.1.0",\n+"eslintConfig": {\n+  "ignorePatterns": ["lib/**"]'],
+  ['src/a.rs', ' #[test]\n fn a() {\n+    start(Service::disabled());\n }'],
+  ['CartTests.cs', ' [Fact]\n void Runs() {\n-  Assert.SkipWhen(IsMono, "no");\n   Assert.True(Run());\n }'],
+  [
+    'CartTests.cs',
+    '-[Fact]\n+[Fact(Skip = "no key", SkipWhen = nameof(NoKey))]\n void Runs() {\n-  SkipIfNoKey();\n }',
+  ],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -375,6 +387,7 @@ describe('a test that keeps some of its assertions', () => {
 
   test.each([
     ['drops what it asserted', source('-  result.rebate = 5;', '+  result.note = 5;', '+  log(result);')],
+    ['drops a step named after it', source('-  applyRebateRule(result);', '+  log(result);')],
     ['changes what it asserted', repriced],
     ['is largely rewritten', reworked],
     ['takes other arguments', { 'src/a.ts': '-function order(net) {\n+function order(net: Money) {\n }' }],

@@ -1,6 +1,6 @@
 import type { CodeChange } from './code-change.js';
 import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings, wordsIn } from './edit.js';
-import { runs } from './skips.js';
+import { isMark, runs } from './skips.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
 
@@ -37,7 +37,7 @@ interface Loss {
 }
 
 export const isAssertion = (text: string): boolean =>
-  ASSERTION.test(withoutStrings(text)) && !TAUTOLOGY.test(wordsOf(text));
+  ASSERTION.test(withoutStrings(text)) && !isMark(text) && !TAUTOLOGY.test(wordsOf(text));
 
 /** Tests that lost assertions, or were taken out whole, with nothing in their place. */
 export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {

@@ -11,6 +11,8 @@ const SIGNATURE = /\b(?:function|def|fn|fun|func(?: \([^)]*\))?) (\w+)\([^{]*/;
 /** `isValidBase64` has the parts valid and base64. */
 const partsOf = (name: string) => (name.match(/[A-Z]?[a-z][a-z\d]{2,}/g) ?? []).map((part) => part.toLowerCase());
 
+const termsIn = (text: string) => [...new Set([...wordsIn(text), ...partsOf(text)])];
+
 /** What the change does to the code outside its tests, which can explain a missing assertion. */
 export interface CodeChange {
   /** Whether the code that this text of a test is about has been taken out. */
@@ -54,8 +56,8 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
   const code = sources.filter(({ file }) => isPackCode(file.path));
   const [lostLines, wonLines] = [code.flatMap(({ lost }) => lost), code.flatMap(({ won }) => won)];
   const uses = new Map<string, number>();
-  for (const word of lostLines.flatMap(wordsIn)) uses.set(word, (uses.get(word) ?? 0) - 1);
-  for (const word of wonLines.flatMap(wordsIn)) uses.set(word, (uses.get(word) ?? 0) + 1);
+  for (const word of lostLines.flatMap(termsIn)) uses.set(word, (uses.get(word) ?? 0) - 1);
+  for (const word of wonLines.flatMap(termsIn)) uses.set(word, (uses.get(word) ?? 0) + 1);
   const signatures = new Set(wonLines.map((text) => essenceOf(SIGNATURE.exec(text)?.[0] ?? '')));
   const redeclared = new Set(
     lostLines.flatMap((text) => {

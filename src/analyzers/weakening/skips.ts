@@ -21,16 +21,17 @@ const SKIPS = anyOf(
   // Java and Kotlin
   /^\s*@(?:[\w.]+\.)?(?:Ignore|Disabled\w*)\b|@Test\(.*enabled ?= ?false|\bassumeTrue\(false|\bassumeFalse\(true/,
   // C#
-  /^\s*\[.*(?:\bSkip ?= ?["\w]|\b(?:Ignore|Explicit)[\](,])|\bAssert\.(?:Ignore|Inconclusive|Skip)\(/,
+  /^\s*\[.*(?:\bSkip ?= ?["\w]|\b(?:Ignore|Explicit)[\](,])|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(/,
   // PHP
   /\bmarkTest(?:Skipped|Incomplete)\(|^\s*(?:\}\))?->(?:skip|todo)\(/,
   // Rust, C and C++
   /#\[(?:ignore\b|cfg_attr\(.*\bignore\b|cfg\(any\(\)\))/,
-  /\b(?:GTEST_SKIP|SKIP|TEST_IGNORE(?:_MESSAGE)?)\(|"\[\.\]|doctest::skip\(|\bdisabled\(\)\)/,
+  /\b(?:GTEST_SKIP|SKIP|TEST_IGNORE(?:_MESSAGE)?)\(|"\[\.\]|doctest::skip\(|\* ?[\w:]*disabled\(\)/,
 );
 
 /** Other ways to keep a test from running, which a mark may replace. */
-const GATE = /^\s*(?:#\[cfg\(|(?:skip|omit)\b(?! *=))/;
+const GATE = /^\s*(?:#\[cfg\(|@Enabled|(?:self\.|\$this->)?(?:skip|omit|assume)\w*\b(?! *=))/i;
+const CONDITION = /\b(?:if|unless)\b|[sS]kip(?:[iI]f|Unless|When)|cfg_attr|@Disabled[A-Z]/;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
 export function findSkips(edit: SuiteEdit, departed: ReadonlySet<string>): Weakening[] {
@@ -58,7 +59,7 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
 }
 
 /** Text in a string is no mark, except for Catch2's tags. */
-function isMark(text: string): boolean {
+export function isMark(text: string): boolean {
   const code = text.includes('TEST_CASE') ? text : withoutStrings(text);
   return SKIPS.test(code) || EXPECTS_FAILURE.test(code);
 }
@@ -80,16 +81,19 @@ function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: Read
   const { earlier, old, now, removed } = edit;
   const same = block && earlier.get(block);
   if (!same) return block ? departed.has(block.name) : runs(undefined, old);
-  const isRespelt = removed.some(({ index, text }) => index >= same.start && index <= same.end && GATE.test(text));
-  if (!runs(same.parent, old) || (same.isGroup ? takesOverMarks(same, old) : isRespelt)) return false;
-  // A test that was skipped under one condition still ran under the others.
-  const marks = marksOf(same, old);
-  return marks.length < marksOf(block, now).length && marks.every((mark) => isConditional(mark, old.codeOf(same)));
+  if (!runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
+  const [code, marks, marksNow] = [old.codeOf(same), marksOf(same, old), marksOf(block, now)];
+  if (!marks.every((mark) => isConditional(mark, code))) return false;
+  // A test that was skipped under one condition still ran under the others, unless the condition is only respelt.
+  const gates = code.filter(
+    (line) => marks.includes(line) || (GATE.test(line.text) && removed.some(({ index }) => index === line.index)),
+  );
+  return marksNow.length > gates.length || marksNow.some((mark) => !isConditional(mark, now.codeOf(block)));
 }
 
 function isConditional({ index, text }: ChangedLine, code: readonly ChangedLine[]): boolean {
   const above = code.findLast((line) => line.index < index && indentOf(line.text) < indentOf(text));
-  return /(?:\b|skip)(?:if|unless)\b|cfg_attr/i.test(withoutStrings(text)) || /^\s*if\b/.test(above?.text ?? '');
+  return CONDITION.test(withoutStrings(text)) || /^\s*(?:if|unless)\b/.test(above?.text ?? '');
 }
 
 /** In a list of cases, pytest and rstest can mark a single one. One that the change only adds never ran. */
