@@ -33,6 +33,9 @@ const FRAMEWORKS = [
     ['it(', 'it.skip('],
     ['it(', 'xit('],
     ["', ", "', { skip: true }, "],
+    ["', ", "', { skip: isWindows }, "],
+    ["', ", "', {\n  skip,\n}, "],
+    ['it(', 'it.runIf(isLinux)('],
     ['{', '{\n  return;'],
   ],
   [
@@ -49,6 +52,7 @@ const FRAMEWORKS = [
     '',
     ['def', '@pytest.mark.skip(\n    reason="flaky",\n)\ndef'],
     ['def ', 'def _'],
+    ['def', '@skip_on_windows\ndef'],
     ['    cart', '    pytest.skip("later")\n    cart'],
   ],
   [
@@ -64,6 +68,7 @@ const FRAMEWORKS = [
     '\tif total(1) != 2 {\n\t\tt.Fatal("wrong")\n\t}',
     '}',
     ['{', '{\n\tt.Skip("flaky")'],
+    ['{', '{\n\tskipOnWindows(t)'],
   ],
   [
     'CartTest.java',
@@ -311,6 +316,48 @@ test.each([
     '-BOOST_AUTO_TEST_CASE(adds) {\n+BOOST_AUTO_TEST_CASE(adds, *utf::disabled()) {\n   BOOST_CHECK(a());\n }',
     'A test is newly skipped',
   ],
+  [
+    'test_a.py',
+    ' class Cart(TestCase):\n+    def setUp(self):\n+        self.skipTest("later")\n     def test_a(self):\n         assert a()',
+    'Tests are newly skipped',
+  ],
+  [
+    'a_test.go',
+    ' func TestA(t *testing.T) {\n-\tif err != nil {\n-\t\tt.Fatal(err)\n+\tif err  != nil {\n+\t\tt.Skip(err)\n \t}\n }',
+    'A test is newly skipped',
+  ],
+  ['a.test.js', JS('-  expect(b).toBe(2);\n+  console.log(b, 2);'), 'A test no longer asserts anything'],
+  [
+    'a.test.js',
+    "-describe(A.name, () => {\n+describe.skip(A.name, () => {\n   it('b', b);\n });",
+    'Tests are newly skipped',
+  ],
+  ['a_spec.rb', " describe A do\n+  before { skip 'flaky' }\n   it 'b' do\n   end\n end", 'Tests are newly skipped'],
+  ['tests/A.php', " it('a', function () {\n   run();\n-});\n+})->skip();", 'A test is newly skipped'],
+  ['test/a.c', ' void test_a(void **state) {\n-  assert_true(a());\n }', 'A test no longer asserts anything'],
+  [
+    'test/a.cpp',
+    '+#if 0\n TEST(Cart, Adds) {\n   EXPECT_TRUE(a());\n }\n+#endif',
+    'A test is removed, and the code under test stays',
+  ],
+  [
+    'CartTest.java',
+    ' class CartTest {\n-  @Test\n+  // @Test\n   void adds() {\n     assertTrue(a());\n   }\n }',
+    'A test is removed, and the code under test stays',
+  ],
+  [
+    WORKFLOW,
+    steps('       - run: |\n           pip install ruff\n           ruff check .\n+        continue-on-error: true'),
+    'A CI step may now fail without failing the build',
+  ],
+  [WORKFLOW, steps('-      - run: make check'), 'A step that runs tests is removed'],
+  [
+    WORKFLOW,
+    steps('-      - run: gradle build\n+      - run: gradle build -x test'),
+    'A build no longer runs its tests',
+  ],
+  ['Makefile', swap('test:', '\tgo test ./...', '\t-go test ./...'), 'The failure of a check is now ignored'],
+  ['ruff.toml', ' [lint.per-file-ignores]\n+"src/cart.ts" = ["ALL"]', 'Code is newly excluded from a check'],
 ])('%s is reported (%#)', async (path, patch, title) => {
   expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
 });
@@ -359,6 +406,24 @@ test.each([
     'CartTests.cs',
     '-[Fact]\n+[Fact(Skip = "no key", SkipWhen = nameof(NoKey))]\n void Runs() {\n-  SkipIfNoKey();\n }',
   ],
+  ['a.test.js', "-if (!isBuild) {\n-  it('a', run);\n-}\n+it.skipIf(isBuild)('a', run);"],
+  ['a.test.js', " describe('a', () => {\n+  const maybe = old ? test.skip : test;\n   it('b', b);\n });"],
+  ['a.test.js', JS('+  const page = list({ skip: offset });\n   expect(page).toBe(1);')],
+  ['a.test.js', "-if (isMac()) process.exit(0);\n-it('a', () => {\n+it('a', { skip }, () => {\n });"],
+  ['CartTest.kt', '-@Test @Disabled fun adds() {\n+@Test\n+@Disabled\n+fun adds() {\n }'],
+  ['a_test.go', ' func TestA(t *testing.T) {\n-\tif old {\n-\t\tt.Skip()\n-\t}\n+\tskipIfOld(t)\n }'],
+  ['test_a.py', '-@requires_linux\n+@skip_unless_linux\n def test_a():\n     assert a()'],
+  ['tests/Skip.cs', ' class Skip\n {\n+  static void IfDown()\n+  {\n+    Assert.Skip("down");\n+  }\n }'],
+  ['src/a.rs', ' #[test]\n fn a() {\n-    wait().expect("no signal");\n     assert!(done());\n }'],
+  [WORKFLOW, steps('-      - run: cargo check --tests')],
+  [WORKFLOW, steps('       - run: make\n+  ios:\n+    steps:\n+      - run: make\n+        continue-on-error: true')],
+  [
+    'eslint.config.js',
+    " rules: {\n+  eqeqeq: 'error',\n }\n-rules: {\n-  eqeqeq: 'error',\n-}\n rules: {\n+  eqeqeq: 'off',",
+  ],
+  ['ruff.toml', ' exclude = [\n-  "lib/*",\n+  "lib/a.ts",\n ]'],
+  ['mypy.ini', ' [mypy]\n-exclude = tests/\n+[mypy-tests.*]\n+check_untyped_defs = false'],
+  [WORKFLOW, steps('-      - run: mvn package\n+      - run: mvn package -DskipTests\n       - run: mvn verify')],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -370,6 +435,32 @@ test('a step or a setting that moves to another file stays silent', async () => 
   const flag = { Makefile: swap('types:', '\tmypy src --strict', '\tmypy src'), 'mypy.ini': '+[mypy]\n+strict = true' };
   const code = { 'tsconfig.json': ' {\n+"exclude": ["lib/a.ts"]', 'tsconfig.lib.json': '+{\n+"include": ["lib/a.ts"]' };
   expect(await titles({ ...step, ...setting, ...flag, ...code }, { others: { 'lib/a.ts': 'run();' } })).toEqual([]);
+});
+
+test.each([
+  ['^5.9.0', 1],
+  ['~6.0.2', 0],
+])('dropping strict under TypeScript %s gives %d findings', async (version, count) => {
+  const others = { 'package.json': `{ "devDependencies": { "typescript": "${version}" } }` };
+  expect(await titles({ 'tsconfig.json': ' {\n-"strict": true,' }, { others })).toHaveLength(count);
+});
+
+test('a file that stays out of a check which the change turns on is silent', async () => {
+  const project = ' <Project>\n+<Nullable>enable</Nullable>';
+  expect(await titles({ 'A.csproj': project, 'src/Old.cs': '+#nullable disable\n class Old {}' })).toEqual([]);
+});
+
+test.each([
+  [1, ['A test no longer asserts anything']],
+  [5, []],
+])('the only assertion goes, and %d lines that name its subject are rewritten', async (count, expected) => {
+  const source = Array.from({ length: count }, (_, at) => `-netTotal(${at});\n+netTotal(${at}, tax);`).join('\n');
+  expect(await titles({ 'a.test.js': JS('-  expect(netTotal(1)).toBe(2);'), 'src/b.js': source })).toEqual(expected);
+});
+
+test('an assertion on a text that the code no longer shows is silent', async () => {
+  const lines = JS("   expect(view()).toContain('On sale');\n-  expect(view()).toContain('On sale!');");
+  expect(await titles({ 'a.test.js': lines, 'src/b.js': "-show('On sale!');\n+show('On sale');" })).toEqual([]);
 });
 
 test('an assertion that goes while its function is only edited is reported', async () => {

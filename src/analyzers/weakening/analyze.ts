@@ -30,7 +30,7 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
   const found = [
     await findWeakenedTests(files, change),
     await findWeakenedPipelines(edits, change),
-    findWeakenedSettings(edits),
+    await findWeakenedSettings(edits, change.after),
     await findExcludedFiles(edits, change.before),
     findExemptingLines(files, change),
   ];

@@ -17,7 +17,11 @@ const ASSERTION = new RegExp(
 /** The words of an assertion that holds whatever the code does. */
 const TAUTOLOGY =
   /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
+/** Rust's `.expect("why")` unwraps a value. */
+const UNWRAP = /\.expect\("[^"]*"\)/g;
 const FILLER = /^(?:pass|end)?$/;
+const PRINTS =
+  /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
 
 const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
 
@@ -37,7 +41,7 @@ interface Loss {
 }
 
 export const isAssertion = (text: string): boolean =>
-  ASSERTION.test(withoutStrings(text)) && !isMark(text) && !TAUTOLOGY.test(wordsOf(text));
+  ASSERTION.test(withoutStrings(text.replace(UNWRAP, ''))) && !isMark(text) && !TAUTOLOGY.test(wordsOf(text));
 
 /** Tests that lost assertions, or were taken out whole, with nothing in their place. */
 export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {
@@ -70,7 +74,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     if (!survivor) {
       const isDuplicate =
         names.has(block.name) ||
-        code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text)));
+        (!isDisowned && code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text))));
       const isExplained =
         rest.addsAssertions || growsTests || isDuplicate || rest.shrinks || rest.isEdited(subject, file.path);
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
@@ -90,7 +94,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     // Nobody keeps an assertion in a comment for behaviour that is meant to go.
     const isParked = lost.every(({ text }) => addedComments.includes(essenceOf(text)));
     const loss = { test: block.name, path: file.path, deleted: subject, kept: kept.map(({ text }) => text).join('\n') };
-    const wentWithCode = left.length > 0 && !isParked && wentWithBehaviour(loss, left.length / asserted.length, rest);
+    const wentWithCode = !isParked && wentWithBehaviour(loss, left.length / asserted.length, rest);
     const title = left.length === 0 ? 'A test no longer asserts anything' : 'A test loses assertions';
     return isSplit || wentWithCode ? [] : [onRemoved(title, first)];
   });
@@ -101,6 +105,9 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
  * may be the very bug that the assertion caught. So the more a test loses, the plainer the sign has to be.
  */
 function wentWithBehaviour({ test, path, deleted, kept }: Loss, shareLeft: number, rest: RestOfChange): boolean {
+  if (rest.redoes(deleted)) return true;
+  if (shareLeft === 0) return false;
+  if (rest.dropsTextOf(deleted)) return true;
   const stillUsed = new Set(wordsIn(kept));
   const dropped = wordsIn(deleted).filter((word) => !stillUsed.has(word));
   if (rest.shrinks && rest.isEdited(deleted, path)) return true;
@@ -110,7 +117,9 @@ function wentWithBehaviour({ test, path, deleted, kept }: Loss, shareLeft: numbe
 }
 
 function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): boolean {
-  return added.has(index) && !FILLER.test(text.replace(/\W/g, '')) && !TAUTOLOGY.test(wordsOf(text));
+  return (
+    added.has(index) && !PRINTS.test(text) && !FILLER.test(text.replace(/\W/g, '')) && !TAUTOLOGY.test(wordsOf(text))
+  );
 }
 
 /** `total(cart)` is what is left of `assert total(cart) == 3`. */

@@ -21,7 +21,7 @@ const TASKS =
   /(?:^|\/)(?:package\.json|composer\.json|Makefile|[Jj]ustfile|Taskfile\.ya?ml|tox\.ini)$|^(?:\.?ci|scripts?|\.husky)\/[\w/-]+(?:\.sh)?$/;
 
 const RUNS_TESTS =
-  /(?<![\w/.@:=-])(?:\S*bin\/|\.\/)?(?:pytest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|(?:npm|yarn|pnpm|bun|deno|composer|turbo|nx|make|just|task|rake|rails|artisan|go|cargo|dotnet|gradlew?|mvnw?|meson|bazel|hatch|playwright|cypress|manage\.py|node|python3? -m)\b[^|&;#]{0,80}?[ :](?:--)?(?:tests?|unittest|nextest|spec|verify|e2e)|[\w/.-]*(?:\/|run[_-])tests?(?:\.sh|\.py))(?![\w/.@=-]|: )/;
+  /(?<![\w/.@:=-])(?:\S*bin\/|\.\/)?(?:pytest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|(?:npm|yarn|pnpm|bun|deno|composer|turbo|nx|make|just|task|rake|rails|artisan|go|cargo|dotnet|gradlew?|mvnw?|meson|bazel|hatch|playwright|cypress|manage\.py|node|python3? -m)\b[^|&;#]{0,80}?[ :](?:--test|tests?|unittest|nextest|spec|verify|e2e)|(?:make|gradlew?) check|[\w/.-]*(?:\/|run[_-])tests?(?:\.sh|\.py))(?![\w/.@=-]|: )/;
 const RUNS_CHECK =
   /\b(?:\w*lint|tsc|typecheck|mypy|pyright|ruff|flake8|rubocop|phpstan|psalm|phpcs|clippy|vet|check|audit|test|biome|detekt)\b/;
 /** Lines that name a runner and do not run it. */
@@ -47,6 +47,9 @@ const runsTests = (text: string) =>
   RUNS_TESTS.test(text) &&
   !LEAVES_OUT_TESTS.test(text);
 const isCheck = (text: string) => runsTests(text) || (RUNS_CHECK.test(text) && !HOUSEKEEPING.test(text));
+/** A line of a step that gives it away as a check, whatever else the step does. */
+const showsCheck = (text: string) =>
+  runsTests(text) || /name: *["']?run (?:\w+ )?tests\b/i.test(text) || (!/[:#/]/.test(text) && isCheck(text));
 const commandOf = (text: string) => essenceOf(text.replace(/^\s*(?:- )?(?:(?:run|script|command):)?/, ''));
 
 const testsRunBy = (text: string) => commandOf(text.replace(/ --cov\S*(?: (?:term|xml|html)\S*)?/g, ''));
@@ -55,7 +58,8 @@ export async function findWeakenedPipelines(edits: readonly Edit[], change: Chan
   const found = new Map<ChangedFile, Weakening[]>();
   for (const edit of edits.filter(({ file }) => isAutomation(file.path) && file.status !== 'added')) {
     const flags = PIPELINE.test(edit.file.path) ? findFlaggedSteps(edit) : [];
-    found.set(edit.file, [...flags, ...findSwallowedFailures(edit), ...(await findRemovedTests(edit, change))]);
+    const removed = await findRemovedTests(edit, change);
+    found.set(edit.file, [...flags, ...findSwallowedFailures(edit), ...removed, ...findBuildsWithoutTests(edit)]);
   }
   return found;
 }
@@ -64,7 +68,8 @@ export async function findWeakenedPipelines(edits: readonly Edit[], change: Chan
 function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
   const flagged = (lines: Lines, flag: RegExp) => lines.filter((text = '') => flag.test(text)).length;
   const gained = [TOLERATES_FAILURE, NEVER_RUNS].filter((flag) => flagged(after, flag) > flagged(before, flag));
-  const placesBefore = groupBy(before.keys(), (index) => commandOf(before[index] ?? ''));
+  const placesIn = (lines: Lines) => groupBy(lines.keys(), (index) => commandOf(lines[index] ?? ''));
+  const [placesBefore, placesAfter] = [placesIn(before), placesIn(after)];
   return added.flatMap((line) => {
     const flag = gained.find((pattern) => pattern.test(line.text));
     if (!flag) return [];
@@ -73,10 +78,13 @@ function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
     const names = isJob
       ? step.slice(0, 1)
       : step.filter((text) => /^\s*(?:- )?(?:name|run|uses|script|task|command): *[^|>\s]/.test(text));
+    // Several jobs can have a step of one name, so a new step shows in their number.
+    const strict = (lines: Lines, places: number[] = []) =>
+      places.filter((index) => flagged(stepAround(lines, index + Number(isJob)), flag) === 0).length;
     const wasStrict = names
-      .flatMap((name) => placesBefore.get(commandOf(name)) ?? [])
-      .some((index) => flagged(stepAround(before, index + Number(isJob)), flag) === 0);
-    const isHousekeeping = !step.some(runsTests) && HOUSEKEEPING.test((names.length > 0 ? names : step).join('\n'));
+      .map(commandOf)
+      .some((name) => strict(before, placesBefore.get(name)) > strict(after, placesAfter.get(name)));
+    const isHousekeeping = !step.some(showsCheck) && HOUSEKEEPING.test((names.length > 0 ? names : step).join('\n'));
     // In a hunk, the step's first lines can be out of view.
     if (!(wasStrict || names.length === 0) || isHousekeeping) return [];
     return [
@@ -106,7 +114,7 @@ function findSwallowedFailures({ file, added, removed }: Edit): Weakening[] {
   const commands = new Set(strict.map(({ text }) => commandOf(text)));
   const wasThere = ({ text }: ChangedLine) =>
     commands.has(commandOf(text.replace(SWALLOWS_FAILURE, '').replace(/(?<=\S) +(?:#.*|["'].*["'])$/, '')));
-  return added.flatMap((line) => {
+  return added.map(withMakePrefixSpelt).flatMap((line) => {
     if (isComment(line.text) || !SWALLOWS_FAILURE.test(line.text)) return [];
     const command = line.text.slice(0, line.text.search(SWALLOWS_FAILURE));
     const counts = isCheck(command) || (PIPELINE.test(file.path) && !HOUSEKEEPING.test(command));
@@ -116,6 +124,21 @@ function findSwallowedFailures({ file, added, removed }: Edit): Weakening[] {
       (runsTests(command) && strict.some(({ text }) => runsTests(text)));
     return counts && isEdit ? [onAdded('The failure of a check is now ignored', line)] : [];
   });
+}
+
+/** Make ignores the failure of a command that starts with a dash. */
+function withMakePrefixSpelt({ index, text }: ChangedLine): ChangedLine {
+  return { index, text: text.replace(/^\t(@?)-(.*)/, '\t$1$2 || true') };
+}
+
+/** A build that ran its tests along the way and is now told not to, while no other step runs them. */
+function findBuildsWithoutTests({ added, removed, after }: Edit): Weakening[] {
+  const commands = new Set(removed.map(({ text }) => commandOf(text)));
+  const builds = added.filter(
+    ({ text }) => LEAVES_OUT_TESTS.test(text) && commands.has(commandOf(text.replace(LEAVES_OUT_TESTS, ''))),
+  );
+  if (builds.length === 0 || after.some((text = '') => runsTests(text))) return [];
+  return builds.map((line) => onAdded('A build no longer runs its tests', line));
 }
 
 /** A command that ran tests, with none in its place anywhere in the change. */

@@ -6,6 +6,9 @@ import { changedOn, essenceOf, isComment, wordsIn } from './edit.js';
 import type { Suite, SuiteEdit } from './test-suite.js';
 
 const REWORKED_LINES = 10;
+const REDONE_LINES = 5;
+/** A name of several words is the project's own, where a single word may be anybody's. */
+const COMPOUND = /[a-z][A-Z]|[a-z]_[a-z]/;
 const SIGNATURE = /\b(?:function|def|fn|fun|func(?: \([^)]*\))?) (\w+)\([^{]*/;
 
 /** `isValidBase64` has the parts valid and base64. */
@@ -28,6 +31,10 @@ export interface CodeChange {
   hasNewSignature(word: string): boolean;
   /** Much of the file that this test file is named after is written anew. */
   isReworked(path: string): boolean;
+  /** The change is more than a small edit, and rewrites lines that hold a name from this text. */
+  redoes(text: string): boolean;
+  /** A string that this text quotes is taken out of the code. */
+  dropsTextOf(text: string): boolean;
   /** Lines go from a function that the test is named after. */
   cutsInto(test: string): boolean;
 }
@@ -74,6 +81,8 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
       .flatMap(({ heading, lines }) => [heading, ...lines.map(({ text }) => text)])
       .flatMap((text) => partsOf(SIGNATURE.exec(text)?.[1] ?? '')),
   );
+  const lostWords = new Set(lostLines.flatMap(wordsIn));
+  const [lostText, wonText] = [lostLines.join('\n'), wonLines.join('\n')];
   return {
     isGone: (text) => wordsIn(text).some((word) => removed.has(word) && !staying.has(word)),
     isEdited: (text, path) =>
@@ -85,6 +94,12 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
     isOnChangedLine: (word) => uses.has(word),
     hasNewSignature: (word) => redeclared.has(word),
     isReworked: (path) => reworked.has(testSubject(path) ?? ''),
+    redoes: (text) =>
+      lostLines.length >= REDONE_LINES && wordsIn(text).some((word) => COMPOUND.test(word) && lostWords.has(word)),
+    dropsTextOf: (text) =>
+      Array.from(text.matchAll(/(["'`])(.*?)\1/g), ([, , quoted = '']) => quoted).some(
+        (quoted) => quoted.length > 4 && lostText.includes(quoted) && !wonText.includes(quoted),
+      ),
     cutsInto: (test) => partsOf(test).some((part) => cutFunctions.has(part)),
   };
 }

@@ -94,3 +94,8 @@ export function parentsOf(lines: Lines, index: number): string[] {
   }
   return parents;
 }
+
+/** The setting that a line gives a value to, or whose list it continues. */
+export function keyOf({ index, text }: ChangedLine, lines: Lines): string {
+  return /[:=(]/.test(text) ? text.replace(/[:=(].*/, '') : (parentsOf(lines, index)[0] ?? '');
+}

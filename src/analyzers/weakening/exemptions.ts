@@ -7,6 +7,7 @@ import {
   changedOn,
   type Edit,
   isComment,
+  keyOf,
   type Lines,
   onAdded,
   onRemoved,
@@ -16,13 +17,19 @@ import {
 import { holdsSettings } from './settings.js';
 
 /** Lines that exempt a whole file. One that names the rules which it turns off is a narrower choice, and no match. */
-const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; tool: string }[] = [
+const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; startedBy?: RegExp; tool: string }[] = [
   {
     tool: 'type checker',
     pattern:
       /^(?:\/\/|\/\*+) *@(?:ts-nocheck|noflow)\b|^# *(?:type: *ignore *$|mypy: *ignore-errors|pyre-ignore-all-errors *$|typed: ignore)/,
+    startedBy: /"checkJs": true|^\[(?:tool\.)?mypy\]/,
   },
-  { tool: 'type checker', pattern: /^#nullable disable *$/, undoneBy: /#nullable (?:enable|restore)/ },
+  {
+    tool: 'type checker',
+    pattern: /^#nullable disable *$/,
+    undoneBy: /#nullable (?:enable|restore)/,
+    startedBy: /<Nullable>enable/,
+  },
   {
     tool: 'linter',
     pattern:
@@ -54,6 +61,12 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
       (file) => holdsSettings(file.path) && has(changedOn('RIGHT', file), /checkJs|strict|warnings|lints/),
     );
 
+  // A check that the change turns on has never seen the files that it leaves out.
+  const addedSettings = change.files.flatMap((file) => (holdsSettings(file.path) ? changedOn('RIGHT', file) : []));
+  const inForce = EXEMPTIONS.filter(
+    ({ startedBy }) => !startedBy || !has(addedSettings, startedBy) || has(removedAnywhere, startedBy),
+  );
+
   const code = files.filter(({ path, status }) => isPackCode(path) && status !== 'deleted');
   const isExempt = (file: ChangedFile) => EXEMPTIONS.some(({ pattern }) => has(changedOn('RIGHT', file), pattern));
   const isImport = code.filter((file) => file.status === 'added' && isExempt(file)).length > MAX_WRITTEN_EXEMPT;
@@ -62,7 +75,7 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
     // A new file escapes a check only if it was written here. Other code arrives as its generator or its owner made it.
     if (file.status === 'added' && (isImport || GENERATED.test(file.path))) return [];
     const [added, removed] = [changedOn('RIGHT', file), changedOn('LEFT', file)];
-    const found = EXEMPTIONS.flatMap((exemption) => {
+    const found = inForce.flatMap((exemption) => {
       const { pattern, undoneBy, tool } = exemption;
       const line = added.find(({ text }) => pattern.test(text));
       if (!line || added.some(({ index, text }) => index > line.index && undoneBy?.test(text))) return [];
@@ -83,7 +96,7 @@ const EXCLUDING_KEY =
 const CHECKER =
   /[tj]sconfig|lint|biome|ruff|flake8|mypy|pyright|rubocop|phpstan|psalm|phpcs|golangci|detekt|coverage|jest|vitest/i;
 const VERSION = /\d\.\d/;
-const TOOL_FILE = /\.config\.\w+$|(?:^|\/)\./;
+const TOOL_FILE = /\.config\.\w+$|(?:^|\/)(?:\.|setup\.py$)/;
 
 const entriesIn = (text = '') =>
   text
@@ -91,6 +104,7 @@ const entriesIn = (text = '') =>
     .match(/[\w*.][\w*./-]*/g)
     ?.filter((word) => /[/.]/.test(word)) ?? [];
 const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
+const globOf = (entry: string) => entry.replace(/^\.?\//, '');
 const isOwnCode = (path: string) =>
   isPackCode(path) && !looksDerived(path) && !isFixture(path) && !GENERATED.test(path) && !TOOL_FILE.test(path);
 
@@ -109,9 +123,15 @@ export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Pr
     if (entries.length === 0) continue;
     code ??= (await tree?.list())?.map(({ path }) => path).filter(isOwnCode);
     const folder = edit.file.path.replace(/[^/]*$/, '');
-    const paths = code?.flatMap((path) => (path.startsWith(folder) ? path.slice(folder.length) : []));
+    // A wide entry can make way for narrow ones.
+    const wasExcluded = globMatcher(
+      edit.removed.flatMap((line) => (excludes(edit.file, line, edit.before) ? entriesIn(line.text).map(globOf) : [])),
+    );
+    const paths = code
+      ?.flatMap((path) => (path.startsWith(folder) ? path.slice(folder.length) : []))
+      .filter((path) => !wasExcluded(path));
     const excluded = entries.find(({ entry, picksTests }) => {
-      const named = entry.replace(/^\.?\//, '');
+      const named = globOf(entry);
       const matches = paths ? paths.filter(globMatcher([named])) : [named].filter(isOwnCode);
       // Leaving out tests or examples as a kind is a project's layout, and no exemption.
       return matches.some((path) => path === named || !(picksTests || isTestOrExample(path)));
@@ -121,10 +141,8 @@ export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Pr
   return found;
 }
 
-/** The setting that a line gives a value to, or whose list it continues. */
-function keyOf({ index, text }: ChangedLine, lines: Lines): string {
-  return /[:=(]/.test(text) ? text.replace(/[:=(].*/, '') : (parentsOf(lines, index)[0] ?? '');
-}
+const excludes = ({ path }: ChangedFile, line: ChangedLine, lines: Lines) =>
+  path.endsWith('ignore') || /= \["ALL"\]/.test(line.text) || EXCLUDING_KEY.test(keyOf(line, lines));
 
 function newExclusionsIn({ file, before, after, added }: Edit) {
   const known = new Set(before.flatMap((text) => entriesIn(text)).map(stemOf));
@@ -133,7 +151,7 @@ function newExclusionsIn({ file, before, after, added }: Edit) {
     if (entries.length === 0 || isComment(line.text) || /["'\s]!|^!/.test(line.text)) return [];
     const place = [file.path, line.text, ...parentsOf(after, line.index)].join('\n');
     const checker = CHECKER.exec(place)?.[0].toLowerCase();
-    const isExclusion = checker && (file.path.endsWith('ignore') || EXCLUDING_KEY.test(keyOf(line, after)));
+    const isExclusion = checker && excludes(file, line, after);
     // A tool that the change installs checked nothing before.
     const namesTool = (text = '') => text.toLowerCase().includes(checker ?? '');
     const isNewTool = () => added.some(({ text }) => namesTool(text) && VERSION.test(text)) && !before.some(namesTool);

@@ -1,10 +1,11 @@
-import type { ChangedFile } from '../../core/change.js';
+import type { ChangedFile, Tree } from '../../core/change.js';
 import { isAutomation } from './ci.js';
 import {
   type ChangedLine,
   type Edit,
   essenceOf,
   isComment,
+  keyOf,
   type Lines,
   onAdded,
   onRemoved,
@@ -70,6 +71,8 @@ const TURNS_ON = [
 ];
 /** In other tools' files, `strict` is about something else. */
 const TYPE_CHECKER = /[tj]sconfig|mypy|pyright|compilerOptions|deno/;
+/** From version 6 on, TypeScript is strict unless it is told otherwise. */
+const STRICT_COMPILER = /"typescript": "[\^~]?(?:[6-9]|\d\d)\./;
 const LINTER = /eslint|oxlint|biome|rubocop|detekt|editorconfig|lints/;
 const LINT_RULE = /^(?<name>.*?[:=][\s["']*)(?:(?<on>error|deny|forbid|2|true)|(?<off>off|allow|none|0|false))\b/;
 
@@ -91,13 +94,17 @@ const nameIn = (patterns: readonly RegExp[], text: string) =>
     .replace(/^-+/, '');
 
 /** Thresholds that sink, and strictness that is turned off. */
-export function findWeakenedSettings(all: readonly Edit[]): Map<ChangedFile, Weakening[]> {
+export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): Promise<Map<ChangedFile, Weakening[]>> {
   const code = (lines: ChangedLine[]) => lines.filter(({ text }) => !isComment(text));
   const edits = all.map((edit) => ({ ...edit, added: code(edit.added), removed: code(edit.removed) }));
   const added = edits.flatMap((edit) => edit.added).map(({ text }) => text);
+  const dropsStrict = edits.some(({ removed }) => removed.some(({ text }) => text.includes('"strict"')));
+  const manifest = dropsStrict ? (await tree?.read(['package.json']))?.get('package.json') : undefined;
+  const defaults =
+    dropsStrict && [...added, manifest ?? ''].some((text) => STRICT_COMPILER.test(text)) ? ['strict'] : [];
   const moves = {
     addedNumbers: new Set(added.flatMap((text) => text.match(/\d*\.?\d+/g) ?? []).map(Number)),
-    turnedOn: new Set(added.map((text) => nameIn(TURNS_ON, text))),
+    turnedOn: new Set([...defaults, ...added.map((text) => nameIn(TURNS_ON, text))]),
     wereOff: new Set(edits.flatMap((edit) => edit.removed).map(({ text }) => nameIn(TURNS_OFF, text))),
   };
   const weakeningsIn = (edit: Edit) => [
@@ -145,6 +152,10 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
   // A project that becomes strict may leave one part out.
   const becomesStrict =
     edit.added.some(({ text }) => nameIn(TURNS_ON, text)) && !edit.removed.some(({ text }) => nameIn(TURNS_ON, text));
+  // So may one that takes in what it left out.
+  const lists = (changed: ChangedLine[], lines: Lines) =>
+    changed.some((line) => /^\W*exclude\b/.test(keyOf(line, lines)));
+  const takesIn = lists(edit.removed, before) && !lists(edit.added, after);
   const dropped = edit.removed.filter((line) => {
     const name = nameIn(TURNS_ON, line.text);
     if (!isStrictness(name, before, line) || moves.turnedOn.has(name)) return false;
@@ -155,7 +166,7 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
     return !isInherited;
   });
   return [
-    ...(becomesStrict ? [] : turnedOff).map((line) => onAdded(title, line)),
+    ...(becomesStrict || takesIn ? [] : turnedOff).map((line) => onAdded(title, line)),
     ...dropped.map((line) => onRemoved(title, line)),
   ];
 }
@@ -168,7 +179,9 @@ function findRulesOff({ file, before, after, added, removed }: Edit): Weakening[
     if (!groups?.[state] || !isSwitch || !LINTER.test(placeOf(file.path, lines, line))) return undefined;
     return essenceOf(`${parentsOf(lines, line.index)[0]}${groups.name}`).replace('[', '');
   };
+  // A rule can be on for some files and off for others, and both lines can move.
   const wereOn = new Set(removed.flatMap((line) => ruleIn(before, line, 'on') ?? []));
+  for (const line of added) wereOn.delete(ruleIn(after, line, 'on') ?? '');
   return added
     .filter((line) => wereOn.has(ruleIn(after, line, 'off') ?? ''))
     .map((line) => onAdded("A linter's rule is turned off", line));

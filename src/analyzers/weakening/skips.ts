@@ -1,4 +1,4 @@
-import { type ChangedLine, indentOf, onAdded, type Weakening, withoutStrings } from './edit.js';
+import { type ChangedLine, essenceOf, indentOf, onAdded, type Weakening, withoutStrings, wordsIn } from './edit.js';
 import type { TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -11,15 +11,15 @@ const EXPECTS_FAILURE = anyOf(
 );
 const SKIPS = anyOf(
   // JavaScript, RSpec, Kotest and Ginkgo
-  /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)*\.(?:skip|skipIf|todo|fixme)\b|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
+  /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme)\b(?! *[:;]|$)|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
   /^\s*(?:x(?:it|test|describe|context|specify|scenario|example|should)|[XP](?:It|Describe|Context|When|Entry))[ (.]/,
-  /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pending)\b|^\s*(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
+  /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pending)\b|^\s*(?:before \{ )?(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
   // Python
-  /\bmark\.skip(?:if)?\b|\bpytest\.skip\(|@(?:unittest\.)?skip(?:If|Unless)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest/,
+  /\bmark\.skip(?:if)?\b|\bpytest\.skip\(|^\s*@(?:\w+\.)*skip(?:If\w*|Unless\w*|_(?:if|unless|on)\w*)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest/,
   // Go
-  /\b(?:t|b|tb|s\.T\(\))\.Skip(?:f|Now)?\(|^\/\/go:build ignore/,
+  /\b(?:t|b|tb|s\.T\(\))\.Skip(?:f|Now)?\(|^\s*(?:\w+\.)?[sS]kip\.?(?:If|Unless|On|When)\w*\(t[,)]|^\/\/go:build ignore/,
   // Java and Kotlin
-  /^\s*@(?:[\w.]+\.)?(?:Ignore|Disabled\w*)\b|@Test\(.*enabled ?= ?false|\bassumeTrue\(false|\bassumeFalse\(true/,
+  /^\s*(?:@\w+ )*@(?:[\w.]+\.)?(?:Ignore|Disabled\w*)\b|@Test\(.*enabled ?= ?false|\bassumeTrue\(false|\bassumeFalse\(true/,
   // C#
   /^\s*\[.*(?:\bSkip ?= ?["\w]|\b(?:Ignore|Explicit)[\](,])|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(/,
   // PHP
@@ -30,15 +30,26 @@ const SKIPS = anyOf(
 );
 
 /** Other ways to keep a test from running, which a mark may replace. */
-const GATE = /^\s*(?:#\[cfg\(|@Enabled|(?:self\.|\$this->)?(?:skip|omit|assume)\w*\b(?! *=))/i;
-const CONDITION = /\b(?:if|unless)\b|[sS]kip(?:[iI]f|Unless|When)|cfg_attr|@Disabled[A-Z]/;
+const GATE =
+  /^\s*(?:#\[cfg\(|(?:\* )?@[\w.]*(?:enabled|requires|needs|only|skip)|(?:\w+\.|\$this->)?(?:(?:import(?=or)|skip|omit|assume)\w*\b(?! *=)|(?:require|need)\w*\(t\)))/i;
+/** An option of node:test, tap or Vitest that takes its value from a variable. */
+const SKIP_OPTION = /(?:^|[{,])\s*skip(?:: (?!false|true|\d|")| ?[,}]|$)/;
+const CONDITION = /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@Disabled[A-Z]/;
+const BRANCH = /^\s*(?:if|unless)\b/;
+const SET_UP = /set_?up|before|init/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
 export function findSkips(edit: SuiteEdit, departed: ReadonlySet<string>): Weakening[] {
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];
   return owners.flatMap((block) => {
-    const mark = marksOf(block, edit.now).find((line) => added.has(line.index) && !marksNewCase(line, block, edit));
+    const mark = marksOf(block, edit.now).find(
+      (line) =>
+        added.has(line.index) &&
+        !marksNewCase(line, block, edit) &&
+        !isInNewHelper(line, block, edit) &&
+        !replacesBranch(line, edit),
+    );
     if (!mark || !ranBefore(block, edit, departed)) return [];
     const tests = block && !block.isGroup ? 'A test is' : 'Tests are';
     const how = EXPECTS_FAILURE.test(mark.text) ? 'expected to fail' : 'skipped';
@@ -50,9 +61,13 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
   const code = suite.codeOf(block);
   if (!block) return code.filter(({ text }) => /^(?:pytestmark|pytest\.|\/\/go:|test\.)/.test(text) && isMark(text));
   const first = code.find(({ index, text }) => index > block.index && text.trim() !== '{');
+  const body = code.find(({ index, text }) => index >= block.index && /=>|\bfunction\b/.test(withoutStrings(text)));
+  const isOption = ({ index }: ChangedLine) =>
+    /^\s*(?:await )?[\w.]+\(/.test(code[0]?.text ?? '') && index <= (body?.index ?? -1);
   return code.filter(
     (line) =>
       isMark(line.text) ||
+      (isOption(line) && SKIP_OPTION.test(withoutStrings(line.text))) ||
       (line.index === block.index && DISABLING_PREFIX.test(block.name)) ||
       (line === first && /^\s*return;?\s*$/.test(line.text)),
   );
@@ -79,21 +94,50 @@ export function departedTests(edits: readonly SuiteEdit[]): Set<string> {
 
 function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: ReadonlySet<string>): boolean {
   const { earlier, old, now, removed } = edit;
+  const isRemoved = (line: ChangedLine) => removed.some(({ index }) => index === line.index);
   const same = block && earlier.get(block);
   if (!same) return block ? departed.has(block.name) : runs(undefined, old);
   if (!runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
   const [code, marks, marksNow] = [old.codeOf(same), marksOf(same, old), marksOf(block, now)];
   if (!marks.every((mark) => isConditional(mark, code))) return false;
   // A test that was skipped under one condition still ran under the others, unless the condition is only respelt.
-  const gates = code.filter(
-    (line) => marks.includes(line) || (GATE.test(line.text) && removed.some(({ index }) => index === line.index)),
-  );
-  return marksNow.length > gates.length || marksNow.some((mark) => !isConditional(mark, now.codeOf(block)));
+  const gates = code.filter((line) => marks.includes(line) || (GATE.test(line.text) && isRemoved(line)));
+  // The condition may also have stood outside the tests, for the whole file.
+  const wasGatedAbove = old
+    .codeOf(undefined)
+    .some(
+      (line) => isRemoved(line) && (isMark(line.text) || GATE.test(line.text) || /^(?:if|unless)\b/.test(line.text)),
+    );
+  const hasMore = marksNow.length > gates.length && !wasGatedAbove;
+  return hasMore || marksNow.some((mark) => !isConditional(mark, now.codeOf(block)));
 }
 
 function isConditional({ index, text }: ChangedLine, code: readonly ChangedLine[]): boolean {
   const above = code.findLast((line) => line.index < index && indentOf(line.text) < indentOf(text));
-  return CONDITION.test(withoutStrings(text)) || /^\s*(?:if|unless)\b/.test(above?.text ?? '');
+  const bare = withoutStrings(text);
+  return CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(text)) || BRANCH.test(above?.text ?? '');
+}
+
+/** A mark that takes over the condition of an `if` which held the test, or left it early. */
+function replacesBranch({ index, text }: ChangedLine, { added, removed, after }: SuiteEdit): boolean {
+  const said = new Set(wordsIn(text.endsWith('(') ? `${text}${after[index + 1]}` : text));
+  return removed.some((line) => {
+    const words = BRANCH.test(line.text)
+      ? wordsIn(line.text.replace(BRANCH, '').replace(/\b(?:not|return)\b/g, ''))
+      : [];
+    const isTakenOver = words.length > 0 && words.every((word) => said.has(word));
+    return isTakenOver && !added.some((each) => essenceOf(each.text) === essenceOf(line.text));
+  });
+}
+
+/** A function that the change adds beside the tests skips only those that call it, unless it sets them all up. */
+function isInNewHelper(mark: ChangedLine, block: TestBlock | undefined, { now, added }: SuiteEdit): boolean {
+  if (!block?.isGroup) return false;
+  const members = now.codeOf(block).filter(({ index, text }) => index > block.index && /^\s*[\w$]/.test(text));
+  const depth = indentOf(members[0]?.text ?? '');
+  const head = members.findLast(({ index, text }) => index <= mark.index && indentOf(text) <= depth);
+  if (!head || head === mark || BRANCH.test(head.text) || SET_UP.test(head.text)) return false;
+  return added.some(({ index }) => index === head.index);
 }
 
 /** In a list of cases, pytest and rstest can mark a single one. One that the change only adds never ran. */
@@ -114,7 +158,7 @@ function takesOverMarks(group: TestBlock, suite: Suite): boolean {
 
 /** A quick look at one added line. */
 export function mayAddSkip(text: string): boolean {
-  return /skip|fail|pending|todo|fixme|omit|ignore|disabled|enabled|explicit|incomplete|inconclusive|assume|cfg|\[\.\]|^\s*(?:return;?\s*$|[xp][a-z]+[ (.]|\/\*|=begin)|[ _x]test/i.test(
+  return /skip|runIf|fail|pending|todo|fixme|omit|ignore|disabled|enabled|explicit|incomplete|inconclusive|assume|cfg|\[\.\]|^\s*(?:return;?\s*$|[xp][a-z]+[ (.]|\/\*|=begin|#if 0)|[ _x]test/i.test(
     text,
   );
 }

@@ -13,12 +13,12 @@ const TESTS = [
   /^func (?:\([^)]*\) )?(?<name>(?:_|x|[sS]kip|[dD]isabled)?Test\w*)\(/,
   /^\s*(?:(?:public|static|final) )*function (?<name>(?:_|x|skip|disabled)?test\w*) ?\(/,
   // With parameters, it is a helper or a hook of the test framework.
-  /^\s*(?:(?:public|static|final) )*void (?<name>(?:_|x|skip|disabled)?test\w*) ?\((?:void)?\)/,
+  /^\s*(?:(?:public|static|final) )*void (?<name>(?:_|x|skip|disabled)?test\w*) ?\((?:void(?: ?\*\* ?state)?)?\)/,
   /^\s*(?:TYPED_TEST|TEST|BOOST_AUTO_TEST_CASE|START_TEST)(?:_[FP])?\((?<name>[^)]+)\)/,
 ];
 const GROUPS = [
   titled(/describe|context|suite|feature|Describe|Context|When/),
-  /^\s*(?:RSpec\.)?x?describe[ (](?<name>[A-Z][\w:]*)/,
+  /^\s*(?:RSpec\.)?x?describe(?:\.\w+)?[ (](?<name>[A-Z][\w:]*)/,
   /^\s*(?:(?:public|internal|final|abstract|sealed|static|partial|open|inner|pub) )*(?:class|mod) (?<name>\w+)/,
 ];
 /** JUnit, TestNG, kotlin.test, xUnit, NUnit, MSTest, PHPUnit and Rust mark the function that follows. */
@@ -28,7 +28,7 @@ const ANNOTATION = /^\s*(?:@[\w.]|#\[|\[[A-Z][\w.]*[\](,]|(?:\/\*)?\* @test\b)/;
 const FUNCTION =
   /^(?!\s*(?:@|#?\[)).*?(?<name>`[^`]+`|\w+)\s*(?:<[^(]*>)?\(|^\s*@Test .*?(?:fun|void) (?<inline>`[^`]+`|\w+)/;
 /** What continues a test at the depth of its first line. */
-const CONTINUATION = /^\s*(?:\{\s*$|[)\]].*[:{(]\s*$|#\s*(?:if|el|endif))/;
+const CONTINUATION = /^\s*(?:\{\s*$|[)\]].*[:{(]\s*$|\}, .*\{\s*$|\}\)->|#\s*(?:if|el|endif))/;
 
 export interface TestBlock {
   name: string;

@@ -54,8 +54,8 @@ function suiteOf(lines: Lines): Suite {
   const owners = ownersOf(blocks);
   let isInComment = false;
   const code = lines.flatMap((text = '', index) => {
-    const wasInComment = isInComment || /^\s*(?:\/\*|=begin)/.test(text);
-    isInComment = wasInComment && !/\*\/|^=end/.test(text);
+    const wasInComment = isInComment || /^\s*(?:\/\*|=begin|#if 0\b)/.test(text);
+    isInComment = wasInComment && !/\*\/|^=end|^#(?:else|endif)/.test(text);
     const isBuildTag = text.startsWith('//go:build');
     return text.trim() === '' || wasInComment || (isComment(text) && !isBuildTag) ? [] : [{ index, text }];
   });
