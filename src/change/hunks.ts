@@ -84,10 +84,11 @@ function isNewFile(body: string): boolean {
 
 /** Large changes are mostly new files, which this reads in a third of parse-diff's time. */
 function newFileHunk(body: string): Hunk {
-  const added = body.split('\n').filter((line) => line.startsWith('+'));
-  const lines = added.map(
-    (line, index): DiffLine => ({ kind: 'add', text: textOf(line, index + 1), newLine: index + 1 }),
-  );
+  const lines: DiffLine[] = [];
+  for (const line of body.split('\n')) {
+    const newLine = lines.length + 1;
+    if (line[0] === '+') lines.push({ kind: 'add', text: textOf(line, newLine), newLine });
+  }
   return { heading: '', lines };
 }
 
@@ -113,5 +114,5 @@ function toLine(change: parseDiff.Change): DiffLine {
 
 function textOf(line: string, number: number): string {
   const start = number === 1 && line[1] === BYTE_ORDER_MARK ? 2 : 1;
-  return line.slice(start, line.endsWith('\r') ? -1 : undefined);
+  return line.slice(start, line[line.length - 1] === '\r' ? -1 : line.length);
 }

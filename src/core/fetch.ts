@@ -1,4 +1,5 @@
 import { UserError } from './errors.js';
+import { postponeWasmOptimisation } from './wasm.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -13,7 +14,7 @@ export async function proxyAwareFetch(env: Environment, { timeoutMs = 0 } = {}):
   const httpProxy = proxyUrl(env, 'HTTP_PROXY');
   const httpsProxy = proxyUrl(env, 'HTTPS_PROXY');
   const patience = timeoutMs > NODE_TIMEOUT_MS ? { headersTimeout: 0, bodyTimeout: 0 } : undefined;
-  if (!httpProxy && !httpsProxy && !patience) return fetch;
+  if (!httpProxy && !httpsProxy && !patience) return nodeFetch;
   const undici = (await import('undici')).default;
   const dispatcher =
     httpProxy || httpsProxy
@@ -23,6 +24,13 @@ export async function proxyAwareFetch(env: Environment, { timeoutMs = 0 } = {}):
   // undici's types and Node's copy of them differ in name only.
   return dispatched as unknown as typeof fetch;
 }
+
+/** Node loads its HTTP client during the first call, and starts the client's WebAssembly a moment later. */
+const nodeFetch: typeof fetch = (url, init) => {
+  const response = fetch(url, init);
+  postponeWasmOptimisation();
+  return response;
+};
 
 /** As curl reads it: without a scheme it is an HTTP proxy, on port 1080 unless it names another. */
 function proxyUrl(env: Environment, name: string): string {

@@ -47,15 +47,22 @@ const PRECEDENCE = ['missed', 'ran', 'cached', 'off', 'not-applicable'] as const
 /** The record of what a run looked at. Nothing may be called clean or fixed without a row that says so. */
 export class Ledger {
   readonly #byPath: Map<string, Row[]>;
+  /** By path, and then by check. */
+  readonly #results = new Map<string, Map<string, Row['result']>>();
 
   constructor(readonly rows: readonly Row[]) {
     this.#byPath = groupBy(rows, ({ path }) => path);
+    for (const { path, check, result } of rows) {
+      const results = this.#results.get(path) ?? new Map<string, Row['result']>();
+      const other = results.get(check);
+      if (!other || PRECEDENCE.indexOf(result) < PRECEDENCE.indexOf(other)) results.set(check, result);
+      this.#results.set(path, results);
+    }
   }
 
   /** Where two rows disagree, as for a file that was read in parts, the miss counts. */
   resultOf(path: string, check: string): Row['result'] | undefined {
-    const rows = this.#byPath.get(path)?.filter((row) => row.check === check) ?? [];
-    return PRECEDENCE.find((result) => rows.some((row) => row.result === result));
+    return this.#results.get(path)?.get(check);
   }
 
   /** Whether the check has seen the file as it is now, in this run or an earlier one. */
@@ -66,7 +73,7 @@ export class Ledger {
 
   /** The rules and tools that cover a file. */
   checksOn(path: string): string[] {
-    const checks = unique(this.#byPath.get(path)?.map(({ check }) => check) ?? []);
+    const checks = [...(this.#results.get(path)?.keys() ?? [])];
     return checks.filter((check) => check !== MODEL_CHECK && this.covers(path, check));
   }
 
@@ -78,6 +85,6 @@ export class Ledger {
   /** The gaps of one file, or of all. */
   gaps(path?: string): Gap[] {
     const rows = path === undefined ? this.rows : (this.#byPath.get(path) ?? []);
-    return rows.flatMap((row) => (row.result === 'missed' ? [row.gap] : []));
+    return rows.filter((row) => row.result === 'missed').map((row) => row.gap);
   }
 }

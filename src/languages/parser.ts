@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { brotliDecompressSync } from 'node:zlib';
 import type { Node, Parser, Tree } from 'web-tree-sitter';
+import { postponeWasmOptimisation } from '../core/wasm.js';
 import { FILE_TYPES } from './languages.js';
 import { Dialect } from './nodes.js';
 import type { Grammar } from './pack.js';
@@ -12,7 +12,6 @@ import type { Grammar } from './pack.js';
 declare const BUNDLED: true | undefined;
 
 const PARSE_TIMEOUT_MS = 10_000;
-const OPTIMISE_AFTER_BYTES_RUN = 500_000_000;
 
 interface Loaded extends Grammar {
   parser: Parser;
@@ -26,9 +25,8 @@ function readWasm(specifier: string): Buffer {
 }
 
 async function loadRuntime() {
-  // V8 would optimise the parser in the background for even one file, and the process cannot exit until it has.
-  setFlagsFromString(`--wasm-tiering-budget=${OPTIMISE_AFTER_BYTES_RUN}`);
   const library = await import('web-tree-sitter');
+  postponeWasmOptimisation();
   await library.Parser.init({ wasmBinary: readWasm('web-tree-sitter/web-tree-sitter.wasm') });
   return library;
 }

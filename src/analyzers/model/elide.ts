@@ -7,6 +7,7 @@ export const ELIDED = '[ELIDED';
 
 /** Base64 or hexadecimal, escapes included, or a list of bytes. Neither alphabet can spell a call or an operator. */
 const LONG_RUN = /[\w+/\\-]{256,}|\d[\da-fx, ]{1000,}/g;
+const SHORTEST_RUN = 256;
 /** One line of wrapped base64, bare or as a string. */
 const WRAPPED_LINE = /^\s*(?:\+ ?)?b?["']?([A-Za-z\d+/]{60,})={0,2}(?:\\n)?["']?[ ,+\\\r]{0,4}$/;
 const FEWEST_WRAPPED_LINES = 10;
@@ -15,10 +16,13 @@ const OUTPUTS_START = /^\s*"outputs":\s*\[\s*$/;
 export const isNotebook = (path: string): boolean => path.toLowerCase().endsWith('.ipynb');
 
 const looksEncoded = (run: string) => /[\dA-Z]/.test(run);
+const mayBeEncoded = (line: string) => line.length >= SHORTEST_RUN || WRAPPED_LINE.test(line);
 
 /** Replaces encoded data by a mark. It keeps the number of lines. */
 export function elideText(text: string): string {
-  const lines = text.split('\n').map((line, index): DiffLine => ({ kind: 'context', text: line, newLine: index + 1 }));
+  const texts = text.split('\n');
+  if (!texts.some(mayBeEncoded)) return text;
+  const lines = texts.map((line, index): DiffLine => ({ kind: 'context', text: line, newLine: index + 1 }));
   const kept = new Map(elideHunk({ heading: '', lines }, () => false).lines.map((line) => [line.newLine, line.text]));
   return lines.map(({ newLine }) => kept.get(newLine) ?? '').join('\n');
 }
@@ -60,7 +64,7 @@ function elideHunk({ heading, lines }: Hunk, isOutput: (line: DiffLine) => boole
   const kept = collapse(withoutOutputs, isWrapped, FEWEST_WRAPPED_LINES, 'encoded data');
   return {
     heading,
-    lines: kept.map((line) => (line.text.length < 256 ? line : { ...line, text: elideRuns(line.text) })),
+    lines: kept.map((line) => (line.text.length < SHORTEST_RUN ? line : { ...line, text: elideRuns(line.text) })),
   };
 }
 
