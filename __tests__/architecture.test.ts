@@ -68,6 +68,16 @@ test.each([
   expect(importsWhere((file, target) => files.test(file) && forbidden.test(target))).toEqual([]);
 });
 
+test('the Action makes its first requests before the engine has loaded', () => {
+  const loaded = new Set(['src/apps/action/main.ts']);
+  for (const file of loaded) {
+    for (const [, name] of read(file).matchAll(/^import (?!type )[^;]* from '(\.[^']+)\.js'/gm))
+      loaded.add(posix.join(posix.dirname(file), `${name}.ts`));
+  }
+  expect(loaded).toContain('src/change/git/remote.ts');
+  expect([...loaded].filter((file) => /^src\/(languages|analyzers|secrets|config\/schema)/.test(file))).toEqual([]);
+});
+
 test('every source file is used, or is an entry point of the bundle', () => {
   const used = new Set(imports.map(({ target }) => target));
   expect(sources.filter((file) => !used.has(file) && !read('scripts/bundle.mjs').includes(file))).toEqual([]);

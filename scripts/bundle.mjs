@@ -54,10 +54,13 @@ function compressed(file) {
   return path;
 }
 
+/** What the Action runs until its first requests are on their way. The engine loads while they are awaited. */
+const BEFORE_THE_ENGINE = /^src\/(apps\/action\/(main|context)\.|hosts\/)/;
+
 /**
- * esbuild makes a chunk for each set of entry points that share code. Here every entry point of ours, lazy ones included,
- * first imports what each review needs, so that this is one chunk instead of dozens. esbuild's `inject` would reach
- * CommonJS packages too, and then wrap every module in a function, which V8 parses twice.
+ * esbuild makes a chunk for each set of entry points that share code. Here every other entry point of ours, lazy ones
+ * included, first imports what each review needs, so that this is one chunk instead of dozens. esbuild's `inject` would
+ * reach CommonJS packages too, and then wrap every module in a function, which V8 parses twice.
  */
 const sharedChunk = {
   name: 'shared-chunk',
@@ -69,7 +72,8 @@ const sharedChunk = {
     );
     bundler.onLoad({ filter: /^/, namespace: 'entry' }, ({ path }) => {
       const shebang = path === entryPoints.cli ? '#!/usr/bin/env node\n' : '';
-      return { contents: `${shebang}import './scripts/shared-chunk.js'; export * from './${path}';`, resolveDir: root };
+      const engine = BEFORE_THE_ENGINE.test(path) ? '' : "import './scripts/shared-chunk.js';";
+      return { contents: `${shebang}${engine} export * from './${path}';`, resolveDir: root };
     });
   },
 };

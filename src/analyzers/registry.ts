@@ -14,10 +14,9 @@ const ANALYZERS: readonly ((input: AnalyzerInput) => Promise<Analysis>)[] = [
   analyzeWeakening,
 ];
 
-export async function runAnalyzers(input: Omit<AnalyzerInput, 'isOff'>): Promise<Analysis[]> {
+/** They run side by side, so that one works while another waits for git. */
+export function runAnalyzers(input: Omit<AnalyzerInput, 'isOff'>): Promise<Analysis[]> {
   const settingOf = ruleSettings(input.settings.config);
   const isOff = (check: string, path: string) => settingOf(check, path) === 'off';
-  const analyses = [];
-  for (const analyzer of ANALYZERS) analyses.push(await analyzer({ ...input, isOff }));
-  return analyses;
+  return Promise.all(ANALYZERS.map((analyzer) => analyzer({ ...input, isOff })));
 }

@@ -3,7 +3,7 @@ import { linguistAttributesOf } from './git/attributes.js';
 import { changedBlobs, type DiffEntry, diffTrees, kindOfMode } from './git/diff.js';
 import type { ObjectStore } from './git/store.js';
 import { isRegularFile, storedTree } from './git/tree.js';
-import { revealHiddenText, type Suspect } from './hidden-text.js';
+import type { Suspect } from './hidden-text.js';
 import { HunkReader, noContent } from './hunks.js';
 
 interface Comparison {
@@ -47,7 +47,7 @@ async function readFiles(store: ObjectStore, from: string, to: string) {
     entries.push(entry);
     if (isBinary) suspects.push({ file, entry });
   }
-  await revealHiddenText(store, reader, suspects);
+  if (suspects.length > 0) await (await import('./hidden-text.js')).revealHiddenText(store, reader, suspects);
   return { files, entries };
 }
 

@@ -3,11 +3,12 @@ import { UserError } from '../core/errors.js';
 import { decodeText } from '../core/text.js';
 import { findFault } from './check.js';
 import { ConfigError } from './error.js';
+import { CONFIG_PATHS } from './files.js';
 import { type Layer, mergeLayers } from './layers.js';
 import { quoted } from './messages.js';
 import { type Parsed, readSettings } from './parse.js';
 import { RECOMMENDED } from './recommended.js';
-import { CONFIG_PATHS, type Config, configSchema } from './schema.js';
+import { type Config, configSchema } from './schema.js';
 
 const MOST_FILES = 30;
 const REMOTE = /^([\w.-]+\/[\w.-]+)(?::([^@]+))?(?:@(.+))?$/;

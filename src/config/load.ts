@@ -6,9 +6,10 @@ import { foldersAbove } from '../core/folders.js';
 import { decodeText } from '../core/text.js';
 import { ConfigError } from './error.js';
 import type { ConfigSources, ConfigText } from './extends.js';
+import { CONFIG_PATHS } from './files.js';
 import type { Layer } from './layers.js';
 import { applyOverrides, chosenProvider, layerOfOverrides, type Overrides } from './overrides.js';
-import { CONFIG_PATHS, type Config, configSchema } from './schema.js';
+import { type Config, configSchema } from './schema.js';
 
 /** Reads a file of another repository on the same server. Undefined when it has no such file. */
 type RemoteReader = (repository: string, path: string, ref?: string) => Promise<Uint8Array | undefined>;

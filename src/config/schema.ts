@@ -4,8 +4,7 @@ import { SEVERITIES } from '../core/finding.js';
 import { hasUnpairedBrace } from '../core/globs.js';
 import { PROVIDER_NAMES } from '../providers/registry.js';
 import { EFFORTS } from '../providers/wire/protocol.js';
-
-export const CONFIG_PATHS = ['.ai-review.yml', '.ai-review.yaml'] as const;
+import { DEFAULT_POLICY_FILES } from './files.js';
 
 export const PROVIDER_CHOICES = ['none', ...PROVIDER_NAMES] as const;
 
@@ -83,7 +82,7 @@ export const configSchema = z.strictObject({
   pathInstructions: z.array(pathInstruction).default([]).describe('Instructions that go only with certain files.'),
   policyFiles: z
     .array(path)
-    .default(['REVIEW.md', 'AGENTS.md', 'CLAUDE.md'])
+    .default(DEFAULT_POLICY_FILES)
     .describe(
       'Guidelines that the model reads from the base branch, as names, paths or globs. A call takes up to 32 KB.',
     ),

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { openPullRequestChange } from '../change/pull-request.js';
-import { CONFIG_PATHS, configSchema } from '../config/schema.js';
+import { CONFIG_PATHS, DEFAULT_POLICY_FILES } from '../config/files.js';
 import type { Change } from '../core/change.js';
 import type { PullRequest } from '../core/conversation.js';
 import type { PullRequestReviewOptions } from './request.js';
@@ -38,7 +38,6 @@ export async function openChangeOf(
 function fetchChange(source: Source, { number, baseRef, baseSha, headSha, isOpen }: PullRequest): Promise<Change> {
   const { host, workspace, access, config, announced } = source;
   const configPaths = config.path ? [posix.normalize(config.path)] : [...CONFIG_PATHS];
-  const policyNames = configSchema.shape.policyFiles.parse(undefined);
   // Once merged, the head is part of the base branch, and the diff against that would be empty.
   const base = isOpen ? baseRef : baseSha;
   return openPullRequestChange({
@@ -52,6 +51,6 @@ function fetchChange(source: Source, { number, baseRef, baseSha, headSha, isOpen
     headRef: host.headRef(number),
     remoteUrl: host.cloneUrl,
     mergeBase: async () => (host.token || !announced ? host.mergeBase(base, headSha) : undefined),
-    prefetch: (path) => configPaths.includes(path) || policyNames.includes(posix.basename(path)),
+    prefetch: (path) => configPaths.includes(path) || DEFAULT_POLICY_FILES.includes(posix.basename(path)),
   });
 }

@@ -1,9 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Change } from '../core/change.js';
 import type { Conversation } from '../core/conversation.js';
-import { loadModelCode } from '../review/model/stage.js';
-import { unreviewedReport } from '../review/report.js';
-import { loadSettings, setUpRun } from '../review/setup.js';
 import { conversationReader } from './conversation.js';
 import { fetchAnnounced, openChangeOf } from './open.js';
 import { NOT_REVIEWED, withdrawApprovals } from './publish/approvals.js';
@@ -12,7 +9,10 @@ import type { PullRequestResult } from './review-head.js';
 import { snapshotTaker } from './snapshot.js';
 import { findOwnPosts } from './state/own-posts.js';
 
-/** Reviews a pull request and, outside log-only mode, brings it up to date. */
+/**
+ * Reviews a pull request and, outside log-only mode, brings it up to date. The first requests go out before the engine
+ * has loaded, so nothing that this file imports at its top may import the engine.
+ */
 export async function reviewPullRequest(options: PullRequestReviewOptions): Promise<PullRequestResult> {
   const { host, number, access, warn } = options;
   const reader = conversationReader(options, access.env);
@@ -29,6 +29,7 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
   try {
     change = await openChangeOf(options, reading, fetching);
     const snapshot = await reading;
+    const { loadSettings, setUpRun } = await import('../review/setup.js');
     const settings = await loadSettings({ ...options.config, trusted: change.trusted, change });
     const { config } = settings;
     isLogOnly = config.logOnly;
@@ -37,6 +38,7 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
       if (!isLogOnly)
         await withdrawApprovals(host, number, snapshot.own.approvals, 'A draft is not auto-approved.', warn);
       const why = 'Drafts are not reviewed here (review.drafts). Mark the pull request ready for review.';
+      const { unreviewedReport } = await import('../review/report.js');
       return { report: unreviewedReport(why), config, files: [], passedOver: true };
     }
     const { fullPass, state } = snapshot.history;
@@ -67,6 +69,7 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
 async function loadAhead({ config, access }: PullRequestReviewOptions): Promise<void> {
   const provider = config.overrides?.provider;
   try {
+    const { loadModelCode } = await import('../review/model/stage.js');
     await import('./review-head.js');
     if (provider ? provider !== 'none' : access.apiKey) await loadModelCode(provider);
   } catch {

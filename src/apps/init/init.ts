@@ -1,8 +1,9 @@
 import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { CONFIG_PATHS } from '../../config/files.js';
 import { namesResource, RESOURCE_REFUSAL } from '../../config/model-names.js';
 import { applyOverrides } from '../../config/overrides.js';
-import { CONFIG_PATHS, configSchema } from '../../config/schema.js';
+import { configSchema } from '../../config/schema.js';
 import { messageOf, UserError } from '../../core/errors.js';
 import { loadProviders } from '../../providers/registry.js';
 import {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { digest, truncate, withoutLayout } from '../../core/text.js';
 import type { FindingText } from '../../review/history.js';
-import { withoutSource } from '../../review/track/record.js';
+import { withoutSource } from '../../review/track/without-source.js';
 
 const MAX_STORED_LENGTH = 6000;
 

@@ -7,7 +7,7 @@ import { compareSeverity } from '../../core/finding.js';
 import { type Ledger, MODEL_CHECK } from '../../core/ledger.js';
 import { truncate } from '../../core/text.js';
 import type { Assessment, State } from '../state.js';
-import { withoutSource } from '../track/record.js';
+import { withoutSource } from '../track/without-source.js';
 import type { PatchKeys } from './plan.js';
 
 const MOST = { summaries: 3, textLength: 600, unplaced: 10 };

@@ -4,7 +4,7 @@ import { blocks } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
 import type { Dismissal } from '../history.js';
 import type { FindingRecord } from '../state.js';
-import { withoutSource } from './record.js';
+import { withoutSource } from './without-source.js';
 
 const MAX_NOTE_LENGTH = 240;
 

@@ -3,12 +3,11 @@ import { blocks, type Finding, isSecret, SECRET_IN_HISTORY } from '../../core/fi
 import { digest, truncate } from '../../core/text.js';
 import type { FindingRecord } from '../state.js';
 import { type ChangeMap, type CodeMap, codeDigest, type Span } from './code-map.js';
+import { withoutSource } from './without-source.js';
 
 const MAX_TITLE_LENGTH = 160;
 const MAX_BODY_LENGTH = 600;
 const MAX_EVIDENCE = 10;
-/** A shorter line, such as `else {`, is as likely to be prose. */
-const MIN_QUOTED_LINE_LENGTH = 12;
 
 /** A finding of this run, and the record that it would have if it were new (without an id yet). */
 export interface Occurrence {
@@ -69,22 +68,4 @@ export function placedAt(record: FindingRecord, map: CodeMap, span: Span): Findi
   if (record.source === 'rule') return placed;
   const addedLines = record.status === 'open' && blocks(record.severity) ? map.sketchAround(placed) : undefined;
   return { ...placed, twins: map.find(placed).length, addedLines };
-}
-
-/** Markers outlive the code and are hard to inspect, so they keep names but no statements. */
-export function withoutSource(
-  text: string,
-  code: readonly string[] = [],
-  standIn: (piece: string) => string | undefined = () => undefined,
-): string {
-  const quoted = code
-    .map((line) => line.trim().replace(/[;,{]$/, ''))
-    .filter((line) => line.length >= MIN_QUOTED_LINE_LENGTH);
-  const hide = (piece: string) => standIn(piece) ?? '…';
-  const prose = text
-    .replace(/(```|~~~)[\s\S]*?(\1|$)/g, hide)
-    .replace(/`([^`\n]*)`/g, (span, inner: string) =>
-      inner.length > 20 && /[\s=]/.test(inner) ? `\`${hide(inner)}\`` : span,
-    );
-  return quoted.reduce((rest, line) => rest.replaceAll(line, hide), prose);
 }
