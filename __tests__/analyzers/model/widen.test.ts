@@ -74,3 +74,24 @@ test('the wider view is masked, and is the first thing to go from a prompt that 
   expect(model.server.requests[0].prompt).toContain('     login("[REDACTED]");');
   expect(pass).toMatchObject({ covered: ['a.c'], usage: { calls: 2 } });
 });
+
+test.each([
+  ['beside changed code keeps one line around its edit', ['a.c'], [false, true, true, false]],
+  ['that changes alone keeps them all', [], [true, true, true, true]],
+])('a test %s', async (_, others, kept) => {
+  const lines = [
+    'void run() {',
+    '    farAbove();',
+    '    nearAbove();',
+    '    EDIT();',
+    '    nearBelow();',
+    '    farBelow();',
+    '}',
+  ];
+  const hunk = lines.map((line) => (line.includes('EDIT') ? `+${line}` : ` ${line}`));
+  const files = [makeFile('tests/a.c', hunk, 1), ...others.map((path) => edited(path, ['int EDIT;']))];
+  model.server.script = () => ({ answer: { findings: [] } });
+  await model.review({}, { files, after: makeTree({ 'tests/a.c': lines.join('\n'), 'a.c': 'int EDIT;' }) });
+  const { prompt } = model.server.requests[0];
+  expect(['farAbove', 'nearAbove', 'nearBelow', 'farBelow'].map((name) => prompt.includes(name))).toEqual(kept);
+});

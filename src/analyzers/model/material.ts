@@ -9,11 +9,12 @@ import { afford, type Batch, ENVELOPE_BYTES } from './plan.js';
 import { renderDiff, renderExcerpt } from './prompt/code.js';
 import { type ReviewTask, reviewTask } from './prompt/review.js';
 import { shownIn, withoutShown } from './widen/excerpts.js';
+import { narrowSupporting } from './widen/narrow.js';
 import { type Allowance, widen, worthWidening } from './widen/widen.js';
 
 /** The size to which a diff is filled up, and what the edited functions may take however large it is. */
-const ROOM_BYTES = 8000;
-const FUNCTION_BYTES = 4000;
+const ROOM_BYTES = 7500;
+const FUNCTION_BYTES = 3000;
 const TOO_SMALL = "the model's context is too small";
 
 /** What one call shows the model. */
@@ -34,9 +35,9 @@ export interface Material {
 export async function gatherMaterial(session: ModelSession, brief: Brief, batch: Batch): Promise<Material> {
   const { pieces } = batch;
   const texts = await readHead(session, brief.after, worthWidening(pieces));
-  const wide = texts.size > 0 ? widen(pieces, texts, allowanceFor(pieces)) : undefined;
-  const widened =
-    wide && afford(session, batch, sizeOf(renderDiff(wide)) - sizeOf(renderDiff(pieces))) ? wide : undefined;
+  const wide = texts.size > 0 ? widen(narrowSupporting(pieces), texts, allowanceFor(pieces)) : undefined;
+  const added = wide ? Math.max(0, sizeOf(renderDiff(wide)) - sizeOf(renderDiff(pieces))) : 0;
+  const widened = wide && afford(session, batch, added) ? wide : undefined;
 
   const shown = shownIn(widened ?? pieces);
   const isShown = (path: string, line: number) => shown.get(path)?.has(line) ?? false;
