@@ -7,7 +7,7 @@ import type { Terms, Vocabulary } from './likeness.js';
 import { isImport } from './names.js';
 
 /** The lines of one file that are in the running. */
-export interface Region {
+export interface FileRegion {
   layout: Layout;
   /** Set on a changed file. */
   file?: ChangedFile;
@@ -24,14 +24,14 @@ const AROUND_A_USE = 12;
 const OF_A_BODY = 80;
 
 /** The changed files, and what stands around the leads in others. */
-export function regionsOf(sides: readonly Sides[], leads: readonly Lead[], vocabulary: Vocabulary): Region[] {
+export function regionsOf(sides: readonly Sides[], leads: readonly Lead[], vocabulary: Vocabulary): FileRegion[] {
   const leadsIn = groupBy(leads, ({ layout }) => layout);
   const files = new Map(sides.map(({ after, file }) => [after, file]));
   const reach = Math.ceil(OWN_LINES / 2 / sides.length);
   return unique([...files.keys(), ...leadsIn.keys()]).map((layout) => {
     const file = files.get(layout);
     const edits = file ? editsOf(file) : [];
-    const region: Region = { layout, file, edits, leads: leadsIn.get(layout) ?? [], lines: new Map() };
+    const region: FileRegion = { layout, file, edits, leads: leadsIn.get(layout) ?? [], lines: new Map() };
     const middle = edits[edits.length >> 1];
     const spans = region.leads.map(spanOf);
     if (middle) spans.push([Math.max(1, middle - reach), Math.min(layout.lines.length, middle + reach)]);

@@ -6,7 +6,7 @@ import type { Sides } from './clues.js';
 import type { Lead } from './leads.js';
 import { type Terms, Vocabulary } from './likeness.js';
 import { isImport } from './names.js';
-import { type Region, regionsOf, spanOf } from './regions.js';
+import { type FileRegion, regionsOf, spanOf } from './regions.js';
 
 /** What speaks for a line or against it. Amounts are on a logarithmic scale, so that none drowns out the others. */
 export interface Signals {
@@ -61,7 +61,7 @@ export function candidatesOf(
 }
 
 /** The ways in which a line can resemble the change. */
-function measuresFor(regions: readonly Region[], title: string, vocabulary: Vocabulary) {
+function measuresFor(regions: readonly FileRegion[], title: string, vocabulary: Vocabulary) {
   const changed = regions.flatMap(({ file }) =>
     (file ? diffLines(file) : [])
       .filter(({ kind, text }) => kind !== 'context' && !isImport(text))
@@ -82,7 +82,7 @@ function measuresFor(regions: readonly Region[], title: string, vocabulary: Voca
   };
 }
 
-function signalsIn(region: Region, measures: ReturnType<typeof measuresFor>): (line: number) => Signals {
+function signalsIn(region: FileRegion, measures: ReturnType<typeof measuresFor>): (line: number) => Signals {
   const { file, edits, lines } = region;
   const led = worthOfLeads(region);
   const sum = (a: number, b: number) => a + b;
@@ -114,7 +114,11 @@ function distanceTo(edits: readonly number[], line: number): number {
   return edits.reduce((least, edit) => Math.min(least, Math.abs(edit - line)), 3000);
 }
 
-function spread({ layout, lines }: Region, measure: (terms: Terms) => number, join: (a: number, b: number) => number) {
+function spread(
+  { layout, lines }: FileRegion,
+  measure: (terms: Terms) => number,
+  join: (a: number, b: number) => number,
+) {
   const amounts = new Float32Array(layout.lines.length + 1);
   for (const [line, terms] of lines) {
     const amount = measure(terms);
@@ -126,7 +130,7 @@ function spread({ layout, lines }: Region, measure: (terms: Terms) => number, jo
 }
 
 /** Leads of different topics add up: code that shares several names with the change is likely to share its state. */
-function worthOfLeads({ layout, leads }: Region) {
+function worthOfLeads({ layout, leads }: FileRegion) {
   const byLine = () => new Float32Array(layout.lines.length + 1);
   const led = {
     uses: byLine(),
