@@ -4,7 +4,7 @@ import type { Excerpt, IsShown } from '../../core/context.js';
 import { MAX_LINE_LENGTH, openForShowing } from '../index/shown.js';
 import type { Layout } from '../layout/layout.js';
 import type { Lead } from './leads.js';
-import type { Passage } from './passages.js';
+import type { RelatedPassage } from './passages.js';
 
 /** What a line's share of the numbers, the heading of an excerpt, and that of a file add in the prompt. */
 const OVERHEAD = { line: 3, excerpt: 40, file: 15 };
@@ -49,7 +49,7 @@ export class Packer {
     this.#options = options;
   }
 
-  pack(passages: readonly Passage[]): this {
+  pack(passages: readonly RelatedPassage[]): this {
     let offers = passages.map((passage) => ({ passage, bid: this.#bid(passage) }));
     while (offers.length > 0) {
       const best = offers.reduce((a, b) => (b.bid > a.bid ? b : a));
@@ -94,7 +94,7 @@ export class Packer {
   }
 
   /** A passage's worth for its size, or 0 when a limit keeps it out. */
-  #bid(passage: Passage): number {
+  #bid(passage: RelatedPassage): number {
     const { layout, lines, lead, odds } = passage;
     const { maxBytes, maxFiles, maxFileBytes, maxCallers } = this.#options.limits;
     const { fresh, bytes, overhead, cost } = this.#measure(passage);
@@ -115,7 +115,7 @@ export class Packer {
   }
 
   /** `bytes` and `overhead` count against the configured limits, and `cost` is what the prompt grows by. */
-  #measure({ layout, lines }: Passage) {
+  #measure({ layout, lines }: RelatedPassage) {
     const ranks = this.#shown.get(layout)?.ranks;
     const isFresh = (line: number) => !ranks?.has(line) && !this.#options.isShown(layout.path, line);
     const own = lines.filter(isFresh);
@@ -139,7 +139,7 @@ export class Packer {
     return { fresh, bytes, overhead, cost };
   }
 
-  #take(passage: Passage): void {
+  #take(passage: RelatedPassage): void {
     const { layout, lead } = passage;
     const { fresh, bytes, overhead, cost } = this.#measure(passage);
     const shown = this.#shown.get(layout) ?? { ranks: new Map(), bytes: 0 };
@@ -153,7 +153,7 @@ export class Packer {
   }
 }
 
-function touch({ lines: a }: Passage, { lines: b }: Passage): boolean {
+function touch({ lines: a }: RelatedPassage, { lines: b }: RelatedPassage): boolean {
   return Math.max(a[0] ?? 0, b[0] ?? 0) - Math.min(a.at(-1) ?? 0, b.at(-1) ?? 0) <= SMALLEST_GAP + 1;
 }
 

@@ -4,7 +4,7 @@ import type { Lead } from './leads.js';
 import { spanOf } from './regions.js';
 
 /** Lines that are shown together or not at all. */
-export interface Passage {
+export interface RelatedPassage {
   layout: Layout;
   lines: number[];
   /** The best reason for looking here. */
@@ -25,7 +25,10 @@ const BODY_LINES = { function: 40, type: 16, value: 12 };
 const LONGEST_COMMENT = 3;
 
 /** A passage for each caller, declaration and known break, and for each of the likeliest lines. The best leads come first. */
-export function passagesOf(leads: readonly Lead[], odds: ReadonlyMap<Layout, ReadonlyMap<number, number>>): Passage[] {
+export function passagesOf(
+  leads: readonly Lead[],
+  odds: ReadonlyMap<Layout, ReadonlyMap<number, number>>,
+): RelatedPassage[] {
   const leadsIn = groupBy(leads, ({ layout }) => layout);
   const ofLeads = leads
     .filter(({ kind, clue }) => kind !== 'mentions' || clue?.edit)
