@@ -88,9 +88,14 @@ const onlyUsedToolkit = {
   },
 };
 
+/** esbuild leaves regular expressions as they are written, and one letter beyond ASCII makes a whole file load slower. */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 // Chunk names are hashed, so old ones would pile up.
 rmSync(outdir, { recursive: true, force: true });
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   absWorkingDir: root,
   entryPoints,
   outdir,
@@ -99,6 +104,7 @@ const { metafile } = await build({
   plugins: [sharedChunk, onlyUsedToolkit],
   minify: true,
   metafile: true,
+  write: false,
   format: 'esm',
   platform: 'node',
   target: 'node20',
@@ -115,6 +121,9 @@ const { metafile } = await build({
     js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};",
   },
 });
+mkdirSync(outdir, { recursive: true });
+for (const { path, text } of outputFiles)
+  writeFileSync(path, inAscii(text), { mode: text.startsWith('#!') ? 0o777 : 0o666 });
 for (const file of wasmFiles()) copyFileSync(compressed(file), join(outdir, `${basename(file)}.br`));
 const code = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 const shipped = [...code, ...wasmFiles().map((file) => `node_modules/${file}`)];

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
+import { defaultConfig } from '../../src/config/defaults.js';
+import { configSchema } from '../../src/config/schema.js';
 import { renderConfig } from '../../src/render/config.js';
 import { projectRoot } from '../support/run.js';
 import { parseConfig } from './read.js';
@@ -31,4 +33,8 @@ test.each([
 test('the printed settings read back as the same settings', async () => {
   const config = await parse(example);
   expect(await parse(renderConfig(config))).toEqual(config);
+});
+
+test('a run without settings has the defaults of the schema, in their order', () => {
+  expect(JSON.stringify(defaultConfig(), null, 1)).toBe(JSON.stringify(configSchema.parse({}), null, 1));
 });

@@ -2,7 +2,7 @@ import { openLocalChange } from '../../src/change/local.js';
 import { historyOf } from '../../src/review/history.js';
 import { runReview } from '../../src/review/review.js';
 import { setUpRun } from '../../src/review/setup.js';
-import { stateSchema } from '../../src/review/state.js';
+import { stateSchema } from '../../src/review/state-schema.js';
 import { addedFile, makeChange, makeConfig, makeTree } from '../support/builders.js';
 import { startModelServer } from '../support/model-server.js';
 import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';

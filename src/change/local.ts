@@ -65,7 +65,7 @@ async function openUncommitted(repository: Repository, store: ObjectStore, optio
   const startsAtHead = options.base === undefined && (options.staged || options.workingTree);
   const [head, merging, branch, snapshot] = await Promise.all([
     resolveCommit(repository, 'HEAD'),
-    resolveCommit(repository, 'MERGE_HEAD'),
+    repository.isMerging ? resolveCommit(repository, 'MERGE_HEAD') : undefined,
     startsAtHead ? undefined : findBaseBranch(repository, options.base),
     (options.staged ? snapshotIndex : snapshotWorkingTree)(repository, store),
   ]);

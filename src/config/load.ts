@@ -4,12 +4,13 @@ import { unique } from '../core/collections.js';
 import { UserError } from '../core/errors.js';
 import { foldersAbove } from '../core/folders.js';
 import { decodeText } from '../core/text.js';
+import { defaultConfig } from './defaults.js';
 import { ConfigError } from './error.js';
 import type { ConfigSources, ConfigText } from './extends.js';
 import { CONFIG_PATHS } from './files.js';
 import type { Layer } from './layers.js';
-import { applyOverrides, chosenProvider, layerOfOverrides, type Overrides } from './overrides.js';
-import { type Config, configSchema } from './schema.js';
+import type { Overrides } from './overrides.js';
+import type { Config } from './schema.js';
 
 /** Reads a file of another repository on the same server. Undefined when it has no such file. */
 type RemoteReader = (repository: string, path: string, ref?: string) => Promise<Uint8Array | undefined>;
@@ -60,9 +61,11 @@ export async function loadConfig(request: ConfigRequest): Promise<LoadedConfig> 
   const loadProposed = (read: ReadFiles) =>
     load({ ...request, file: undefined, path: editedFile ?? request.path }, read, async () => 'unknown');
   const faultWith = (read: ReadFiles) => loadProposed(read).then(() => undefined, asConfigError);
-  const finish = ({ config, layers }: Awaited<ReturnType<typeof load>>): LoadedConfig => {
+  const finish = async ({ config, layers }: Awaited<ReturnType<typeof load>>): Promise<LoadedConfig> => {
     const paths = [...opened, ...(editedFile ? [editedFile] : [])];
-    const overridden = applyOverrides(config, request.overrides);
+    const overridden = Object.values(request.overrides).some(isGiven)
+      ? (await import('./overrides.js')).applyOverrides(config, request.overrides)
+      : config;
     return {
       config: overridden,
       paths,
@@ -72,7 +75,7 @@ export async function loadConfig(request: ConfigRequest): Promise<LoadedConfig> 
   };
 
   try {
-    return finish(await load(request, readTrusted, remote, { mustExist: true }));
+    return await finish(await load(request, readTrusted, remote, { mustExist: true }));
   } catch (error) {
     const fault = asConfigError(error);
     const edited = change?.files.flatMap(pathsOnBothSides).find((path) => opened.has(path));
@@ -86,7 +89,7 @@ export async function loadConfig(request: ConfigRequest): Promise<LoadedConfig> 
     const leftOut = isNested(fault.file, request) ? [fault.file] : rootPaths(request);
     const rest = await load(request, (paths) => trusted.read(paths.filter((path) => !leftOut.includes(path))), remote);
     const why = `The config on the base is invalid (${fault.message}). This change repairs it, so it was reviewed with default settings in its place.`;
-    return { ...finish(rest), repairing: { path: edited, why } };
+    return { ...(await finish(rest)), repairing: { path: edited, why } };
   }
 }
 
@@ -104,7 +107,7 @@ export async function readProposed(
   return new Map([...kept, ...edited]);
 }
 
-/** The YAML reader loads only when there is a file. */
+/** The YAML reader and the schema load only when there is a file. */
 async function load(
   request: ConfigRequest,
   read: ReadFiles,
@@ -114,9 +117,10 @@ async function load(
   const { input, ruleIds, change, trusted } = request;
   const own = await ownConfig(request, read, mustExist);
   const texts = [...(input?.trim() ? [{ name: 'the config input', text: input, address: { path: '' } }] : []), ...own];
-  if (texts.length === 0) return { config: configSchema.parse({}), layers: [], unknown: [] };
+  if (texts.length === 0) return { config: defaultConfig(), layers: [], unknown: [] };
 
   const { resolveLayers } = await import('./extends.js');
+  const { chosenProvider } = await import('./overrides.js');
   const readLocal = async (path: string) => (await read([path])).get(path);
   const root = await resolveLayers(texts, { readLocal, readRemote }, ruleIds, chosenProvider(request.overrides));
   if (!root.config.nested) return root;
@@ -152,6 +156,15 @@ async function ownConfig(request: ConfigRequest, read: ReadFiles, mustExist: boo
   throw new UserError(
     `The config file ${candidates[0]} is not on the base branch. Correct config-path, or add the file.`,
   );
+}
+
+const isGiven = (typed: unknown) => String(typed ?? '').trim() !== '';
+
+/** What the inputs or flags have set in `config`. */
+function layerOfOverrides(config: Config, overrides: Overrides): Layer {
+  const given = (section: object) =>
+    Object.fromEntries(Object.entries(section).filter(([key]) => isGiven(overrides[key as keyof Overrides])));
+  return { name: 'a flag or input', values: { ...given(config), review: given(config.review) } };
 }
 
 function rootPaths({ path }: ConfigRequest): readonly string[] {

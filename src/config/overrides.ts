@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
-import type { Layer } from './layers.js';
 import { describeIssue } from './messages.js';
 import { modelsIn, namesResource, RESOURCE_REFUSAL } from './model-names.js';
 import { Normaliser } from './normalise.js';
@@ -39,15 +38,6 @@ export function applyOverrides(config: Config, overrides: Overrides): Config {
       effort: read('effort', shape.review.unwrap().shape.effort, overrides.effort) ?? base.review.effort,
     },
   };
-}
-
-/** What the inputs or flags have set in `config`. */
-export function layerOfOverrides(config: Config, overrides: Overrides): Layer {
-  const given = (section: object) =>
-    Object.fromEntries(
-      Object.entries(section).filter(([key]) => String(overrides[key as keyof Overrides] ?? '').trim()),
-    );
-  return { name: 'a flag or input', values: { ...given(config), review: given(config.review) } };
 }
 
 /** One provider's model names mean nothing to another. */

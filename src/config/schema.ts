@@ -61,6 +61,7 @@ const customRule = z.strictObject({
   paths: globs.optional().describe('Apply the rule only to these files.'),
 });
 
+/** defaults.ts repeats the defaults, for a run that has no settings to check. */
 export const configSchema = z.strictObject({
   extends: z
     .array(text)

@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { decodeText, digest, parseJson } from '../core/text.js';
-import { stateSchema } from '../review/state.js';
+import { stateSchema } from '../review/state-schema.js';
 
 /** A file of another version is not read, so two releases can share a cache folder. */
 const VERSION = 1;

@@ -70,6 +70,7 @@ async function loadAhead({ config, access }: PullRequestReviewOptions): Promise<
   const provider = config.overrides?.provider;
   try {
     const { loadModelCode } = await import('../review/model/stage.js');
+    await import('../config/overrides.js');
     await import('./review-head.js');
     if (provider ? provider !== 'none' : access.apiKey) await loadModelCode(provider);
   } catch {

@@ -13,6 +13,7 @@ export interface Repository {
   indexFile: string;
   objectFormat: string;
   isShallow: boolean;
+  isMerging: boolean;
   /** The remote that holds the objects which a partial clone lacks. */
   promisor?: string;
 }
@@ -56,17 +57,27 @@ async function inspect(cwd: string, env: Environment): Promise<Repository> {
       ['core.hooksPath', '/dev/null'],
       ['core.fsmonitor', ''],
     ]);
-  const paths = [ABSOLUTE_PATHS, '--git-path', 'objects', '--git-path', 'index'];
-  const [facts, root, promisors] = await Promise.all([
-    git.text(['rev-parse', ...paths, '--show-object-format', '--is-shallow-repository']),
-    git.optional(['rev-parse', '--show-toplevel']),
+  const paths = [ABSOLUTE_PATHS, '--git-path', 'objects', '--git-path', 'index', '--git-path', 'MERGE_HEAD'];
+  const query = ['rev-parse', ...paths, '--show-object-format', '--is-shallow-repository'];
+  const [facts, promisors] = await Promise.all([
+    // Without a working tree, asking for its top fails the whole query.
+    git.optional([...query, '--show-toplevel']).then((answer) => answer ?? git.text(query)),
     git.optional(['config', '--get-regexp', '^remote\\..*\\.promisor$|^extensions\\.partialclone$']),
   ]);
   // rev-parse echoes an option that it does not know.
   if (facts.startsWith(ABSOLUTE_PATHS)) throw new UserError('This git is too old. Install git 2.31 or later.');
-  const [objectFolder = '', indexFile = '', objectFormat = '', shallow] = facts.split('\n');
+  const [objectFolder = '', indexFile = '', mergeFile = '', objectFormat = '', shallow, root] = facts.split('\n');
   const promisor = promisors?.match(/(?<=^remote\.).*(?=\.promisor true$)|(?<=^extensions\.partialclone ).*/m)?.[0];
-  return { git, root, objectFolder, indexFile, objectFormat, isShallow: shallow === 'true', promisor };
+  return {
+    git,
+    root,
+    objectFolder,
+    indexFile,
+    objectFormat,
+    isShallow: shallow === 'true',
+    isMerging: existsSync(mergeFile),
+    promisor,
+  };
 }
 
 /**

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { MARKER_OPENING, MAX_BODY_LENGTH, type Post } from '../../core/conversation.js';
 import { UserError } from '../../core/errors.js';
 import { decodeText, digest } from '../../core/text.js';
-import { recordSchema, spendingSchema, stateSchema } from '../../review/state.js';
+import { recordSchema, spendingSchema, stateSchema } from '../../review/state-schema.js';
 import { storedTextSchema } from './texts.js';
 
 const FORMAT_VERSION = 1;
