@@ -12,11 +12,12 @@ export function ruleSettings(config: Config): (rule: string, path: string) => Ru
   const layers = [
     { covers: () => true, settings: byLowerCaseId(config.rules) },
     ...config.overrides.map(({ paths, rules }) => ({ covers: globMatcher(paths), settings: byLowerCaseId(rules) })),
-  ].reverse();
+  ]
+    .filter(({ settings }) => settings.size > 0)
+    .reverse();
   return (rule, path) => {
-    const names = namesOf(rule.toLowerCase());
     for (const { covers, settings } of layers) {
-      const name = names.find((name) => settings.has(name));
+      const name = namesOf(rule.toLowerCase()).find((name) => settings.has(name));
       if (name !== undefined && covers(path)) return settings.get(name);
     }
     return undefined;

@@ -1,13 +1,15 @@
-import { type ChangedFile, diffLines, type Hunk, type Tree } from '../../core/change.js';
+import { type ChangedFile, type DiffLine, diffLines, type Hunk, type Tree } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Passage } from '../../languages/script.js';
+
+export type LineSet = Pick<ReadonlySet<number>, 'has'>;
 
 /** A changed file with its new text: all of it where that can be had, else each hunk's. */
 export interface FileText {
   path: string;
-  added: Set<number>;
+  added: LineSet;
   /** The unchanged lines that the diff shows. */
-  context: Set<number>;
+  context: LineSet;
   passages: Passage[];
 }
 
@@ -15,6 +17,17 @@ function passageOf(hunk: Hunk, isWholeFile: boolean): Passage {
   const lines = hunk.lines.filter((line) => line.kind !== 'del');
   const text = lines.map((line) => line.text).join('\n');
   return { text: `${text}\n`, offset: (lines[0]?.newLine ?? 1) - 1, isWholeFile };
+}
+
+/** Made when it is first asked, since most files hold nothing to ask about. */
+function linesOfKind(wanted: DiffLine['kind'], file: ChangedFile): LineSet {
+  let numbers: Set<number | undefined> | undefined;
+  return {
+    has(number) {
+      numbers ??= new Set(diffLines(file).map(({ kind, newLine }) => (kind === wanted ? newLine : undefined)));
+      return numbers.has(number);
+    },
+  };
 }
 
 export async function readFiles(files: readonly ChangedFile[], after: Tree | undefined): Promise<FileText[]> {
@@ -27,8 +40,6 @@ export async function readFiles(files: readonly ChangedFile[], after: Tree | und
       whole === undefined
         ? file.hunks.map((hunk) => passageOf(hunk, isAllInDiff(file)))
         : [{ text: whole, offset: 0, isWholeFile: true }];
-    const [added, context] = [new Set<number>(), new Set<number>()];
-    for (const { kind, newLine } of diffLines(file)) if (newLine) (kind === 'add' ? added : context).add(newLine);
-    return { path: file.path, added, context, passages };
+    return { path: file.path, added: linesOfKind('add', file), context: linesOfKind('context', file), passages };
   });
 }

@@ -2,13 +2,13 @@ import { blocks } from '../../core/finding.js';
 import { callNamedBy } from '../../languages/calls.js';
 import { longQuoteLines, looksCommentedOut } from '../../languages/comments.js';
 import { fileTypeOf } from '../../languages/languages.js';
-import { type Located, locate } from '../../languages/matches.js';
+import { type Located, locate, textBefore } from '../../languages/matches.js';
 import { isComment } from '../../languages/nodes.js';
 import type { Site } from '../../languages/pack.js';
 import type { SyntaxParser } from '../../languages/parser.js';
 import { type Code, firstLineOf, type Passage, scriptOf } from '../../languages/script.js';
 import { OutOfTime, SourceFile } from '../../languages/source-file.js';
-import type { FileText } from './passages.js';
+import type { FileText, LineSet } from './passages.js';
 import type { CommentRule, Hit, ScanningRule, TreeRule } from './rule.js';
 
 /** A hit, placed on a line of the diff. Its lines are those of the file. */
@@ -82,7 +82,9 @@ function commentHits(rules: readonly CommentRule[], { text, language }: Code, is
       const hit = isAdded(match.line) ? rule.judge(text, match) : undefined;
       if (!hit) continue;
       doubtfulFrom ??= text.includes('\\\n') ? 0 : (longQuoteLines(text, language)[0] ?? Infinity);
-      if (match.line < doubtfulFrom && looksCommentedOut(text, match, language)) hits.push({ rule, hit });
+      const fillsLine = textBefore(text, match).trimStart().startsWith(language.lineComment);
+      if (match.line < doubtfulFrom && (fillsLine || looksCommentedOut(text, match, language)))
+        hits.push({ rule, hit });
       else questions.push((file) => (isComment(file.leafAt(match.index)) ? { rule, hit } : undefined));
     }
   }
@@ -161,6 +163,6 @@ export async function scanFile(
   return { occurrences, nearby, isComplete };
 }
 
-function among(lines: ReadonlySet<number>, code: Code): LineTest {
+function among(lines: LineSet, code: Code): LineTest {
   return (line) => lines.has(code.lineInFile(line));
 }
