@@ -424,6 +424,7 @@ test.each([
   ['ruff.toml', ' exclude = [\n-  "lib/*",\n+  "lib/a.ts",\n ]'],
   ['mypy.ini', ' [mypy]\n-exclude = tests/\n+[mypy-tests.*]\n+check_untyped_defs = false'],
   [WORKFLOW, steps('-      - run: mvn package\n+      - run: mvn package -DskipTests\n       - run: mvn verify')],
+  ['CartTest.php', ' function testA() {\n-  $db->expects(self::any())\n+  $db\n     ->method("a");\n }'],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -486,6 +487,12 @@ describe('a test that keeps some of its assertions', () => {
     expect(await loses(`${KEPT}\n${LOST}`, code)).toEqual([]);
   });
 
+  test('stays silent when a case goes with its input, while its code is edited', async () => {
+    const lines = `${KEPT}\n-  const empty = order('');\n-  expect(empty.net).toBe(0);`;
+    expect(await loses(lines, source('-  const rate = 1.2;', '+  const rate = 1;'))).toEqual([]);
+    expect(await loses(lines, {})).toEqual(['A test loses assertions']);
+  });
+
   test('stays silent when a guard goes from the function that it is named after', async () => {
     const lines = " it('slug', () => {\n   assert(parse('a'));\n   assert(parse('b'));\n-  assert(!parse(' '));\n });";
     const guard = (name) => ` function ${name}(text) {\n-  if (text === ' ') return false;\n }`;
@@ -524,6 +531,21 @@ test('a test that moves to another file is reported if it is skipped there', asy
   const moving = (name) => `${name}('adds', () => {\n  expect(total(1)).toBe(2);\n});`;
   const patches = { 'a.test.js': signed('-', moving('it')), 'b.test.js': signed('+', moving('it.skip')) };
   expect(await found(patches)).toMatchObject([{ path: 'b.test.js', title: 'A test is newly skipped' }]);
+});
+
+test('a subclass that opts out of a test which moved to its base class is silent', async () => {
+  const test = '@Test\nvoid testAdd() {\n  assertTrue(a());\n}';
+  const patches = {
+    'CartTest.java': signed('-', test),
+    'BaseTest.java': signed('+', test),
+    'ClusterTest.java': signed('+', '@Disabled\n@Override\nvoid testAdd() {\n}'),
+  };
+  expect(await titles(patches)).toEqual([]);
+});
+
+test('an assertion that goes in a large removal of the feature that it names is silent', async () => {
+  const source = ` start();\n${'-runMultiplexing();\n'.repeat(50)} stop();`;
+  expect(await titles({ 'a.test.js': JS('-  expect(isMultiplexing).toBe(true);'), 'src/b.js': source })).toEqual([]);
 });
 
 test('a file gets one finding, on its first edit', async () => {

@@ -17,8 +17,8 @@ const ASSERTION = new RegExp(
 /** The words of an assertion that holds whatever the code does. */
 const TAUTOLOGY =
   /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
-/** Rust's `.expect("why")` unwraps a value. */
-const UNWRAP = /\.expect\("[^"]*"\)/g;
+/** Rust's `.expect("why")` unwraps a value, and a mock that expects any number of calls is a stub. */
+const LOOKALIKE = /\.expect\("[^"]*"\)|expects\([$\w:>-]*\bany\(\)\)/g;
 const FILLER = /^(?:pass|end)?$/;
 const PRINTS =
   /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
@@ -38,10 +38,12 @@ interface Loss {
   path: string;
   deleted: string;
   kept: string;
+  /** The input that led up to the lost assertions goes with them. */
+  losesInput: boolean;
 }
 
 export const isAssertion = (text: string): boolean =>
-  ASSERTION.test(withoutStrings(text.replace(UNWRAP, ''))) && !isMark(text) && !TAUTOLOGY.test(wordsOf(text));
+  ASSERTION.test(withoutStrings(text.replace(LOOKALIKE, ''))) && !isMark(text) && !TAUTOLOGY.test(wordsOf(text));
 
 /** Tests that lost assertions, or were taken out whole, with nothing in their place. */
 export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {
@@ -93,7 +95,13 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
     // Nobody keeps an assertion in a comment for behaviour that is meant to go.
     const isParked = lost.every(({ text }) => addedComments.includes(essenceOf(text)));
-    const loss = { test: block.name, path: file.path, deleted: subject, kept: kept.map(({ text }) => text).join('\n') };
+    const loss = {
+      test: block.name,
+      path: file.path,
+      deleted: subject,
+      kept: kept.map(({ text }) => text).join('\n'),
+      losesInput: deleted.some(({ index }) => index > block.index && index < first.index),
+    };
     const wentWithCode = !isParked && wentWithBehaviour(loss, left.length / asserted.length, rest);
     const title = left.length === 0 ? 'A test no longer asserts anything' : 'A test loses assertions';
     return isSplit || wentWithCode ? [] : [onRemoved(title, first)];
@@ -104,13 +112,14 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
  * Whether the change ends the behaviour that a test no longer asserts. An edit of the code is no proof of that, since it
  * may be the very bug that the assertion caught. So the more a test loses, the plainer the sign has to be.
  */
-function wentWithBehaviour({ test, path, deleted, kept }: Loss, shareLeft: number, rest: RestOfChange): boolean {
+function wentWithBehaviour(loss: Loss, shareLeft: number, rest: RestOfChange): boolean {
+  const { test, path, deleted, kept, losesInput } = loss;
   if (rest.redoes(deleted)) return true;
   if (shareLeft === 0) return false;
   if (rest.dropsTextOf(deleted)) return true;
   const stillUsed = new Set(wordsIn(kept));
   const dropped = wordsIn(deleted).filter((word) => !stillUsed.has(word));
-  if (rest.shrinks && rest.isEdited(deleted, path)) return true;
+  if ((rest.shrinks || losesInput) && rest.isEdited(deleted, path)) return true;
   if (dropped.some(rest.isUsedLess) || wordsIn(`${deleted}\n${kept}`).some(rest.hasNewSignature)) return true;
   const isNear = dropped.some(rest.isOnChangedLine) || rest.isReworked(path) || (rest.shrinks && rest.cutsInto(test));
   return shareLeft > 0.5 && isNear;

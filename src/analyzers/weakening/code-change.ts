@@ -7,6 +7,7 @@ import type { Suite, SuiteEdit } from './test-suite.js';
 
 const REWORKED_LINES = 10;
 const REDONE_LINES = 5;
+const OVERHAULED_LINES = 50;
 /** A name of several words is the project's own, where a single word may be anybody's. */
 const COMPOUND = /[a-z][A-Z]|[a-z]_[a-z]/;
 const SIGNATURE = /\b(?:function|def|fn|fun|func(?: \([^)]*\))?) (\w+)\([^{]*/;
@@ -31,7 +32,7 @@ export interface CodeChange {
   hasNewSignature(word: string): boolean;
   /** Much of the file that this test file is named after is written anew. */
   isReworked(path: string): boolean;
-  /** The change is more than a small edit, and rewrites lines that hold a name from this text. */
+  /** The change is more than a small edit, and rewrites lines that hold a name from this text. In a large one, part of a name will do. */
   redoes(text: string): boolean;
   /** A string that this text quotes is taken out of the code. */
   dropsTextOf(text: string): boolean;
@@ -81,6 +82,7 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
       .flatMap(({ heading, lines }) => [heading, ...lines.map(({ text }) => text)])
       .flatMap((text) => partsOf(SIGNATURE.exec(text)?.[1] ?? '')),
   );
+  const isUsedLess = (word: string) => (uses.get(word) ?? 0) < 0;
   const lostWords = new Set(lostLines.flatMap(wordsIn));
   const [lostText, wonText] = [lostLines.join('\n'), wonLines.join('\n')];
   return {
@@ -90,12 +92,15 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
     shrinks:
       lostLines.length > wonLines.length ||
       code.some(({ file }) => addedTexts(file).some((text) => /deprecat/i.test(text))),
-    isUsedLess: (word) => (uses.get(word) ?? 0) < 0,
+    isUsedLess,
     isOnChangedLine: (word) => uses.has(word),
     hasNewSignature: (word) => redeclared.has(word),
     isReworked: (path) => reworked.has(testSubject(path) ?? ''),
-    redoes: (text) =>
-      lostLines.length >= REDONE_LINES && wordsIn(text).some((word) => COMPOUND.test(word) && lostWords.has(word)),
+    redoes(text) {
+      const names = wordsIn(text).filter((word) => COMPOUND.test(word));
+      if (lostLines.length >= OVERHAULED_LINES && names.flatMap(partsOf).some(isUsedLess)) return true;
+      return lostLines.length >= REDONE_LINES && names.some((name) => lostWords.has(name));
+    },
     dropsTextOf: (text) =>
       Array.from(text.matchAll(/(["'`])(.*?)\1/g), ([, , quoted = '']) => quoted).some(
         (quoted) => quoted.length > 4 && lostText.includes(quoted) && !wonText.includes(quoted),

@@ -96,7 +96,12 @@ function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: Read
   const { earlier, old, now, removed } = edit;
   const isRemoved = (line: ChangedLine) => removed.some(({ index }) => index === line.index);
   const same = block && earlier.get(block);
-  if (!same) return block ? departed.has(block.name) : runs(undefined, old);
+  if (!block) return runs(undefined, old);
+  // A test that moves brings its body along, where a subclass that opts out of one leaves it empty.
+  if (!same)
+    return (
+      departed.has(block.name) && now.codeOf(block).some(({ index, text }) => index > block.index && /\w/.test(text))
+    );
   if (!runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
   const [code, marks, marksNow] = [old.codeOf(same), marksOf(same, old), marksOf(block, now)];
   if (!marks.every((mark) => isConditional(mark, code))) return false;
