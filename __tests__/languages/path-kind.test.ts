@@ -29,10 +29,11 @@ test.each(words('docs/a.js examples/src/a.js packages/app/examples/a.js benchmar
   expect([isTest(path), isTestOrExample(path)]).toEqual([false, true]),
 );
 
-test.each(words('.env.example config.yml.dist README.md src/fakeServer.js src/locales/en.json demo/a.js'))(
-  '%s may hold made-up credentials',
-  (path) => expect(holdsExamples(path)).toBe(true),
-);
+test.each(
+  words(
+    '.env.example config.yml.dist README.md src/fakeServer.js src/locales/en.json demo/a.js phpunit.xml ci/phpunit/mysql.xml',
+  ),
+)('%s may hold made-up credentials', (path) => expect(holdsExamples(path)).toBe(true));
 
 test('a list of dependencies is not prose', () => {
   expect(words('a.txt NEWS requirements-dev.txt CMakeLists.txt').filter(isProse)).toEqual(['a.txt', 'NEWS']);

@@ -86,11 +86,11 @@ const LISTS_IN_TEXT = /(^|\/)((requirements|constraints)([\w.-]*|\/[^/]+)|CMakeL
 export const isProse = (path: string): boolean => PROSE.test(path) && !LISTS_IN_TEXT.test(path);
 
 const MADE_UP_FOLDER = folder(
-  'test[-_]?(certs?|keys?)|fakes?|snapshots?|cassettes?|dummy(server)?|locales?|i18n|l10n|lang|translations',
+  'test[-_]?(certs?|keys?)|phpunit|fakes?|snapshots?|cassettes?|dummy(server)?|locales?|i18n|l10n|lang|translations',
 );
 const SHOWCASE_FOLDER = folder('documentation|sample|demo|tutorials?|stories|bench');
 const MADE_UP_NAME =
-  /\b(tests?|testing|test(data|utils?|helpers?)|fixtures?|mocks?|fakes?|dummy|examples?|samples?|demo|bench(mark)?|readme|changelog)\b/;
+  /\b(tests?|testing|test(data|utils?|helpers?)|phpunit|fixtures?|mocks?|fakes?|dummy|examples?|samples?|demo|bench(mark)?|readme|changelog)\b/;
 const TEMPLATE = /\.(template|tmpl|dist)$|(^|\/)(METADATA|PKG-INFO)$/i;
 
 /** Tests, examples, templates, translations and documentation, where made-up credentials are at home. */
