@@ -107,6 +107,37 @@ describe.each(SECRETS)('$path: $code', ({ path, code, value, text }) => {
   });
 });
 
+test.each([
+  ['a.c', '#define API_KEY "§"'],
+  ['a.c', 'static const char api_token[] = "§";'],
+  ['a.cpp', 'const std::string kApiKey{"§"};'],
+  ['a.cs', 'public string ClientSecret { get; set; } = "§";'],
+  ['a.cs', 'var apiKey = builder.Configuration["Api"] ?? "§";'],
+  ['a.cs', 'new AuthenticationHeaderValue("Bearer", "§");'],
+  ['a.kt', 'mapOf("password" to "§")'],
+  ['a.kts', 'buildConfigField("String", "API_KEY", "\\"§\\"")'],
+  ['a.rs', 'static JWT_SECRET: &[u8] = b"§";'],
+  ['a.rs', 'let secret = env::var("X").unwrap_or_else(|_| "§".to_string());'],
+  ['a.rs', 'Config { password: String::from("§") }'],
+  ['a.rb', 'ENV.fetch("API_KEY") { "§" }'],
+  ['a.rb', 'request.basic_auth("deploy", "§")'],
+  ['a.php', "new PDO($dsn, 'app', '§');"],
+  ['a.yml', '- value: "§"\n  name: DB_PASSWORD'],
+  ['NuGet.Config', '<add value="§" key="ApiKey" />'],
+])('%s: the value in %s is minor and masked', async (path, code) => {
+  const text = code.replace('§', random);
+  expect(await scanSecrets([addedFile(path, text)])).toMatchObject([{ severity: 'minor', line: 1 }]);
+  expect(await redact(text, [], path)).toBe(code.replace('§', REDACTED));
+  expect(await scanSecrets([addedFile(`tests/${path}`, text)])).toEqual([]);
+});
+
+test.each(['#define TOKEN_ID "§"', '#define PUBLIC_API_KEY "§"', 'send({ token: token, request: "§" })'])(
+  '%s holds no credential',
+  async (code) => {
+    expect(await scanSecrets([addedFile('a.c', code.replace('§', random))])).toEqual([]);
+  },
+);
+
 test("a token in a file's new name blocks, whatever the file holds", async () => {
   const path = `backup/${token}.png`;
   const file = { ...addedFile(path, ''), kind: 'binary', hunks: [] };

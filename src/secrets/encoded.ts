@@ -30,7 +30,7 @@ export async function findInBase64(text: string, find: Finder): Promise<Match[]>
     done = parts.at(-1)?.end ?? run.end;
     const decoded = decodeBase64(parts.map(({ start, end }) => text.slice(start, end)).join(''));
     const inner = decoded ? await find(decoded) : [];
-    const surest = ['certain', 'likely', 'possible'].flatMap(
+    const surest = ['certain', 'likely', 'suspected', 'possible'].flatMap(
       (level) => inner.find((each) => each.confidence === level) ?? [],
     );
     if (surest[0]) matches.push({ ...surest[0], start: run.start, end: done, parts });

@@ -1,5 +1,6 @@
 import { findAssignments } from './assignments.js';
 import { findInBase64, findInEscapes } from './encoded.js';
+import { findAfterLeads } from './leads.js';
 import { findLogins } from './logins.js';
 import type { Match } from './match.js';
 import { isPublicKey, withoutSealed } from './not-secret.js';
@@ -28,6 +29,7 @@ async function findAsWritten(text: string, path: string, eager: boolean): Promis
     ...findUrlPasswords(text),
     ...findLogins(text),
     ...findAssignments(text, { bareValues: allowsBareValues(path) }),
+    ...findAfterLeads(text),
   ];
   return withoutSealed(matches, text).map((match) =>
     ['google', 'token'].includes(match.kind) && isPublicKey(match, text) ? { ...match, confidence: 'possible' } : match,

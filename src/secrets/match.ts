@@ -2,9 +2,10 @@
  * How sure it is that a value is a live credential.
  * - `certain`: in any file.
  * - `likely`: unless the file is a test, an example or documentation, where made-up values look just the same.
+ * - `suspected`: the same, but the place says less about the value, so the finding does not block.
  * - `possible`: worth keeping from a model, not worth a finding.
  */
-export type Confidence = 'certain' | 'likely' | 'possible';
+export type Confidence = 'certain' | 'likely' | 'suspected' | 'possible';
 
 /** Offsets into a text; `end` is exclusive. */
 export interface TextRange {

@@ -16,6 +16,8 @@ export interface AddedSecret {
   endLine: number;
   /** A private key among tests or examples: nearly always made for them, and nothing in it can tell. */
   isTestKey: boolean;
+  /** Only loosely tied to the name of a credential. */
+  isSuspected?: boolean;
   /** Equal for equal values. A weak password could be guessed from it, so it is never shown or stored. */
   valueDigest: string;
 }
@@ -49,7 +51,7 @@ async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
   const secrets: AddedSecret[] = [];
   const reportedLines = new Set<number>();
   for (const match of withoutExcused(matches)) {
-    if (match.confidence === 'likely' && amongExamples) continue;
+    if (match.confidence !== 'certain' && amongExamples) continue;
     const isChosenPassword = match.kind === 'password' && !looksRandom(side.text.slice(match.start, match.end));
     if (isChosenPassword && startsContainers(path)) continue;
     const added = partsOf(match)
@@ -64,7 +66,9 @@ async function scanHunk(hunk: Hunk, path: string): Promise<AddedSecret[]> {
         .map(({ start, end }) => side.text.slice(start, end))
         .join(''),
     );
-    secrets.push({ kind: match.kind, name: match.name, line, endLine: added.at(-1) ?? line, isTestKey, valueDigest });
+    const { kind, name, confidence } = match;
+    const isSuspected = confidence === 'suspected';
+    secrets.push({ kind, name, line, endLine: added.at(-1) ?? line, isTestKey, isSuspected, valueDigest });
   }
   return secrets;
 }

@@ -16,6 +16,7 @@ export const secret: RuleDoc = {
     'skipped ones included, and tokens also in the names of files. ' +
     'Values that only a name such as `password` gives away, and JSON Web Tokens, are ' +
     'reported outside tests, examples and documentation; a private key in those places is listed as info. ' +
+    'A generated value is minor where no plain assignment ties it to such a name, as in a `#define` or a conversion. ' +
     'In a Compose file or workflow that is not named for deployment, a password counts only if it looks generated. ' +
     'Base64 and percent-encoding hide nothing. Ciphertext, and keys that are public by design, such as those of a ' +
     "Firebase web app and of Algolia's search box, are not reported. " +
@@ -59,7 +60,7 @@ export async function scanSecrets(files: readonly ChangedFile[]): Promise<Findin
 }
 
 function toFinding(hit: AddedSecret, path: string, where = 'the code'): Finding {
-  const { kind, name, line, endLine, isTestKey, valueDigest } = hit;
+  const { kind, name, line, endLine, isTestKey, isSuspected, valueDigest } = hit;
   // A secret that moves is known by its value, whatever name it is given.
   const place = { source: 'rule', path, line, endLine, side: 'RIGHT', traits: { fingerprint: valueDigest } } as const;
   if (isTestKey) {
@@ -67,5 +68,6 @@ function toFinding(hit: AddedSecret, path: string, where = 'the code'): Finding 
     return { ...place, rule: 'secret/test-key', severity: 'info', title: 'Private key in a test or example', body };
   }
   const body = `Anyone who can read the repository or its history can use it. ${secret.advice}`;
-  return { ...place, rule: `secret/${kind}`, severity: secret.severity, title: `${name} in ${where}`, body };
+  const severity = isSuspected ? 'minor' : secret.severity;
+  return { ...place, rule: `secret/${kind}`, severity, title: `${name} in ${where}`, body };
 }
