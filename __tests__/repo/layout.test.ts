@@ -38,6 +38,12 @@ test.each([
     'public class A\n{\n    public async Task<int> Run(int a)\n    {\n        return Go(a);\n    }\n}',
     ['type A 1-7', 'function Run 3-6'],
   ],
+  ['B.cs', 'public int Total(int a) =>\n    Go(a);', ['function Total 1-2']],
+  ['C.cs', 'public async Task<(int A, string B)> Load(int a)\n{\n}', ['function Load 1-3']],
+  ['a.kt', 'fun <T : Comparable<T>> List<T>.top(): T {\n}', ['function top 1-2']],
+  ['b.kt', 'private infix fun String?.or(other: String) =\n    this ?: other', ['function or 1-2']],
+  ['a.cpp', 'std::vector<V>& Table<K, V>::rows(int n) const {\n}', ['function rows 1-2']],
+  ['ffi.rs', 'pub unsafe extern "C" fn start() {\n}', ['function start 1-2']],
   [
     'State.java',
     'enum State {\n    InBody {\n        boolean process(Token t) {\n        }\n    },\n}',

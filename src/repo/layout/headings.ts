@@ -4,13 +4,13 @@ export interface Heading {
   kind: 'function' | 'type' | 'value';
 }
 
-const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|async|local|unsafe|extern|const|override|open|suspend|inline|sealed|data|partial|readonly|typedef) )*`;
+const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|async|local|unsafe|extern(?: "C")?|const|override|open|suspend|inline|infix|sealed|data|partial|readonly|typedef) )*`;
 const NAME = String.raw`(#?[\p{L}_$][\p{L}\p{N}_$]*)`;
 const shape = (pattern: string) => new RegExp(MODIFIERS + pattern, 'u');
 
 /** The name may follow a receiver, type parameters or an owner: `func (s *Store) Flush(`, `def self.load`. */
 const BY_KEYWORD = shape(
-  String.raw`(?:c?p?defp?|function\*?|func|fn|fun|sub) (?:\([^()]*\) |<[^<>]*> )?[*&]?(?:[\w.]+[.:])?${NAME}(?=[?!=]?\s?(?:[(<[{;#]|$))`,
+  String.raw`(?:c?p?defp?|function\*?|func|fn|fun|sub) (?:\([^()]*\) |<[^()]*?> )?[*&]?(?:[\w.]+(?:<[^()]*>)?\??[.:])?${NAME}(?=[?!=]?\s?(?:[(<[{;#]|$))`,
 );
 const TYPE = shape(
   String.raw`(?:class|module|interface|trait|type|record|object|namespace|impl(?:<[^ ]*>)?(?: \S+ for)?) (?:\w+::)*${NAME}(?=\s*(?:[{(<[:=]|$)| \w)`,
@@ -23,8 +23,11 @@ const ASSIGNED_FUNCTION = shape(
   String.raw`(?:(?:let|var|val) )?(?:[\w.]+\.)?${NAME}(?:: [^=]+)?(?: =|:) (?:\w+\()?(?:async )?(?:function\b|lambda\b|(?:<[^()]*>)?\([^()]*\)(?:: [^=]+)? =>|\w+ =>|(?<=(?:=|async) )\(\{?$)`,
 );
 /** A name and its parameters, perhaps after a return type. Only a body that follows tells it from a call. */
-const SIGNATURE = /^\s*((?:[\w:<>,*&[\]?.@]+ +[*&]*){0,8})(?:\w+::)*~?(#?\w+)(?:<[^()]*>)?\(/;
+const SIGNATURE = /^\s*((?:[\w:<>,*&[\]?.@]+ +[*&]*){0,8})(?:\w+(?:<[^<>()]*>)?::)*~?(#?\w+)(?:<[^()]*>)?\(/;
 const BODY_FOLLOWS = /^\s*(?:(?::|->|const\b|throws\b|override\b|noexcept\b|where\b)[^;=]*)?\{/;
+/** In C#, an expression can be the body, and a tuple the return type. */
+const MEMBER_OF_CSHARP =
+  /^\s*(?:public|private|protected|internal) (?:[^=(]* (\w+)(?:<[^()]*>)?\([^()]*\)\s*=>|[^=(]*[ <]\([^()=]*\)[>?]* (\w+)(?:<[^()]*>)?\()/;
 const STATEMENT = /^(?:if|else|for|foreach|while|switch|catch|return|new|await|throw|go|defer|using|lock|match|case)\b/;
 const MACRO = /^#\s*define (\w+)/;
 const VALUE = shape(
@@ -39,13 +42,13 @@ export function headingAt(lines: readonly string[], index: number, hasBareMethod
   const text = (lines[index] ?? '').slice(0, MAX_LINE_LENGTH);
   if (STATEMENT.test(text.trimStart())) return undefined;
   const named = (kind: Heading['kind'], ...patterns: RegExp[]) => {
-    const name = patterns.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+    const name = patterns.map((pattern) => pattern.exec(text)?.slice(1).find(Boolean)).find(Boolean);
     return name ? { name, kind } : undefined;
   };
   return (
     named('function', BY_KEYWORD) ??
     named('type', TYPE, RECORD, ENUM_BODY) ??
-    named('function', ASSIGNED_FUNCTION) ??
+    named('function', ASSIGNED_FUNCTION, MEMBER_OF_CSHARP) ??
     signatureAt(lines, index, text, hasBareMethods) ??
     (NOT_A_VALUE.test(text) ? undefined : named('value', MACRO, VALUE))
   );
