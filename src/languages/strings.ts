@@ -8,6 +8,7 @@ import { type Call, CONSTANT, type Operation, type Part, type Reader, type Value
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
+const SET_OUTSIDE = 'The variable is set outside this code. Make sure that no outside input gets there.';
 
 const OPERATORS: Record<string, Operation> = {
   '+': 'join',
@@ -71,7 +72,8 @@ class PartReader implements Reader {
 
   pieceOf(collection: Node | undefined): Part[] | undefined {
     const parts = this.read(collection);
-    return parts.length > 0 && !parts.some(isValue) ? [CONSTANT] : undefined;
+    const values = parts.filter(isValue);
+    return parts.length > 0 && values.every(({ doubt }) => doubt) ? [CONSTANT, ...values] : undefined;
   }
 
   join(list: Node | undefined, separator: Node | undefined): Part[] {
@@ -147,11 +149,14 @@ class PartReader implements Reader {
       if (kind === 'assign') return [...(index > 0 ? [' '] : []), ...this.all(values)];
       return (kind === 'pick' && this.pieceOf(source)) || [{ node, origin: source ?? node }];
     });
+    if (bindings.some(({ name }) => syntaxOf(node).isSetOutside?.(name))) {
+      parts.push({ node, origin: node, doubt: SET_OUTSIDE });
+    }
     if (parts.some((part) => !isValue(part) && part.trim())) return parts;
     const isSetOnce = UPPER_CASE.test(node.text) && bindings.length === 1 && bindings[0]?.kind === 'assign';
     if (isSetOnce && !/argv|input|req/.test(bindings[0]?.values[0]?.text ?? '')) return [CONSTANT];
     // Nothing was built on the way, so the value joins the string here.
-    return parts.map((part) => (isValue(part) ? { node, origin: part.origin } : part));
+    return parts.map((part) => (isValue(part) ? { ...part, node } : part));
   }
 
   #operation(node: Node): Part[] | undefined {

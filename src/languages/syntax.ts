@@ -130,6 +130,8 @@ export interface Value {
   node: Node;
   /** The expression that it came from, once variables are followed. */
   origin: Node;
+  /** Why it may well be safe. It then counts only where no other value does. */
+  doubt?: string;
 }
 
 /** Constant text, or a value. */
@@ -203,6 +205,8 @@ export interface Syntax {
   operators?: Record<string, Operation>;
   /** Whether a variable that the file never assigns may be filled through a pointer or by a framework. */
   setsIndirectly?: boolean;
+  /** Whether code outside the file can assign the variable that this name declares. */
+  isSetOutside?(declared: Node): boolean;
 
   /** Where the variable of a declaration, an assignment or a loop is visible, if not in the nearest block. */
   scopeOf?(owner: Node): Node | undefined;

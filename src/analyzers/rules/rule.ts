@@ -80,8 +80,8 @@ export interface CommentRule extends FileRule {
 export type ScanningRule = TextRule | TreeRule | CommentRule;
 
 /** The names of the languages that pass the test, or of all. A file that only holds scripts is not one. */
-export function languageTitles(test: (language: Language) => unknown = () => true): string[] {
-  return unique(FILE_TYPES.filter((type) => !type.extract && test(type.language)).map((type) => type.title));
+export function languageTitles(test: (type: (typeof FILE_TYPES)[number]) => unknown = () => true): string[] {
+  return unique(FILE_TYPES.filter((type) => !type.extract && test(type)).map((type) => type.title));
 }
 
 /** The parts of a rule that each language pack supplies under the rule's id. */
@@ -92,7 +92,8 @@ export function fromPacks(id: string): Pick<TreeRule, 'id' | 'languages' | 'exam
       examplesIn(path, ...codes),
     );
   const examples = { fires: those('fires'), lowered: those('lowered'), silent: those('silent') };
-  return { id, languages: languageTitles(dangerIn), examples, dangerIn };
+  const languages = languageTitles(({ language, lacks }) => dangerIn(language) && !lacks?.includes(id));
+  return { id, languages, examples, dangerIn };
 }
 
 /** Shorthand for examples that each add one file. */

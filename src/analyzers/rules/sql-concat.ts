@@ -7,8 +7,8 @@ import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
 import type { Part, Value } from '../../languages/syntax.js';
 import { fromPacks, type Hit, type TreeRule } from './rule.js';
-import { isCondition, isStatement, type Position, placeValues } from './sql-text.js';
-import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText } from './values.js';
+import { isCondition, isStatement, type Position, placeValues, quotesValue } from './sql-text.js';
+import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText, surestOf } from './values.js';
 
 const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/i;
 /** These add no quotes, so they protect a value only between quotes. */
@@ -24,6 +24,8 @@ const NOT_DATA =
   'The value is a name or a piece of SQL, which a parameter cannot stand for. Make sure that it comes from a fixed list.';
 
 const LIKELY_NUMBER = 'The value is not quoted and is not declared as text here, so this is safe if it is a number.';
+
+const MAY_BE_CONDITION = 'This looks like a condition in SQL. If it is one, make sure that the value is escaped.';
 
 const COMPILES_SQL = 'This looks like part of a query builder. Make sure that it escapes the value.';
 
@@ -50,9 +52,12 @@ function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hi
     isCleanedBy(ESCAPES_QUOTES, value) && position !== 'string' && isUserInput(value, file)
       ? false
       : isCleanedBy(ESCAPES, value) || isCleanedBy(danger.cleaners, value);
-  const placed = all.filter(
-    ({ value, position }) => !isEscaped(value, position) && (position === 'string' || !isPlaceholder(value, file)),
-  );
+  const counting = new Set(surestOf(all.map(({ value }) => value)));
+  const placed = all
+    .filter(({ value }) => counting.has(value))
+    .filter(
+      ({ value, position }) => !isEscaped(value, position) && (position === 'string' || !isPlaceholder(value, file)),
+    );
   const risky = placed.filter(
     ({ value, position }) =>
       position === 'string' ||
@@ -141,6 +146,9 @@ export const sqlConcat: TreeRule = {
     if (!/^\w/.test(match.text)) return checkLiteral(leaf, file, danger);
     const [argument] = danger.inputs?.(site) ?? call?.args ?? [];
     const parts = argument ? partsOf(unwrapped(argument), file) : [];
-    return isSql(site, danger, parts) ? judge(parts, file, danger, leaf) : undefined;
+    if (isSql(site, danger, parts)) return judge(parts, file, danger, leaf);
+    const hit =
+      /where|having/i.test(call?.name ?? '') && quotesValue(parts) && judge(['WHERE ', ...parts], file, danger, leaf);
+    return hit ? { ...hit, doubt: hit.doubt ?? MAY_BE_CONDITION } : undefined;
   },
 };

@@ -44,6 +44,11 @@ export function isCondition(parts: readonly Part[]): boolean {
   return CONDITION.test(outline(parts, HOLE).trim().slice(0, 200));
 }
 
+/** A value between quotes after an operator or a bracket, however the text starts. */
+export function quotesValue(parts: readonly Part[]): boolean {
+  return /([<>=(]|\bi?like)\s*'%?§/i.test(outline(parts, HOLE).slice(0, 4000));
+}
+
 function positionAfter(before: string, isQuoted: boolean): Position {
   if (isQuoted) return IN_ARRAY.test(before.slice(-30)) ? 'operand' : 'string';
   const tail = before.trimEnd().slice(-300);

@@ -32,7 +32,7 @@ export function inputsAt(site: Site, danger: Danger, separator = ''): { parts: P
   const { call, file } = site;
   const inputs = call && danger.calls?.test(site.callee) ? [call.args[0]] : (danger.inputs?.(site) ?? []);
   const parts = inputs.flatMap((input) => (input ? [...partsOf(input, file), separator] : []));
-  const values = parts.filter(isValue).filter((value) => !isCleanedBy(danger.cleaners, value));
+  const values = surestOf(parts.filter(isValue).filter((value) => !isCleanedBy(danger.cleaners, value)));
   return { parts, values: danger.isRoutine?.(site) ? values.filter((value) => isUserInput(value, file)) : values };
 }
 
@@ -47,8 +47,8 @@ function lookupIn(node: Node): Node | undefined {
 }
 
 export function withoutKey(node: Node): string {
-  const store = lookupIn(node);
-  return (store ? `${store.text}.get(` : node.text).slice(0, MAX_EXPRESSION);
+  const end = lookupIn(node) && asCall(node)?.nameNode.endIndex;
+  return (end ? `${node.text.slice(0, end - node.startIndex)}(` : node.text).slice(0, MAX_EXPRESSION);
 }
 
 /** Whether `source` matches the value's expression, or that of one of the few variables that it comes through. */
@@ -122,6 +122,12 @@ function isDeclaredNumber({ node }: Value, file: SourceFile): boolean {
   return bindings.length > 0 && bindings.every(({ kind, type = '' }) => kind === 'parameter' && NUMBER_TYPE.test(type));
 }
 
+/** The values that their language has no doubt about, or else all. */
+export function surestOf(values: readonly Value[]): Value[] {
+  const sure = values.filter(({ doubt }) => !doubt);
+  return sure.length > 0 ? sure : [...values];
+}
+
 /** Why values that reach a dangerous call may all be safe. Undefined when one of them gives no reason to think so. */
 export function doubtAbout(values: readonly Value[], file: SourceFile): string | undefined {
   const unchecked = values.filter((value) => !isValidated(value, file));
@@ -145,7 +151,7 @@ export function hitOn(
     origins: values.map((value) => lineOf(value.origin)),
     // Saving the file in another encoding changes the letters beyond ASCII.
     code: [outline(parts, '?').replace(/\P{ASCII}/gu, ''), ...written].join(' '),
-    doubt,
+    doubt: surestOf(values)[0]?.doubt ?? doubt,
     isExposed: values.some((value) => isUserInput(value, file)),
   };
 }

@@ -60,6 +60,6 @@ export const dangers: Dangers = {
   'debug-output': {
     // Printing is what many programs are for, so only what is marked as a trace counts.
     candidates:
-      /\b(printf\(|fprintf\(stderr,|puts\(|(cout|cerr)\s*<<)\s*"((DEBUG|DBG|XXX)\b|(got |in )?here\W{0,3}n?\d?")|\b(__debugbreak|DebugBreak)\(\);|\braise\(SIGTRAP\)/g,
+      /\b(printf\(|fprintf\(stderr,|puts\(|(cout|cerr)\s*<<)\s*"(\[?(DEBUG|DBG|XXX)\b|(got |in )?here\W{0,3}n?\d?")|\b(__debugbreak|DebugBreak)\(\);|\braise\(SIGTRAP\)/g,
   },
 };

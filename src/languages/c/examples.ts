@@ -87,7 +87,7 @@ export const examples: Examples = {
     silent: { 'src/save.cpp': ['File::~File() {\n  try { close(); } catch (...) {}\n}'] },
   },
   'debug-output': {
-    fires: inFunction('src/cart.c', 'printf("DEBUG %s\\n", name);'),
+    fires: inFunction('src/cart.c', 'printf("DEBUG %s\\n", name);', 'printf("[DEBUG] %s", name);'),
     silent: inFunction('src/cart.c', 'printf("Hello, %s\\n", name);'),
   },
 };

@@ -20,7 +20,7 @@ function spellOutMacros(text: string): string {
 export const c: Language = {
   name: 'c',
   files: [
-    { title: 'C', grammar: cGrammar, path: /\.c$/ },
+    { title: 'C', grammar: cGrammar, path: /\.c$/, lacks: ['empty-catch'] },
     // A header may be in either language, and the larger grammar reads both.
     { title: 'C++', grammar: cppGrammar, path: /\.(cc|cpp|cxx|c\+\+|C|h|hh|hpp|hxx|ipp|inl|ino)$/ },
   ],

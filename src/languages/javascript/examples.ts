@@ -18,6 +18,10 @@ export const examples: Examples = {
         "new Function('list', `for (const item of list) { if (${test}) return item; } throw new RangeError('none');`);",
       ],
       'test/calc.test.js': ['expect(eval(generated)).toBe(2);'],
+      'src/Formula.svelte': [
+        '<script>\n  export let formula;\n  $: total = eval(formula);\n</script>',
+        "<script>\n  let formula = '';\n  $: total = eval(formula);\n</script>\n<input bind:value={formula} />",
+      ],
     },
     silent: {
       'src/calc.js': [

@@ -42,6 +42,15 @@ function scriptsOf(text: string): Script {
   return { text: kept, grammar: ASKS_FOR_JSX.test(text) ? tsx : undefined };
 }
 
+/** A variable that the markup binds to an input is set from outside the script, as a property is. */
+function svelteScriptsOf(component: string): Script {
+  const bound = new Set(component.match(/(?<=\bbind:(value|textContent|innerText)=\{)\w+(?=\})/g));
+  const { text, grammar } = scriptsOf(component);
+  const exported = (all: string, indent: string, name: string) =>
+    bound.has(name) ? `${indent}export let ${name}` : all;
+  return { text: text.replace(/^([ \t]*)let (\w+)/gm, exported), grammar };
+}
+
 export const javascript: Language = {
   name: 'javascript',
   files: [
@@ -49,7 +58,7 @@ export const javascript: Language = {
     { title: 'TypeScript', grammar: ts, path: /\.[cm]?ts$/i, interpreter: /^(deno|bun|tsx|ts-node)$/ },
     { title: 'TypeScript', grammar: tsx, path: /\.tsx$/i },
     { title: 'Vue', grammar: ts, path: /\.vue$/i, extract: scriptsOf },
-    { title: 'Svelte', grammar: ts, path: /\.svelte$/i, extract: scriptsOf },
+    { title: 'Svelte', grammar: ts, path: /\.svelte$/i, extract: svelteScriptsOf },
   ],
   paths: { build: /(^|\/)(gulp|grunt)file\.\w+$/i, manifest: /(^|\/)package\.json$/ },
   syntax,

@@ -81,6 +81,9 @@ export const syntax: Syntax = {
     setting: /^process\.env\b/,
   },
   scopeOf: (owner) => (owner.parent?.type === 'variable_declaration' ? wideScopeOf(owner) : undefined),
+  // A property of a Svelte component.
+  isSetOutside: ({ parent }) =>
+    parent?.parent?.parent?.type === 'export_statement' && parent.parent.firstChild?.text === 'let',
   bindingAt: importOf,
   aliasOf({ name, args: [argument] }) {
     if (argument && name === 'require') return moduleName(argument);

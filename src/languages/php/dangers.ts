@@ -32,7 +32,7 @@ export const dangers: Dangers = {
   'shell-injection': {
     candidates: anyOf([
       calling('exec|shell_exec|system|passthru|popen|proc_open'),
-      /\bfromShellCommandline\(|`(?=[^`\n]{0,400}\$)/,
+      /\bfromShellCommandline\(|(?<=\bProcess::)(run|start)\(|`(?=[^`\n]{0,400}\$)/,
     ]),
     inputs({ leaf, call, file }) {
       if (leaf.parent?.type === 'shell_command_expression') return leaf.previousSibling ? [] : [leaf.parent];
@@ -40,6 +40,8 @@ export const dangers: Dangers = {
       const words = command && itemsOf(command, file);
       return words ? scriptAmong(words) : [command];
     },
+    // Laravel's facade takes a list as well as a string.
+    isRoutine: ({ call }) => /^(run|start)$/.test(call?.name ?? ''),
     isDeliberate: ({ call, file }) => onlyProgramVaries(call?.args[0], file),
   },
   'tls-verification-off': {
@@ -73,7 +75,7 @@ export const dangers: Dangers = {
     isSafe: ({ match }) => !match.text.includes('$'),
   },
   'debug-output': {
-    candidates: anyOf([calling('var_dump|print_r|dd|dump|debug_zval_dump'), /\bxdebug_break\(/]),
+    candidates: anyOf([calling('var_dump|print_r|dd|dump|debug_zval_dump'), /\bxdebug_break\(|(?<=->)dd\(\)/]),
     // `print_r($value, true)` gives a string.
     isSafe: ({ call }) => call?.name === 'print_r' && call.args.length + call.keywords.size > 1,
   },

@@ -29,12 +29,14 @@ export const examples: Examples = {
       '$db->query("SELECT * FROM users WHERE id = " . $db->real_escape_string($_GET["id"]));',
       '$builder->andWhere("u.name = \'" . $name . "\'");',
       '$wpdb->get_row(sprintf("SELECT * FROM {$wpdb->users} WHERE name = \'%s\'", $name));',
+      "User::query()->orderByRaw($request->get('sort'));",
     ),
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
       '$by = $_GET["by"];\nif (!in_array($by, ["name", "age"])) $by = "id";\n$pdo->query("SELECT * FROM users ORDER BY $by");',
       'if (!is_numeric($id)) exit;\n$pdo->query("DELETE FROM users WHERE id = $id");',
+      '$query->whereRaw("MATCH(title) AGAINST(\'$words\')");',
     ),
     silent: inPhp(
       'src/Users.php',
@@ -58,6 +60,7 @@ export const examples: Examples = {
       '$listing = `ls $folder`;',
       "\\system($_GET['command']);",
       'Process::fromShellCommandline("tar xf {$name}");',
+      "Process::run('git log ' . $request->input('branch'));",
     ),
     lowered: inPhp('src/Files.php', 'function run($command) {\n  exec($command);\n}'),
     silent: inPhp(
@@ -67,6 +70,7 @@ export const examples: Examples = {
       '$pdo->exec("VACUUM $name");',
       '$hint = "run `ls $folder`";',
       "exec(PHP_BINARY . ' ' . __DIR__ . '/worker.php');",
+      "Process::run(['git', 'log', $request->input('branch')]);",
     ),
   },
   'tls-verification-off': {
@@ -104,7 +108,7 @@ export const examples: Examples = {
     silent: inPhp('src/Save.php', 'try {\n  save();\n} catch (NotFound) {}'),
   },
   'debug-output': {
-    fires: inPhp('src/Cart.php', 'var_dump($cart);', 'dd($cart);'),
+    fires: inPhp('src/Cart.php', 'var_dump($cart);', 'dd($cart);', 'User::query()->dd();'),
     silent: inPhp('src/Cart.php', '$log->info(print_r($cart, true));', '$yaml->dump($cart);'),
   },
 };

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { itemsOf, onlyProgramVaries, scriptAmong, wordsOf } from '../commands.js';
+import { isNamed } from '../known-names.js';
 import { anyOf } from '../matches.js';
 import { field, is, operandsOf } from '../nodes.js';
 import type { Dangers, Site } from '../pack.js';
@@ -14,7 +15,11 @@ const RUNS_STATEMENT =
   'execute|exec(_query|_update|_delete|_insert|_params)?|query(_single|_value)?|select_(all|one|values?|rows)|(find|count)_by_sql|prepare|run|fetch';
 const TAKES_CONDITION = 'where|rewhere|not|having|find_by!?|exists\\?|(delete|destroy)_by|update_all|lit|joins';
 const TAKES_FRAGMENT = 'order|reorder|group|select|pluck|sum|maximum|minimum|calculate|sql';
-const FRAGMENT = new RegExp(`^(where|having|lit|joins|${TAKES_FRAGMENT}|(find|count)_by_sql|select_\\w+|exec_query)$`);
+/** These mostly take a relation or a block, so they count only with a string that itself reads the request. */
+const MAY_TAKE_SQL = 'from|count|average|lock|(delete|destroy)_all';
+const FRAGMENT = new RegExp(
+  `^(where|having|lit|joins|${TAKES_FRAGMENT}|${MAY_TAKE_SQL}|(find|count)_by_sql|select_\\w+|exec_query)$`,
+);
 const IS_HEREDOC_OR_STRING = /^(<<|"|%)/;
 
 const STARTS_PROGRAM =
@@ -22,6 +27,7 @@ const STARTS_PROGRAM =
 
 const runsOnConnection = ({ call }: Site) =>
   /\b(conn(ection)?|db)$/i.test(call?.receiver?.text.slice(-20) ?? '') && /^(exec|query)/.test(call?.name ?? '');
+const pastesRequest = (node: Node) => is(node, 'string') && isNamed('input', node);
 const hasText = (node: Node, { file }: Site) => partsOf(node, file).some((part) => !isValue(part) && part.trim());
 
 /** A command in one string goes to the shell. One in several arguments or a list does not. */
@@ -41,17 +47,24 @@ function commandAt(site: Site): (Node | undefined)[] {
 
 export const dangers: Dangers = {
   'no-eval': {
-    candidates: anyOf([calling('((instance|class|module)_)?eval')]),
+    candidates: anyOf([calling('((instance|class|module)_)?eval'), /(?<=\bERB\.)new\(|\brender(?=[( ]inline:)/]),
     calls: /^((Kernel|binding|TOPLEVEL_BINDING)\.)?eval$/,
-    inputs: ({ call }) =>
-      call?.name.endsWith('_eval') && call.args[0]?.type !== 'block_argument' ? [call.args[0]] : [],
+    inputs({ call }) {
+      if (call?.name.endsWith('_eval')) return call.args[0]?.type === 'block_argument' ? [] : [call.args[0]];
+      // A template is code too, but is mostly the program's own.
+      const template = call?.name === 'new' ? call.args[0] : call?.keywords.get('inline');
+      return template && (pastesRequest(template) || template.text.startsWith('params[')) ? [template] : [];
+    },
     isDeliberate: ({ call }) => call !== undefined && call.args.length > 2,
     // Writing methods from a template is how Ruby's libraries define them.
     isRoutine: ({ call }) =>
       /^(class|module)_eval$/.test(call?.name ?? '') || (call?.name === 'instance_eval' && call.args.length > 1),
   },
   'sql-concat': {
-    candidates: anyOf([calling(`${RUNS_STATEMENT}|${TAKES_CONDITION}|${TAKES_FRAGMENT}`), SQL_IN_STRING], 'gi'),
+    candidates: anyOf(
+      [calling(`${RUNS_STATEMENT}|${TAKES_CONDITION}|${TAKES_FRAGMENT}|${MAY_TAKE_SQL}`), SQL_IN_STRING],
+      'gi',
+    ),
     requires: anyOf(
       [HAS_SQL, /<<[~-]?["']?(SQL|QUERY|EO)|params\[|_sql|\b(where|find_by|exists\?|joins|update_all|lit)\b/],
       'i',
@@ -62,6 +75,7 @@ export const dangers: Dangers = {
       // `where(["name = ?", name])` binds the rest of its list.
       const query = first?.type === 'array' ? operandsOf(first)[0] : first;
       if (!query || query.type === 'hash') return [];
+      if (new RegExp(`^(${MAY_TAKE_SQL})$`).test(site.call?.name ?? '')) return pastesRequest(query) ? [query] : [];
       // Active Record quotes a hash, and checks a bare name of a column.
       const isSql = /_sql$|^(sql|lit|select_\w+|exec_query)$/.test(site.call?.name ?? '');
       return isSql || runsOnConnection(site) || IS_HEREDOC_OR_STRING.test(query.text) || hasText(query, site)
@@ -113,7 +127,7 @@ export const dangers: Dangers = {
   },
   'debug-output': {
     candidates:
-      /(?<=^[ \t]*)(pp?[ (](?![ =<+|]|$)|puts\b(?=.{0,200}\.inspect\b)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
+      /(?<=^[ \t]*)(pp?[ (](?![ =<+|]|$)|puts\b(?=.{0,200}\.inspect\b|[ (]["']\W{0,3}DEBUG\b)|(byebug|debugger)[ \t]*$)|\bbinding\.(pry|irb|break)\b/gm,
     isSafe: ({ leaf, call }) => /^pp?$/.test(leaf.text) && (!call || field(call.node, 'block') !== undefined),
   },
 };

@@ -9,8 +9,12 @@ export const examples: Examples = {
         'user.instance_eval(params[:rule])',
       ],
       server: ['#!/usr/bin/env ruby\neval(gets)'],
+      'app/pages.rb': ['ERB.new(params[:template]).result', 'render inline: "Hello #{params[:name]}"'],
     },
-    lowered: { 'lib/config.rb': ['eval(File.read(path), binding, path)'] },
+    lowered: {
+      'lib/config.rb': ['eval(File.read(path), binding, path)'],
+      calc: ['#!/usr/bin/env ruby\neval(ARGV[0])'],
+    },
     silent: {
       'lib/model.rb': [
         'class_eval "def #{name}; end"',
@@ -19,6 +23,7 @@ export const examples: Examples = {
         '# eval(text) would be unsafe\nhint = "never eval(text)"',
         '%w[a b].each { |name| eval("#{name} = 1") }',
       ],
+      'app/pages.rb': ['page = Page.find(params[:id])\nERB.new(page.template).result'],
     },
   },
   'sql-concat': {
@@ -37,12 +42,17 @@ export const examples: Examples = {
         'sql = +"SELECT * FROM users WHERE active"\nsql << " AND name = \'#{name}\'" if name\ndb.exec(sql)',
         'db.execute("SELECT * FROM users WHERE name = \'%s\'" % [name])',
       ],
+      'app/reports.rb': [
+        'User.count("DISTINCT #{params[:column]}")',
+        'User.from("users WHERE name = \'#{params[:name]}\'")',
+      ],
     },
     lowered: {
       'app/models/stats.rb': [
         'connection.select_value("SELECT count(*) FROM #{table}")',
         'db.query("DELETE FROM clicks WHERE message <= #{newest["number"]}")',
       ],
+      'app/reports.rb': ['User.where("deleted_at IS NULL AND name = \'#{name}\'")'],
     },
     silent: {
       'app/models/user.rb': [
@@ -58,6 +68,7 @@ export const examples: Examples = {
         'db.exec_params("SELECT * FROM users WHERE name = $1", [name])',
         'User.where("id IN (#{params[:ids].map(&:to_i).join(",")})")',
       ],
+      'app/reports.rb': ['User.from(User.where(name: params[:name]), :users)'],
     },
   },
   'shell-injection': {
@@ -71,7 +82,10 @@ export const examples: Examples = {
         'IO.popen(params[:command], "r")',
       ],
     },
-    lowered: { 'app/hooks.rb': ['def run(command)\n  system(command)\nend', '`#{git} --version`'] },
+    lowered: {
+      'app/hooks.rb': ['def run(command)\n  system(command)\nend', '`#{git} --version`'],
+      'lib/list.rb': ['system("ls #{ARGV.first}")'],
+    },
     silent: {
       'app/files.rb': [
         'system("ls", folder)',
@@ -128,7 +142,10 @@ export const examples: Examples = {
     },
   },
   'debug-output': {
-    fires: { 'app/cart.rb': ['binding.pry', 'pp cart', 'puts cart.inspect'] },
+    fires: {
+      'app/cart.rb': ['binding.pry', 'pp cart', 'puts cart.inspect'],
+      'app/trace.rb': ['puts "DEBUG: #{cart}"'],
+    },
     silent: { 'app/cart.rb': ['p = cart.price', 'puts "Saved"', 'logger.debug(cart)'] },
   },
 };

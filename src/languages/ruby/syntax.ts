@@ -6,6 +6,7 @@ import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax 
 const BRANCHES = /^(if|unless|elsif|else|then|case|when|begin|body_statement|block_body)$/;
 const MAPS = /^(map|collect|flat_map|filter_map)$/;
 const WALKS = /^(each\w*|map|collect|flat_map|filter_map|select|reject|times|upto)$/;
+const FROM_COMMAND_LINE = 'The value comes from the command line, so this is safe only if whoever runs it is trusted.';
 
 /** The text of a heredoc stands apart from its opening, from the end of that line. */
 function bodyOf(opening: Node): Node | undefined {
@@ -144,6 +145,7 @@ export const syntax: Syntax = {
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);
+    if (node.type === 'constant' && node.text === 'ARGV') return [{ node, origin: node, doubt: FROM_COMMAND_LINE }];
     // `+"text"` is a copy that can be changed.
     if (node.type === 'unary')
       return /^[-+]["'<%]/.test(node.text) ? reader.read(node.lastChild ?? undefined) : [CONSTANT];

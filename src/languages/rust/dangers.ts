@@ -25,7 +25,8 @@ function callsOn(made: Node): Call[] {
 export const dangers: Dangers = {
   'no-eval': {
     // Rust runs no text by itself, but the interpreters that it embeds do.
-    candidates: /(?<=\bpy\.)(eval|run)(_bound)?\(|(?<=\blua\.)load\(/g,
+    candidates:
+      /(?<=\bpy\.)(eval|run)(_bound)?\(|(?<=\blua\.)load\(|(?<=\bengine\.)eval(_with_scope|_expression)?(::<[^()\n]{1,60}>)?\(/g,
     inputs: ({ call }) => [call?.args[0]],
     isDeliberate: () => true,
   },
@@ -71,7 +72,7 @@ export const dangers: Dangers = {
   },
   'debug-output': {
     // Printing is what many programs are for, so only the form that dumps a value counts.
-    candidates: /\bdbg!\(|\bprintln!\(\s*"[^"\n]{0,100}\{\w{0,40}:#?\?\}/g,
+    candidates: /\bdbg!\(|\bprintln!\(\s*"[^"\n]{0,100}\{\w{0,40}:#?\?\}|\be?println!\(\s*"\W?DEBUG\b/g,
     isSafe: ({ match }) => /error|fail|warn|\{e(rr)?:/i.test(match.text),
   },
 };

@@ -8,7 +8,7 @@ const inFunction = (path: string, ...bodies: string[]) => ({
 export const examples: Examples = {
   'no-eval': {
     fires: { 'src/calc.rs': ['fn total(Json(formula): Json<String>) {\n  py.eval(&formula, None, None);\n}'] },
-    lowered: inFunction('src/calc.rs', 'lua.load(name).exec();'),
+    lowered: inFunction('src/calc.rs', 'lua.load(name).exec();', 'engine.eval::<i64>(name);'),
     silent: inFunction('src/calc.rs', 'lua.load("return 1").exec();'),
   },
   'sql-concat': {
@@ -65,7 +65,7 @@ export const examples: Examples = {
     silent: inFunction('src/save.rs', 'match next() {\n  Ok(job) => start(job),\n  Err(Empty) => {}\n}'),
   },
   'debug-output': {
-    fires: inFunction('src/cart.rs', 'dbg!(name);', 'println!("{:?}", name);'),
+    fires: inFunction('src/cart.rs', 'dbg!(name);', 'println!("{:?}", name);', 'eprintln!("DEBUG {}", name);'),
     silent: {
       'src/cart.rs': [
         'fn greet(name: &str) {\n  println!("Hello, {name}");\n}',
