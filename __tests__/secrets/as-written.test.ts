@@ -131,12 +131,14 @@ test.each([
   expect(await scanSecrets([addedFile(`tests/${path}`, text)])).toEqual([]);
 });
 
-test.each(['#define TOKEN_ID "§"', '#define PUBLIC_API_KEY "§"', 'send({ token: token, request: "§" })'])(
-  '%s holds no credential',
-  async (code) => {
-    expect(await scanSecrets([addedFile('a.c', code.replace('§', random))])).toEqual([]);
-  },
-);
+test.each([
+  'CREATE USER a PASSWORD "md5§"',
+  '#define TOKEN_ID "§"',
+  '#define PUBLIC_API_KEY "§"',
+  'send({ token: token, request: "§" })',
+])('%s holds no credential', async (code) => {
+  expect(await scanSecrets([addedFile('a.c', code.replace('§', random))])).toEqual([]);
+});
 
 test("a token in a file's new name blocks, whatever the file holds", async () => {
   const path = `backup/${token}.png`;

@@ -10,8 +10,8 @@ const REACH = 160;
 const NAME = new RegExp(`(?<word>${PASSWORD_WORD.source}|${KEY_WORD.source})(?<suffix>\\w*)`, 'gi');
 /** All that may stand between a name and the quote that opens its value. */
 const BRIDGES = [
-  // `#define NAME`, `name{`, `"name" to`, `fetch("NAME") {`, `"NAME", "\"`
-  /^(?:[ \t]+L?|\{|["'] to |["']\) \{ |", "\\)$/,
+  // `name{`, `"name" to`, `fetch("NAME") {`, `"NAME", "\"`
+  /^(?:\{|["'] to |["']\) \{ |", "\\)$/,
   // A type, a size or accessors, then the operator, then a conversion or a lookup that falls back to the value.
   /^(?:\[\w*\]|: [^=,;\n]{1,40}| \{[ a-z;]{1,30}\})? ?[=:]\s*(?:[bL]|[\w:.]*(?:[sS]tring|from|of|Bytes|new)\(|[^,;\n]*(?:\?[?:]|\|\||or_else\(\|\w*\|) )?$/,
 ];
@@ -39,7 +39,7 @@ export function findAfterLeads(text: string): Match[] {
 function nameOf(before: string, after: string): string | undefined {
   if (TAKES_CREDENTIAL.test(before)) return 'secret';
   const below = /\bvalue(?:=|: )$/.test(before) ? NAME_BELOW.exec(after)?.[1] : undefined;
-  const lead = below ? `${below} = ` : before;
+  const lead = below ? `${below} = ` : before.replace(/(?<=#define \w+)[ \t]+(?=L?$)/, ' = ');
   for (const { 0: written, groups: { word = '', suffix = '' } = {}, index } of lead.matchAll(NAME)) {
     const bridge = lead.slice(index + written.length);
     if (meaningOfSuffix(word, suffix) !== 'same' || !BRIDGES.some((pattern) => pattern.test(bridge))) continue;
