@@ -8,6 +8,7 @@ export default {
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   testEnvironment: '<rootDir>/__tests__/support/jest/environment.js',
   resolver: '<rootDir>/__tests__/support/jest/resolver.cjs',
+  testSequencer: '<rootDir>/__tests__/support/jest/sequencer.js',
   coverageProvider: 'v8',
   globalSetup: '<rootDir>/__tests__/support/global-setup.js',
   // Many tests wait for another process or sit through a retry, so one worker more than there are cores keeps them busy.

@@ -1,18 +1,10 @@
-import { openLocalChange } from '../../src/change/local.js';
 import { historyOf } from '../../src/review/history.js';
 import { runReview } from '../../src/review/review.js';
 import { setUpRun } from '../../src/review/setup.js';
 import { stateSchema } from '../../src/review/state-schema.js';
 import { addedFile, makeChange, makeConfig, makeTree } from '../support/builders.js';
 import { startModelServer } from '../support/model-server.js';
-import { cleanEnv, createRepository, temporaryFolder } from '../support/repository.js';
-
-/** The change from one set of files to another, as git sees it. */
-export function changeBetween(base, head) {
-  const repository = createRepository({ 'README.md': 'Shop\n', ...base });
-  repository.commit(head);
-  return openLocalChange({ cwd: repository.dir, env: cleanEnv, base: 'HEAD~1', head: 'HEAD' });
-}
+import { temporaryFolder } from '../support/repository.js';
 
 /** A change that adds these files. It starts no process. */
 export function adding(files) {

@@ -48,36 +48,49 @@ const HISTORIES = {
   },
 };
 
-describe.each(Object.entries(HISTORIES))('%s', (_, prepare) => {
-  /** What an undisturbed run does, and the way back to the moment before it. */
-  const undisturbed = async () => {
-    const story = await scenario({
-      config: 'autoApprove: {enabled: true}\nmemory: {enabled: true}',
-      head: both,
-      script: carefulModel,
-    });
-    await prepare(story);
-    const rewind = story.github.bookmark();
-    const { writes, code } = await story.run({ permissions });
-    expect(writes.length).toBeGreaterThan(1);
-    return { story, rewind, writes, code, expected: appearance(story) };
-  };
+/** What an undisturbed run does, and the ways back to the moment before it and to the moment after each write. */
+async function undisturbed(prepare) {
+  const story = await scenario({
+    config: 'autoApprove: {enabled: true}\nmemory: {enabled: true}',
+    head: both,
+    script: carefulModel,
+  });
+  await prepare(story);
+  const rewind = story.github.bookmark();
+  const afterWrites: (() => void)[] = [];
+  const stopMarking = story.github.afterEachWrite(() => afterWrites.push(story.github.bookmark()));
+  const { writes, code } = await story.run({ permissions });
+  stopMarking();
+  expect(writes.length).toBeGreaterThan(1);
+  expect(afterWrites).toHaveLength(writes.length);
+  return { story, rewind, afterWrites, writes, code, expected: appearance(story) };
+}
 
+test('a killed Action leaves only the writes that it had made', async () => {
+  const { story, rewind, afterWrites } = await undisturbed(HISTORIES['a first review']);
+  rewind();
+  const { child, result } = story.begin({ permissions });
+  story.github.afterWrite(1, () => child.kill('SIGKILL'));
+  expect((await result).code).toBeNull();
+  const left = appearance(story);
+  afterWrites[0]();
+  expect(left).toEqual(appearance(story));
+});
+
+describe.each(Object.entries(HISTORIES))('%s', (_, prepare) => {
+  // Runs share nothing but the host, so going back to a write stands for a kill there, and needs no new process.
   test('ends the same when the Action is killed after any write', async () => {
-    const { story, rewind, writes, code, expected } = await undisturbed();
-    for (let nth = 1; nth <= writes.length; nth++) {
-      rewind();
-      const { child, result } = story.begin({ permissions });
-      story.github.afterWrite(nth, () => child.kill('SIGKILL'));
-      expect((await result).code).toBeNull();
+    const { story, afterWrites, code, expected } = await undisturbed(prepare);
+    for (const [index, goBack] of afterWrites.entries()) {
+      goBack();
       expect((await story.run({ permissions })).code).toBe(code);
-      expect({ killedAfter: nth, ...appearance(story) }).toEqual({ killedAfter: nth, ...expected });
+      expect({ killedAfter: index + 1, ...appearance(story) }).toEqual({ killedAfter: index + 1, ...expected });
       expect((await story.run({ permissions })).writes).toEqual([]);
     }
   }, 600_000);
 
   test('ends the same when every write is followed by a 502', async () => {
-    const { story, rewind, writes, code, expected } = await undisturbed();
+    const { story, rewind, writes, code, expected } = await undisturbed(prepare);
     rewind();
     const failed = new Set();
     story.github.intercept(({ isWrite, path, body }) => {

@@ -1,7 +1,8 @@
 // One policy holds for the findings of rules, imported tools and the model.
 import { describe, expect, test } from '@jest/globals';
+import { changeBetween } from '../../support/change.js';
 import { answer, BUGGY, claim, EVAL } from '../../support/scenario.js';
-import { adding, changeBetween, openPushes, scannerLog } from '../pushes.js';
+import { adding, openPushes, scannerLog } from '../pushes.js';
 
 const filler = (name) => Array.from({ length: 12 }, (_, n) => `${name}${n} = ${n}\n`).join('');
 

@@ -155,6 +155,8 @@ export async function startGitHub(repository: { dir: string }, settings: Partial
       return addHook(hooks.before, (request) => (request.operation === operation && left-- > 0 ? fault : undefined));
     },
 
+    afterEachWrite: (callback: (request: LoggedRequest) => unknown) => addHook(hooks.afterWrite, callback),
+
     /** Calls back once the nth write from now has taken effect, and holds its answer until the callback settles. */
     afterWrite(nth: number, callback: (request: LoggedRequest) => unknown) {
       let seen = 0;
