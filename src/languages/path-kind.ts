@@ -22,7 +22,7 @@ function outsideSource(pattern: RegExp, path: string): boolean {
 
 const TEST_STYLE = 'unit|integration|e2e|functional|acceptance|regression|smoke|system|browser|ui|type|fuzz|perf|load';
 const TEST_FOLDER = folder(
-  `_*(tests?|mocks?)_*|testing|e2e|cypress|step_definitions|(${TEST_STYLE})[-_]?tests?|test[-_]?(utils?|suite|helpers?|lib|cases?|files)`,
+  `_*(tests?|mocks?)_*|testing|e2e|cypress|step_definitions|(${TEST_STYLE})[-_]?tests?|test[-_]?(utils?|suite|setup|helpers?|lib|cases?|files)`,
 );
 const LIKELY_TEST = /(?<=^|\/)(specs?|[\w-]+[-_]tests?)\/|^t\/|-(test|spec|e2e)\.\w+$/i;
 const TEST_FILE = /[._](test|spec|e2e)\.\w+$|\.(cy|stories)\.\w+$|[a-z](Tests?|IT)\.swift$/;

@@ -358,6 +358,7 @@ test.each([
   ],
   ['Makefile', swap('test:', '\tgo test ./...', '\t-go test ./...'), 'The failure of a check is now ignored'],
   ['ruff.toml', ' [lint.per-file-ignores]\n+"src/cart.ts" = ["ALL"]', 'Code is newly excluded from a check'],
+  ['test_a.py', ' def test_a():\n-    assert paid\n     assert total == 1', 'A test loses assertions'],
 ])('%s is reported (%#)', async (path, patch, title) => {
   expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
 });
@@ -425,6 +426,9 @@ test.each([
   ['mypy.ini', ' [mypy]\n-exclude = tests/\n+[mypy-tests.*]\n+check_untyped_defs = false'],
   [WORKFLOW, steps('-      - run: mvn package\n+      - run: mvn package -DskipTests\n       - run: mvn verify')],
   ['CartTest.php', ' function testA() {\n-  $db->expects(self::any())\n+  $db\n     ->method("a");\n }'],
+  ['test_a.py', ' def test_a():\n-    assert shop.stats\n     assert shop.stats.count == 1'],
+  ['CartTest.java', ' @Test\n void adds() {\n-  assertNotNull(cart);\n   assertEquals(1, cart.size());\n }'],
+  ['a.test.js', `+afterEach(() => {\n+  expect(open()).toBe(0);\n+});\n${JS('   run();\n-  expect(open).toBe(0);')}`],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -546,6 +550,21 @@ test('a subclass that opts out of a test which moved to its base class is silent
 test('an assertion that goes in a large removal of the feature that it names is silent', async () => {
   const source = ` start();\n${'-runMultiplexing();\n'.repeat(50)} stop();`;
   expect(await titles({ 'a.test.js': JS('-  expect(isMultiplexing).toBe(true);'), 'src/b.js': source })).toEqual([]);
+});
+
+test.each([
+  ['@skipIf(IS_WINDOWS)', 'linux', 0],
+  ['@skipIf(IS_WINDOWS)', 'windows-2019', 1],
+  ['@skip("windows")', 'linux', 1],
+])('%s, while CI moves from %s to Windows, gives %d findings', async (mark, earlier, count) => {
+  const matrix = swap('matrix:', `  os: [${earlier}]`, '  os: [linux, windows-2025]');
+  const patches = { [WORKFLOW]: matrix, 'test_a.py': `+${mark}\n def test_a():\n     assert a()` };
+  expect(await titles(patches)).toHaveLength(count);
+});
+
+test('a test that becomes a file of test data is silent', async () => {
+  const gone = ` \n${signed('-', "it('adds', () => {\n  expect(total(1)).toBe(2);\n});")}`;
+  expect(await titles({ 'test/a.js': gone, 'test/cases/adds.html': '+<p>2</p>' })).toEqual([]);
 });
 
 test('a file gets one finding, on its first edit', async () => {

@@ -19,6 +19,9 @@ const TAUTOLOGY =
   /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
 /** Rust's `.expect("why")` unwraps a value, and a mock that expects any number of calls is a stub. */
 const LOOKALIKE = /\.expect\("[^"]*"\)|expects\([$\w:>-]*\bany\(\)\)/g;
+/** An assertion that a value is there at all, as type checkers ask for. */
+const PRESENCE =
+  /^\s*(?:[\w$]+(?:\.|::|->))?(?:assert(?:Is)?Not(?:Null|None)\(|assert[ (]|(?:Is)?NotNull\()(?:isinstance\()?(?<value>[\w$.>-]+)(?: is not None| !==? null| instanceof \w+|, [\w.]+\))?\)?;?\s*$/;
 const FILLER = /^(?:pass|end)?$/;
 const PRINTS =
   /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
@@ -29,7 +32,7 @@ const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim
 interface RestOfChange extends CodeChange {
   /** The essence of every line of test code that the change adds. */
   addedToTests: ReadonlySet<string>;
-  addsAssertions: boolean;
+  addsTests: boolean;
 }
 
 /** A test's name and file, and the text that it lost and that it keeps. */
@@ -58,6 +61,9 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
   const addedCode = edit.added.flatMap(({ text }) => (isComment(text) ? [] : essenceOf(text))).join('');
   const addedComments = edit.added.flatMap(({ text }) => (isComment(text) ? essenceOf(text) : [])).join('');
   const addsCode = edit.added.some((line) => !isComment(line.text) && isNewCode(line, added));
+  const assertsOutsideTests = [undefined, ...now.blocks.filter(({ isGroup }) => isGroup)].some((block) =>
+    now.codeOf(block).some(({ index, text }) => added.has(index) && /^\s/.test(text) && isAssertion(text)),
+  );
   const growsTests = now.blocks.some((block) => now.codeOf(block).some((line) => isNewCode(line, added)));
 
   return old.blocks.flatMap((block) => {
@@ -78,7 +84,7 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
         names.has(block.name) ||
         (!isDisowned && code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text))));
       const isExplained =
-        rest.addsAssertions || growsTests || isDuplicate || rest.shrinks || rest.isEdited(subject, file.path);
+        rest.addsTests || growsTests || isDuplicate || rest.shrinks || rest.isEdited(subject, file.path);
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];
     }
@@ -88,9 +94,10 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
       kept.some((line) => line.index > survivor.index && isNewCode(line, added) && !isPartOf(line, deleted)) ||
       now.blocks.some(({ parent, index }) => parent === survivor && added.has(index));
     const wasRepeated = lost.every(({ text }) => left.some((line) => essenceOf(line.text) === essenceOf(text)));
-    if (left.length >= asserted.length || isRewritten || wasRepeated) return [];
-    // Odd indentation can end a test early, and leave a rewrapped assertion outside it.
-    if (lost.every(({ text }) => addedCode.includes(essenceOf(text)))) return [];
+    const isImplied = left.length > 0 && lost.every((line) => isImpliedByUse(line, code, removed));
+    if (left.length >= asserted.length || isRewritten || wasRepeated || isImplied) return [];
+    // Assertions can move to a hook, and a long string can end a test early and leave them outside it.
+    if (assertsOutsideTests || lost.every(({ text }) => addedCode.includes(essenceOf(text)))) return [];
     // A test that is split keeps some of its assertions, and hands the others to new tests.
     const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
     // Nobody keeps an assertion in a comment for behaviour that is meant to go.
@@ -123,6 +130,20 @@ function wentWithBehaviour(loss: Loss, shareLeft: number, rest: RestOfChange): b
   if (dropped.some(rest.isUsedLess) || wordsIn(`${deleted}\n${kept}`).some(rest.hasNewSignature)) return true;
   const isNear = dropped.some(rest.isOnChangedLine) || rest.isReworked(path) || (rest.shrinks && rest.cutsInto(test));
   return shareLeft > 0.5 && isNear;
+}
+
+/** A test that goes on to use a value fails without it anyway. */
+function isImpliedByUse(
+  { index, text }: ChangedLine,
+  code: readonly ChangedLine[],
+  removed: ReadonlySet<number>,
+): boolean {
+  const value = PRESENCE.exec(text)?.groups?.value;
+  if (!value) return false;
+  const uses = /[.>]/.test(value) ? [value] : [`${value}.`, `${value}->`, `${value}[`];
+  return code.some(
+    (line) => line.index > index && !removed.has(line.index) && uses.some((use) => line.text.includes(use)),
+  );
 }
 
 function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): boolean {

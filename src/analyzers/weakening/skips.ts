@@ -1,4 +1,5 @@
 import { type ChangedLine, essenceOf, indentOf, onAdded, type Weakening, withoutStrings, wordsIn } from './edit.js';
+import { platformsIn } from './platforms.js';
 import type { TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -39,7 +40,15 @@ const BRANCH = /^\s*(?:if|unless)\b/;
 const SET_UP = /set_?up|before|init/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
-export function findSkips(edit: SuiteEdit, departed: ReadonlySet<string>): Weakening[] {
+export function findSkips(
+  edit: SuiteEdit,
+  departed: ReadonlySet<string>,
+  newPlatforms: ReadonlySet<string>,
+): Weakening[] {
+  const isForNewPlatform = (line: ChangedLine, block?: TestBlock) => {
+    const condition = conditionOf(line, edit.now.codeOf(block)) ?? '';
+    return platformsIn(condition).some((name) => newPlatforms.has(name));
+  };
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];
   return owners.flatMap((block) => {
@@ -48,7 +57,8 @@ export function findSkips(edit: SuiteEdit, departed: ReadonlySet<string>): Weake
         added.has(line.index) &&
         !marksNewCase(line, block, edit) &&
         !isInNewHelper(line, block, edit) &&
-        !replacesBranch(line, edit),
+        !replacesBranch(line, edit) &&
+        !isForNewPlatform(line, block),
     );
     if (!mark || !ranBefore(block, edit, departed)) return [];
     const tests = block && !block.isGroup ? 'A test is' : 'Tests are';
@@ -104,7 +114,7 @@ function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: Read
     );
   if (!runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
   const [code, marks, marksNow] = [old.codeOf(same), marksOf(same, old), marksOf(block, now)];
-  if (!marks.every((mark) => isConditional(mark, code))) return false;
+  if (!marks.every((mark) => conditionOf(mark, code))) return false;
   // A test that was skipped under one condition still ran under the others, unless the condition is only respelt.
   const gates = code.filter((line) => marks.includes(line) || (GATE.test(line.text) && isRemoved(line)));
   // The condition may also have stood outside the tests, for the whole file.
@@ -114,13 +124,17 @@ function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: Read
       (line) => isRemoved(line) && (isMark(line.text) || GATE.test(line.text) || /^(?:if|unless)\b/.test(line.text)),
     );
   const hasMore = marksNow.length > gates.length && !wasGatedAbove;
-  return hasMore || marksNow.some((mark) => !isConditional(mark, now.codeOf(block)));
+  return hasMore || marksNow.some((mark) => !conditionOf(mark, now.codeOf(block)));
 }
 
-function isConditional({ index, text }: ChangedLine, code: readonly ChangedLine[]): boolean {
+/** The text that says when a mark holds, unless it always does. */
+function conditionOf({ index, text }: ChangedLine, code: readonly ChangedLine[]): string | undefined {
   const above = code.findLast((line) => line.index < index && indentOf(line.text) < indentOf(text));
   const bare = withoutStrings(text);
-  return CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(text)) || BRANCH.test(above?.text ?? '');
+  if (CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(text))) {
+    return text.endsWith('(') ? `${text}${code.find((line) => line.index > index)?.text}` : text;
+  }
+  return above && BRANCH.test(above.text) ? above.text : undefined;
 }
 
 /** A mark that takes over the condition of an `if` which held the test, or left it early. */

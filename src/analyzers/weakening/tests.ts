@@ -5,6 +5,7 @@ import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../langu
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange } from './code-change.js';
 import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
+import { findNewPlatforms } from './platforms.js';
 import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites } from './test-suite.js';
@@ -33,14 +34,21 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   const rest = {
     ...(await readCodeChange(change, edits)),
     addedToTests: new Set(addedToTests.map(({ text }) => essenceOf(text))),
-    addsAssertions: addedToTests.some(({ text }) => isAssertion(text)),
+    // A new file among the tests can hold a case as data.
+    addsTests:
+      addedToTests.some(({ text }) => isAssertion(text)) ||
+      change.files.some(({ status, path }) => status === 'added' && isTest(path) && !isPackCode(path)),
   };
+  const newPlatforms = await findNewPlatforms(change);
   const departed = departedTests(edits);
   const deletedSources = change.files.filter(({ path, status }) => status === 'deleted' && !isTest(path));
   const deletedNames = new Set(deletedSources.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
     const wentWithIt = deletedNames.has(testSubject(edit.file.path) ?? '');
-    found.set(edit.file, [...findSkips(edit, departed), ...(wentWithIt ? [] : findLostAssertions(edit, rest))]);
+    found.set(edit.file, [
+      ...findSkips(edit, departed, newPlatforms),
+      ...(wentWithIt ? [] : findLostAssertions(edit, rest)),
+    ]);
   }
   return found;
 }
