@@ -22,7 +22,7 @@ export const HAS_SQL = anyOf(
     /["'`]\s{0,40}((insert|replace|merge)\s+(\w+ ){0,2}into\s|update ["'`]|with\s\w+\sas|call\s\w+\(|exec(ute)?\s[\w.]+\s@|from\s\w+\s(\w+\s)?where\s)/,
     /["'`]\s{0,40}(create|drop|alter|truncate)\s+(table|index|view|schema|database|user|role)\s/,
     /(--(?!-).{0,200}\n|\*\/)\s{0,40}(select|insert|update|delete\s+from)\s/,
-    /(where|having)(raw)?\s*\(|ByRaw\(|RawSQL\(|(filter|and_|or_)\(\s*text\(/,
+    /\((?<=((where|having)(raw)?\s*|ByRaw|RawSQL|(filter|and_|or_)\(\s*text)\()/,
   ],
   'i',
 );

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UserError } from '../../core/errors.js';
@@ -35,6 +36,8 @@ export class ObjectStore {
     env: Environment,
     private readonly lender?: Repository,
   ) {
+    // Every open connection listens, and Node would warn of more than ten.
+    setMaxListeners(0, this.signal);
     this.scratch = new Scratch(env, lender?.objectFormat);
     const gitDir = this.scratch.newRepository();
     this.objectFolder = join(gitDir, 'objects');
