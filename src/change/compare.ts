@@ -18,11 +18,9 @@ interface Comparison {
 /** The part of a change that is the same wherever its two sides came from. Closing it closes the store. */
 export async function compare(store: ObjectStore, comparison: Comparison): Promise<Omit<Change, 'base' | 'head'>> {
   const { from, to, trusted, alsoFetch } = comparison;
-  if (store.source) {
-    const wanted = await Promise.all([changedBlobs(store, from, to), alsoFetch?.() ?? []]);
-    await store.ensure(wanted.flat());
-  }
-  const { files, entries } = await readFiles(store, from, to);
+  const wanted = store.source ? (await Promise.all([changedBlobs(store, from, to), alsoFetch?.() ?? []])).flat() : [];
+  await store.ensure(wanted);
+  const [{ files, entries }] = await Promise.all([readFiles(store, from, to), store.readAhead(wanted)]);
   return {
     files,
     trusted,

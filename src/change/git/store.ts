@@ -77,6 +77,12 @@ export class ObjectStore {
     return new Map(wanted.map((id) => [id, (fresh.get(id) ?? this.kept.get(id)) as Buffer]));
   }
 
+  /** Reads these objects ahead of their use, if that leaves room to keep others. */
+  async readAhead(ids: readonly string[]): Promise<void> {
+    const sizes = await this.ensure(ids);
+    if (ids.reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0) <= KEPT_BYTES / 2) await this.read(ids);
+  }
+
   /** Hands the store to `open`, and closes it if that fails. */
   async closeOnFailure<Result>(open: () => Promise<Result>): Promise<Result> {
     try {
