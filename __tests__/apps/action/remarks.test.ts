@@ -61,7 +61,9 @@ test('a reply resolves nothing, and a fix in another file does', async () => {
   push({ 'src/run.js': SAFE });
   model.script = () => answer([], { resolved: [{ id, reason: 'The author says so.' }] });
   const replied = await run();
-  expect(replied.calls[0].prompt).toMatch(/3 +return total \/ items.length.*invoice shows NaN.*never empty/s);
+  expect(replied.calls[0].prompt).toMatch(
+    /^1 export function average.*return total \/ items.length.*invoice shows NaN.*never empty/ms,
+  );
   expect(replied).toMatchObject({ code: 1, report: { findings: [{ status: 'open' }] } });
 
   push({ 'src/invoice.js': MENDED });
