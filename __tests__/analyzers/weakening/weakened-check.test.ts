@@ -429,6 +429,9 @@ test.each([
   ['test_a.py', ' def test_a():\n-    assert shop.stats\n     assert shop.stats.count == 1'],
   ['CartTest.java', ' @Test\n void adds() {\n-  assertNotNull(cart);\n   assertEquals(1, cart.size());\n }'],
   ['a.test.js', `+afterEach(() => {\n+  expect(open()).toBe(0);\n+});\n${JS('   run();\n-  expect(open).toBe(0);')}`],
+  ['a.test.js', JS('-  t.match(await line, { a: 1 });\n+  match(await line, { a: 1 });')],
+  ['test/gtest-1.16.0/a_test.cc', ' TEST(A, B) {\n-  EXPECT_TRUE(a());\n }'],
+  ['test/a_test.rb', ' class A\n   def test_a\n+    omit unless defined?(RDoc)\n   end\n-end if defined?(RDoc)\n+end'],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -559,6 +562,15 @@ test.each([
 ])('%s, while CI moves from %s to Windows, gives %d findings', async (mark, earlier, count) => {
   const matrix = swap('matrix:', `  os: [${earlier}]`, '  os: [linux, windows-2025]');
   const patches = { [WORKFLOW]: matrix, 'test_a.py': `+${mark}\n def test_a():\n     assert a()` };
+  expect(await titles(patches)).toHaveLength(count);
+});
+
+test.each([
+  ['{ skip: !hasFetch }', 0],
+  ['{ skip: true }', 1],
+])('%s, while CI tries one more version, gives %d findings', async (option, count) => {
+  const matrix = swap('matrix:', '  node: [20, 22]', '  node: [18, 20, 22]');
+  const patches = { [WORKFLOW]: matrix, 'a.test.js': `-it('a', () => {\n+it('a', ${option}, () => {\n });` };
   expect(await titles(patches)).toHaveLength(count);
 });
 

@@ -11,15 +11,16 @@ export const weakenedCheck: RuleDoc = {
 
 The rule reports, at most once in a file:
 
-- a test that ran before and is now skipped or expected to fail;
+- a test that ran before and is now skipped or expected to fail, always or under a condition;
 - a test that loses assertions, or is removed, while the code under test stays;
 - a CI step that gains \`continue-on-error\`, \`|| true\` or \`if: false\`, and a step that ran tests and is removed;
 - a coverage threshold that is lowered or removed, and a strictness setting or a linter's rule that is turned off;
 - a whole file that is newly exempted from the linter or the type checker.
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
-skipped, or a step such as an upload, whose failure says nothing about the change. An assertion that only becomes looser
-is beyond this rule.`,
+skipped, a skip for a platform or version that the change adds to CI, or a step such as an upload, whose failure says
+nothing about the change. A lost assertion counts as gone with its feature when the change reworks the code that it
+names. An assertion that only becomes looser is beyond this rule.`,
   advice: 'If the check was failing, mend the cause. If this is deliberate, say why.',
   languages: ['tests in every language that has rules', 'CI pipelines', 'coverage, linter and type-checker settings'],
   examples: {

@@ -12,6 +12,9 @@ import { findExcludedFiles, findExemptingLines } from './exemptions.js';
 import { findWeakenedSettings, holdsSettings } from './settings.js';
 import { findWeakenedTests } from './tests.js';
 
+/** A folder such as googletest-1.16.0 holds somebody else's release, with that project's checks. */
+const RELEASE_FOLDER = /[a-z]-v?\d+\.\d+\.\d+\//i;
+
 /** Looks for edits that make tests, pipelines, linters and type checkers demand less. */
 export async function analyzeWeakening({ change, reviewed, settings, isOff }: AnalyzerInput): Promise<Analysis> {
   const isSkipped = globMatcher(settings.config.skip);
@@ -19,7 +22,8 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
     ({ status, path }) => status === 'deleted' && !isSkipped(path) && !looksDerived(path),
   );
   const readable = [...new Set([...reviewed, ...deleted])].filter(
-    ({ kind, path }) => kind === 'text' && (holdsSettings(path) || (isPackCode(path) && !isFixture(path))),
+    ({ kind, path }) =>
+      kind === 'text' && !RELEASE_FOLDER.test(path) && (holdsSettings(path) || (isPackCode(path) && !isFixture(path))),
   );
   const files = readable.filter(({ path }) => !isOff(weakenedCheck.id, path));
 

@@ -152,8 +152,11 @@ function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): bo
   );
 }
 
-/** `total(cart)` is what is left of `assert total(cart) == 3`. */
+/** `total(cart)` is what is left of `assert total(cart) == 3`, but `match(a, b)` is `t.match(a, b)` respelt. */
 function isPartOf({ text }: ChangedLine, deleted: readonly ChangedLine[]): boolean {
   const essence = essenceOf(text.replace(/^\s*(?:await |_ :?= |let _ = )/, ''));
-  return !isAssertion(text) && deleted.some((line) => essenceOf(line.text).includes(essence));
+  return (
+    !isAssertion(text) &&
+    deleted.map((line) => essenceOf(line.text)).some((old) => old.includes(essence) && !old.includes(`.${essence}`))
+  );
 }

@@ -1,5 +1,4 @@
 import { type ChangedLine, essenceOf, indentOf, onAdded, type Weakening, withoutStrings, wordsIn } from './edit.js';
-import { platformsIn } from './platforms.js';
 import type { TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -36,18 +35,18 @@ const GATE =
 /** An option of node:test, tap or Vitest that takes its value from a variable. */
 const SKIP_OPTION = /(?:^|[{,])\s*skip(?:: (?!false|true|\d|")| ?[,}]|$)/;
 const CONDITION = /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@Disabled[A-Z]/;
-const BRANCH = /^\s*(?:if|unless)\b/;
+const BRANCH = /^\s*(?:end |return )?(?:if|unless)\b/;
 const SET_UP = /set_?up|before|init/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
 export function findSkips(
   edit: SuiteEdit,
   departed: ReadonlySet<string>,
-  newPlatforms: ReadonlySet<string>,
+  isNewPlatform: (condition: string) => boolean,
 ): Weakening[] {
   const isForNewPlatform = (line: ChangedLine, block?: TestBlock) => {
-    const condition = conditionOf(line, edit.now.codeOf(block)) ?? '';
-    return platformsIn(condition).some((name) => newPlatforms.has(name));
+    const condition = conditionOf(line, edit.now.codeOf(block));
+    return condition !== undefined && isNewPlatform(condition);
   };
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];

@@ -5,7 +5,7 @@ import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../langu
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange } from './code-change.js';
 import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
-import { findNewPlatforms } from './platforms.js';
+import { readNewPlatforms } from './platforms.js';
 import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites } from './test-suite.js';
@@ -39,14 +39,14 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
       addedToTests.some(({ text }) => isAssertion(text)) ||
       change.files.some(({ status, path }) => status === 'added' && isTest(path) && !isPackCode(path)),
   };
-  const newPlatforms = await findNewPlatforms(change);
+  const isNewPlatform = await readNewPlatforms(change);
   const departed = departedTests(edits);
   const deletedSources = change.files.filter(({ path, status }) => status === 'deleted' && !isTest(path));
   const deletedNames = new Set(deletedSources.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
     const wentWithIt = deletedNames.has(testSubject(edit.file.path) ?? '');
     found.set(edit.file, [
-      ...findSkips(edit, departed, newPlatforms),
+      ...findSkips(edit, departed, isNewPlatform),
       ...(wentWithIt ? [] : findLostAssertions(edit, rest)),
     ]);
   }

@@ -80,11 +80,14 @@ export const examples: Examples = {
         'Open3.capture2("convert " + name, stdin_data: image)',
         'system("sh", "-c", "ls #{folder}")',
         'IO.popen(params[:command], "r")',
+        'def ready(tool)\n  found?("xclip") || found?(tool)\nend\nprivate\ndef found?(name)\n  system("which #{name}")\nend',
+        'def ready\n  found?("xclip")\nend\ndef found?(name)\n  system("which #{name}")\nend',
       ],
     },
     lowered: {
       'app/hooks.rb': ['def run(command)\n  system(command)\nend', '`#{git} --version`'],
-      'lib/list.rb': ['system("ls #{ARGV.first}")'],
+      'lib/copy.rb': ['def ready\n  found?("xclip")\nend\nprivate\ndef found?(name)\n  system("which #{name}")\nend'],
+      'lib/list.rb': ['system("ls #{ARGV.first}")', 'system("#{Shop.conf[:PAGER]} -R #{Shop.config.log}")'],
     },
     silent: {
       'app/files.rb': [

@@ -134,7 +134,7 @@ export const syntax: Syntax = {
       /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
     // Without quotes, text from a record or a table would be a syntax error at its first use.
     likeNumber: /[.[(]|^(id|size|count)$/,
-    setting: /^(ENV\b|Rails\.(application|configuration)\.|(Settings?|RbConfig|Gem)(\.|::))/,
+    setting: /^(ENV\b|Rails\.application\.|[A-Z]\w*\.conf(ig|iguration)?[.[]|(Settings?|RbConfig|Gem)(\.|::))/,
   },
   operators: { '<<': 'join', '*': 'repeat', '%': 'format', '|': 'either', '&': 'unknown', '-': 'unknown' },
   // A block shares the variables of its method.
