@@ -160,6 +160,13 @@ describe('search_symbols', () => {
     );
   });
 
+  test('says where it cuts a long function', async () => {
+    const search = await toolsOver({ 'a.js': `function long() {\n${'  step();\n'.repeat(200)}}\n` });
+    expect(await search('search_symbols', { query: 'long' })).toMatch(
+      /\n121: {3}step\(\);\n\(Cut\. read_file has the rest, from line 122\.\)$/,
+    );
+  });
+
   test('a dollar sign tells two names apart', async () => {
     const search = await toolsOver({ 'a.js': 'function Node() {}\nfunction $Node() {\n  return 1;\n}\n' });
     expect(await search('search_symbols', { query: '$Node' })).toMatch(

@@ -145,9 +145,10 @@ async function listed(all: readonly Match[], withCode: readonly Match[], { head 
       Math.min(endLine, line + most),
     );
     const heading = `${path}:${line}-${endLine} ${kind} ${parent ? `${parent}.` : ''}${name}: ${declaration.trim()}`;
-    results.push(
-      fitting([heading, ...numbered(code, line + 1)], maxBytes / Math.max(1, withCode.length) - 200).join('\n'),
-    );
+    const lines = fitting([heading, ...numbered(code, line + 1)], maxBytes / Math.max(1, withCode.length) - 250);
+    const next = line + lines.length;
+    const rest = most > 0 && next <= endLine ? [`(Cut. read_file has the rest, from line ${next}.)`] : [];
+    results.push([...lines, ...rest].join('\n'));
   }
   const shown = fitting(results, maxBytes);
   return [...shown, ...(shown.length < all.length ? [`(${shown.length} of ${all.length} matches.)`] : [])].join('\n');
