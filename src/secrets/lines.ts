@@ -1,22 +1,26 @@
-import type { DiffLine } from '../core/change.js';
+import { type DiffLine, textAfter } from '../core/change.js';
 import type { TextRange } from './match.js';
 
 /** One side of a hunk as a text, with the way back from an offset to its line. */
 export class HunkText {
-  readonly text: string;
   /** Where each line starts. Most texts hold no secret and never need it. */
   private starts?: number[];
 
-  private constructor(private readonly lines: readonly DiffLine[]) {
-    this.text = lines.map((line) => line.text).join('\n');
-  }
+  private constructor(
+    private readonly lines: readonly DiffLine[],
+    readonly text: string,
+  ) {}
 
   static after(lines: readonly DiffLine[]): HunkText {
-    return new HunkText(lines.filter((line) => line.kind !== 'del'));
+    return new HunkText(
+      lines.filter((line) => line.kind !== 'del'),
+      textAfter(lines),
+    );
   }
 
   static before(lines: readonly DiffLine[]): HunkText {
-    return new HunkText(lines.filter((line) => line.kind !== 'add'));
+    const old = lines.filter((line) => line.kind !== 'add');
+    return new HunkText(old, old.map((line) => line.text).join('\n'));
   }
 
   /** The line that holds a span, and the span's place in it. No part of a secret crosses a line break. */

@@ -16,12 +16,15 @@ const ARGUMENTS = [
   /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password (?<value>\S{4,200})/dg,
 ];
 
-/** One quick look saves seven. */
-const HINT = /[Bb]asic|auth\b|curl|mysql|mariadb|sshpass|login |NetworkCredential|[ \t]-(?:u|-user|-proxy-user)/;
+/** Two quick looks save seven. As one pattern they would be slower. */
+const HINTS = [
+  /[Bb]asic [\w+/]{8}|BasicAuth|auth\b|curl\b|mysql|mariadb|sshpass|login |NetworkCredential/,
+  /-(?<=[ \t]-)(?:u|-user|-proxy-user)/,
+];
 
 /** Passwords that come with a user's name, and no name of their own. */
 export function findLogins(text: string): Match[] {
-  if (!HINT.test(text)) return [];
+  if (!HINTS.some((hint) => hint.test(text))) return [];
   const find = (pattern: RegExp, weigh: (value: string) => Confidence | undefined) =>
     Array.from(text.matchAll(pattern)).flatMap((match) => {
       const span = groupSpan(match, 'value');

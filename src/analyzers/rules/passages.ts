@@ -1,4 +1,4 @@
-import { type ChangedFile, type DiffLine, diffLines, type Hunk, type Tree } from '../../core/change.js';
+import { type ChangedFile, type DiffLine, diffLines, type Hunk, type Tree, textAfter } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Passage } from '../../languages/script.js';
 
@@ -14,9 +14,8 @@ export interface FileText {
 }
 
 function passageOf(hunk: Hunk, isWholeFile: boolean): Passage {
-  const lines = hunk.lines.filter((line) => line.kind !== 'del');
-  const text = lines.map((line) => line.text).join('\n');
-  return { text: `${text}\n`, offset: (lines[0]?.newLine ?? 1) - 1, isWholeFile };
+  const first = hunk.lines.find((line) => line.kind !== 'del');
+  return { text: `${textAfter(hunk.lines)}\n`, offset: (first?.newLine ?? 1) - 1, isWholeFile };
 }
 
 /** Made when it is first asked, since most files hold nothing to ask about. */
