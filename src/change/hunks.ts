@@ -85,9 +85,11 @@ function isNewFile(body: string): boolean {
 /** Large changes are mostly new files, which this reads in a third of parse-diff's time. */
 function newFileHunk(body: string): Hunk {
   const lines: DiffLine[] = [];
-  for (const line of body.split('\n')) {
+  for (let start = 0, end = 0; start < body.length; start = end + 1) {
+    end = body.indexOf('\n', start);
+    if (end < 0) end = body.length;
     const newLine = lines.length + 1;
-    if (line[0] === '+') lines.push({ kind: 'add', text: textOf(line, newLine), newLine });
+    if (body[start] === '+') lines.push({ kind: 'add', text: textOf(body, newLine, start, end), newLine });
   }
   return { heading: '', lines };
 }
@@ -112,7 +114,8 @@ function toLine(change: parseDiff.Change): DiffLine {
   return { kind: 'context', text: textOf(change.content, change.ln2), oldLine: change.ln1, newLine: change.ln2 };
 }
 
-function textOf(line: string, number: number): string {
-  const start = number === 1 && line[1] === BYTE_ORDER_MARK ? 2 : 1;
-  return line.slice(start, line[line.length - 1] === '\r' ? -1 : line.length);
+/** The line between two offsets of a patch, without its prefix and its line ending. */
+function textOf(patch: string, number: number, start = 0, end = patch.length): string {
+  const prefix = number === 1 && patch[start + 1] === BYTE_ORDER_MARK ? 2 : 1;
+  return patch.slice(start + prefix, patch[end - 1] === '\r' ? end - 1 : end);
 }
