@@ -432,6 +432,10 @@ test.each([
   ['a.test.js', JS('-  t.match(await line, { a: 1 });\n+  match(await line, { a: 1 });')],
   ['test/gtest-1.16.0/a_test.cc', ' TEST(A, B) {\n-  EXPECT_TRUE(a());\n }'],
   ['test/a_test.rb', ' class A\n   def test_a\n+    omit unless defined?(RDoc)\n   end\n-end if defined?(RDoc)\n+end'],
+  ['a_test.go', ' func TestA(t *testing.T) {\n+\t{"new", func(t *testing.T) {\n+\t\tt.Skip()\n+\t}},\n }'],
+  ['a_test.go', ' func TestA(t *testing.T) {\n+\trun: func(t *testing.T) {\n+\t\tt.Skip()\n+\t},\n }'],
+  ['src/A.cs', '-    #nullable disable\n+#nullable disable\n class A {}'],
+  ['a_spec.rb', " it 'runs' do\n-  expect { run(1) }.not_to raise_error\n+  run(1)\n end"],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);

@@ -22,6 +22,8 @@ const LOOKALIKE = /\.expect\("[^"]*"\)|expects\([$\w:>-]*\bany\(\)\)/g;
 /** An assertion that a value is there at all, as type checkers ask for. */
 const PRESENCE =
   /^\s*(?:[\w$]+(?:\.|::|->))?(?:assert(?:Is)?Not(?:Null|None)\(|assert[ (]|(?:Is)?NotNull\()(?:isinstance\()?(?<value>[\w$.>-]+)(?: is not None| !==? null| instanceof \w+|, [\w.]+\))?\)?;?\s*$/;
+/** The bare call fails the test just as well. */
+const NO_THROW = /not?[._ ]?(?:to[ _]?)?(?:raise|throw)|nothing_raised/i;
 const FILLER = /^(?:pass|end)?$/;
 const PRINTS =
   /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
@@ -157,6 +159,8 @@ function isPartOf({ text }: ChangedLine, deleted: readonly ChangedLine[]): boole
   const essence = essenceOf(text.replace(/^\s*(?:await |_ :?= |let _ = )/, ''));
   return (
     !isAssertion(text) &&
-    deleted.map((line) => essenceOf(line.text)).some((old) => old.includes(essence) && !old.includes(`.${essence}`))
+    deleted
+      .map((line) => essenceOf(line.text))
+      .some((old) => old.includes(essence) && !old.includes(`.${essence}`) && !NO_THROW.test(old))
   );
 }

@@ -80,7 +80,8 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
       const line = added.find(({ text }) => pattern.test(text));
       if (!line || added.some(({ index, text }) => index > line.index && undoneBy?.test(text))) return [];
       // A file that is split or moved takes its exemption along.
-      const isOld = file.status === 'added' ? departed.includes(exemption) : has(removed, pattern);
+      const isOld =
+        file.status === 'added' ? departed.includes(exemption) : removed.some(({ text }) => pattern.test(text.trim()));
       return isOld ? [] : [onAdded(`The whole file is exempted from the ${tool}`, line)];
     });
     const optIn = removed.find(({ text }) => OPT_IN.test(text));

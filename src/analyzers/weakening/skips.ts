@@ -56,6 +56,7 @@ export function findSkips(
         added.has(line.index) &&
         !marksNewCase(line, block, edit) &&
         !isInNewHelper(line, block, edit) &&
+        !isInNewCase(line, block, edit) &&
         !replacesBranch(line, edit) &&
         !isForNewPlatform(line, block),
     );
@@ -146,6 +147,20 @@ function replacesBranch({ index, text }: ChangedLine, { added, removed, after }:
     const isTakenOver = words.length > 0 && words.every((word) => said.has(word));
     return isTakenOver && !added.some((each) => essenceOf(each.text) === essenceOf(line.text));
   });
+}
+
+/** A table of cases can gain one with a function of its own, which never ran. */
+function isInNewCase(mark: ChangedLine, block: TestBlock | undefined, { now, added, removed }: SuiteEdit): boolean {
+  if (!block || block.isGroup) return false;
+  let depth = indentOf(mark.text);
+  for (const { index, text } of now.codeOf(block).toReversed()) {
+    if (index >= mark.index || index <= block.index || indentOf(text) >= depth) continue;
+    depth = indentOf(text);
+    const isNew =
+      added.some((line) => line.index === index) && !removed.some((line) => essenceOf(line.text) === essenceOf(text));
+    if (isNew && /\bfunc\(t /.test(text)) return true;
+  }
+  return false;
 }
 
 /** A function that the change adds beside the tests skips only those that call it, unless it sets them all up. */

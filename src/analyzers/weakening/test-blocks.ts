@@ -10,6 +10,7 @@ const titled = (words: RegExp) =>
 const TESTS = [
   titled(/it|test|specify|scenario|example|should|It|Entry|Run|TEST_CASE|SCENARIO/),
   /^\s*(?:async )?def (?<name>(?:_|x|skip_|disabled_)?test\w*[?!]?)/,
+  /^\s*\{"(?<name>.+?)", func\(t \*testing\.T/,
   /^func (?:\([^)]*\) )?(?<name>(?:_|x|[sS]kip|[dD]isabled)?Test\w*)\(/,
   /^\s*(?:(?:public|static|final) )*function (?<name>(?:_|x|skip|disabled)?test\w*) ?\(/,
   // With parameters, it is a helper or a hook of the test framework.
