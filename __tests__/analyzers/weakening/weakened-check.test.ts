@@ -436,6 +436,11 @@ test.each([
   ['a_test.go', ' func TestA(t *testing.T) {\n+\trun: func(t *testing.T) {\n+\t\tt.Skip()\n+\t},\n }'],
   ['src/A.cs', '-    #nullable disable\n+#nullable disable\n class A {}'],
   ['a_spec.rb', " it 'runs' do\n-  expect { run(1) }.not_to raise_error\n+  run(1)\n end"],
+  ['a.test.js', JS('-  assert.doesNotThrow(() => {\n-    run();\n-  });\n+  run();')],
+  ['src/a.rs', ' #[test]\n+#[should_panic]\n fn a() {\n     run();\n-    assert!(done());\n }'],
+  ['src/lib.rs', '-#![deny(warnings, missing_docs)]\n+#![deny(\n+    warnings,\n+)]\n fn a() {}'],
+  ['pyproject.toml', ' [project]\n+[tool.mypy]\n+check_untyped_defs = true\n+strict_optional = false'],
+  ['.eslintrc.js', " rules: {\n-  semi: 'error',\n+  semi: 'off',\n+  '@stylistic/semi': 'error',"],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -455,6 +460,11 @@ test.each([
 ])('dropping strict under TypeScript %s gives %d findings', async (version, count) => {
   const others = { 'package.json': `{ "devDependencies": { "typescript": "${version}" } }` };
   expect(await titles({ 'tsconfig.json': ' {\n-"strict": true,' }, { others })).toHaveLength(count);
+});
+
+test('strictness that moves from each file to a pipeline is silent', async () => {
+  const pipeline = ' env:\n+  RUSTFLAGS: -Dwarnings';
+  expect(await titles({ [WORKFLOW]: pipeline, 'src/lib.rs': '-#![deny(warnings)]\n fn a() {}' })).toEqual([]);
 });
 
 test('a file that stays out of a check which the change turns on is silent', async () => {

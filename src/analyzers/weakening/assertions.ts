@@ -24,6 +24,7 @@ const PRESENCE =
   /^\s*(?:[\w$]+(?:\.|::|->))?(?:assert(?:Is)?Not(?:Null|None)\(|assert[ (]|(?:Is)?NotNull\()(?:isinstance\()?(?<value>[\w$.>-]+)(?: is not None| !==? null| instanceof \w+|, [\w.]+\))?\)?;?\s*$/;
 /** The bare call fails the test just as well. */
 const NO_THROW = /not?[._ ]?(?:to[ _]?)?(?:raise|throw)|nothing_raised/i;
+const EXPECTS_THROW = /should_panic|@Test ?\(expected|\[ExpectedException/;
 const FILLER = /^(?:pass|end)?$/;
 const PRINTS =
   /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
@@ -92,7 +93,10 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     }
     const kept = now.codeOf(survivor);
     const left = assertionsIn(kept, survivor);
+    const isUnwrapped = lost.every(({ text }) => NO_THROW.test(text)) && kept.some((line) => isNewCode(line, added));
     const isRewritten =
+      isUnwrapped ||
+      kept.some(({ index, text }) => added.has(index) && EXPECTS_THROW.test(text)) ||
       kept.some((line) => line.index > survivor.index && isNewCode(line, added) && !isPartOf(line, deleted)) ||
       now.blocks.some(({ parent, index }) => parent === survivor && added.has(index));
     const wasRepeated = lost.every(({ text }) => left.some((line) => essenceOf(line.text) === essenceOf(text)));
@@ -159,8 +163,6 @@ function isPartOf({ text }: ChangedLine, deleted: readonly ChangedLine[]): boole
   const essence = essenceOf(text.replace(/^\s*(?:await |_ :?= |let _ = )/, ''));
   return (
     !isAssertion(text) &&
-    deleted
-      .map((line) => essenceOf(line.text))
-      .some((old) => old.includes(essence) && !old.includes(`.${essence}`) && !NO_THROW.test(old))
+    deleted.map((line) => essenceOf(line.text)).some((old) => old.includes(essence) && !old.includes(`.${essence}`))
   );
 }

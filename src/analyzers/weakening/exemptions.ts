@@ -44,7 +44,7 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; startedBy?: Reg
 ];
 /** Lines that opt a file in. */
 const OPT_IN =
-  /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all)/;
+  /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all|$)/;
 
 const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.(?:d\.ts|pyi)$|migrations?\/|schema\.rb$/i;
 /** More new files than this, all with an exemption, are a body of code that is brought in. */
@@ -84,7 +84,7 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
         file.status === 'added' ? departed.includes(exemption) : removed.some(({ text }) => pattern.test(text.trim()));
       return isOld ? [] : [onAdded(`The whole file is exempted from the ${tool}`, line)];
     });
-    const optIn = removed.find(({ text }) => OPT_IN.test(text));
+    const optIn = removed.find(({ text }) => OPT_IN.test(text) && !text.endsWith('('));
     const isPorted = posix.extname(pathBefore(file)) !== posix.extname(file.path);
     if (!optIn || isPorted || isSetForAll || has(added, OPT_IN)) return found;
     return [...found, onRemoved('The file is no longer checked strictly', optIn)];
@@ -117,10 +117,13 @@ export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Pr
     ...added.filter((line) => /^\W*include\W*$/.test(keyOf(line, after))),
   ]);
   const moved = new Set(moving.flatMap(({ text }) => entriesIn(text)).map(stemOf));
+  // A settings file that changes its folder names the same code by other paths.
+  const isMoved = (stem: string, { status }: ChangedFile) =>
+    moved.has(stem) || (status === 'renamed' && [...moved].some((old) => posix.basename(old) === posix.basename(stem)));
   const found = new Map<ChangedFile, Weakening[]>();
   let code: string[] | undefined;
   for (const edit of edits.filter(({ file }) => file.status !== 'added')) {
-    const entries = newExclusionsIn(edit).filter(({ entry }) => !moved.has(stemOf(entry)));
+    const entries = newExclusionsIn(edit).filter(({ entry }) => !isMoved(stemOf(entry), edit.file));
     if (entries.length === 0) continue;
     code ??= (await tree?.list())?.map(({ path }) => path).filter(isOwnCode);
     const folder = edit.file.path.replace(/[^/]*$/, '');

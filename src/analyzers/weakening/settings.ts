@@ -150,8 +150,8 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
     return isStrictness(name, after, line) && !moves.wereOff.has(name);
   });
   // A project that becomes strict may leave one part out.
-  const becomesStrict =
-    edit.added.some(({ text }) => nameIn(TURNS_ON, text)) && !edit.removed.some(({ text }) => nameIn(TURNS_ON, text));
+  const demandsMore = ({ text }: ChangedLine) => nameIn([...TURNS_ON, setTo(STRICTNESS, /true/)], text);
+  const becomesStrict = edit.added.some(demandsMore) && !edit.removed.some(demandsMore);
   // So may one that takes in what it left out.
   const lists = (changed: ChangedLine[], lines: Lines) =>
     changed.some((line) => /^\W*exclude\b/.test(keyOf(line, lines)));
@@ -179,9 +179,12 @@ function findRulesOff({ file, before, after, added, removed }: Edit): Weakening[
     if (!groups?.[state] || !isSwitch || !LINTER.test(placeOf(file.path, lines, line))) return undefined;
     return essenceOf(`${parentsOf(lines, line.index)[0]}${groups.name}`).replace('[', '');
   };
-  // A rule can be on for some files and off for others, and both lines can move.
+  // A rule can be on for some files and off for others, and a plugin's rule can take over from the linter's own.
   const wereOn = new Set(removed.flatMap((line) => ruleIn(before, line, 'on') ?? []));
-  for (const line of added) wereOn.delete(ruleIn(after, line, 'on') ?? '');
+  for (const rule of added.flatMap((line) => ruleIn(after, line, 'on') ?? [])) {
+    wereOn.delete(rule);
+    wereOn.delete(rule.replace(/@?[\w-]+\//, ''));
+  }
   return added
     .filter((line) => wereOn.has(ruleIn(after, line, 'off') ?? ''))
     .map((line) => onAdded("A linter's rule is turned off", line));
