@@ -554,6 +554,12 @@ test('a test that moves to another file is reported if it is skipped there', asy
   expect(await found(patches)).toMatchObject([{ path: 'b.test.js', title: 'A test is newly skipped' }]);
 });
 
+test('a test that moves and spells its skip differently is silent', async () => {
+  const moving = (mark) => `${mark}\ndef test_a():\n    assert a()`;
+  const patches = { 'test_a.py': signed('-', moving('@unix_only')), 'test_b.py': signed('+', moving('@skipIf(NT)')) };
+  expect(await titles(patches)).toEqual([]);
+});
+
 test('a subclass that opts out of a test which moved to its base class is silent', async () => {
   const test = '@Test\nvoid testAdd() {\n  assertTrue(a());\n}';
   const patches = {

@@ -97,7 +97,8 @@ export function runs(block: TestBlock | undefined, suite: Suite): boolean {
 export function departedTests(edits: readonly SuiteEdit[]): Set<string> {
   const names = edits.flatMap(({ old, earlier }) => {
     const staying = new Set(earlier.values());
-    return old.blocks.filter((block) => !block.isGroup && !staying.has(block) && runs(block, old));
+    const ranFreely = (block: TestBlock) => runs(block, old) && !old.codeOf(block).some(({ text }) => GATE.test(text));
+    return old.blocks.filter((block) => !block.isGroup && !staying.has(block) && ranFreely(block));
   });
   return new Set(names.map(({ name }) => name));
 }
