@@ -236,6 +236,26 @@ test('a common name is not followed into files that have nothing to do with the 
   expect(excerpts.map(({ path, why }) => `${path}: ${why}`)).toEqual(['main.go: mentions Close']);
 });
 
+test('a bare name means the declaration that is imported, not its namesake', async () => {
+  const round = (body) => `export function roundPrice(value) {\n  return ${body};\n}\n`;
+  const price = (body) => `import { roundPrice } from './round';\nexport const due = ${body};\n`;
+  const excerpts = await excerptsOf(
+    { 'price.ts': price('total'), 'round.ts': round('value | 0'), 'charts/axis.ts': round('value + 1') },
+    { 'price.ts': price('roundPrice(total)') },
+  );
+  expect(excerpts.map(({ path, why }) => `${path}: ${why}`)).toEqual(['round.ts: declares roundPrice']);
+});
+
+test('a Go method is followed into a file that names its type', async () => {
+  const strangers = manyFiles(8, (index) => [`pkg${index}/work.go`, 'func stop(w *Work) {\n\tw.Close()\n}\n']);
+  const store = (body) => `package store\n\nfunc (s *Store) Close() {\n\t${body}\n}\n`;
+  const excerpts = await excerptsOf(
+    { ...strangers, 'db/db.go': store('flush()'), 'main.go': 'func stop(s *app.Store) {\n\ts.Close()\n}\n' },
+    { 'db/db.go': store('drop()') },
+  );
+  expect(excerpts.map(({ path }) => path)).toEqual(['main.go']);
+});
+
 test('a label claims no removal, and lines that the prompt already has are left out', async () => {
   const body = repeated(40, (index) => `    step(${index})`);
   const files = {

@@ -50,6 +50,7 @@ const LINES_BESIDE = 3;
 const SMALL_EDIT_LINES = 8;
 const MAX_LINES = 3000;
 const CONSTRUCTOR = /^(?:constructor|__init__|__new__|__call__|initialize|__construct)$/;
+const GO_RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
 const UNIT =
   /^(?:ms|millis|(?:milli|micro|nano)?seconds|secs?|minutes|hours|days|cents|dollars|bytes|[kmg]b|percent|degrees|radians|meters|km)$/;
 
@@ -84,7 +85,8 @@ export function cluesIn(sides: Sides, maxSymbols: number): Clue[] {
 export function reachedThrough(layout: Layout, line: number): { symbol?: Declaration; owner?: string } {
   const holder = layout.ownerOf(line);
   const type = layout.around(line).findLast((each) => each.kind === 'type' && each.line < (holder?.line ?? 0));
-  return holder && CONSTRUCTOR.test(holder.name) ? { symbol: type } : { symbol: holder, owner: type?.name };
+  const owner = type?.name ?? (holder && GO_RECEIVER.exec(layout.lines[holder.line - 1] ?? '')?.[1]);
+  return holder && CONSTRUCTOR.test(holder.name) ? { symbol: type } : { symbol: holder, owner };
 }
 
 function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols: number): Clue[] {

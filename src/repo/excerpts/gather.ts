@@ -18,7 +18,7 @@ import { candidatesOf } from './signals.js';
 const MAX_CLUES = 200;
 const MAX_LEADS = 500;
 /** The shares of `maxBytes` that are filled. The rest is for known breaks. */
-const ROOM = { most: 0.35, least: 0.19, perDiffByte: 0.45 };
+const ROOM = { most: 0.38, least: 0.3, perDiffByte: 0.45 };
 const MAX_CHANGED_FILES = 100;
 /** Above any guess. */
 const KNOWN_BREAK = 10_000;

@@ -35,6 +35,8 @@ const RARE = { word: 6, phrase: 60 };
 const FAMILIAR_FILES = 15;
 /** Whoever sets a value tells more about it than whoever reads it. */
 const WRITER = 1.7;
+/** A declaration that fits less well than this share of the best one is of something else. */
+const NAMESAKE = 0.7;
 const FILES_EXAMINED = 16;
 const MENTIONS_EXAMINED = 60;
 
@@ -64,7 +66,8 @@ export class LeadFinder {
       .sort((a, b) => b.kinship - a.kinship);
     const declares = ({ text }: { text: string }) => looksDeclared(clue.name, text);
     const examined = [...files.slice(0, FILES_EXAMINED), ...files.slice(FILES_EXAMINED).filter(declares).slice(0, 4)];
-    const leads = examined.flatMap(({ path, text, kinship }) => leadsIn(this.layout(path, text), clue, kinship));
+    const found = examined.flatMap(({ path, text, kinship }) => leadsIn(this.layout(path, text), clue, kinship));
+    const leads = withoutNamesakes(found, clue);
 
     // What half the repository calls is seldom misunderstood.
     const familiarity = Math.min(1, Math.sqrt(FAMILIAR_FILES / holders.size));
@@ -115,6 +118,13 @@ export class LeadFinder {
   }
 }
 
+/** A name without a receiver means the nearest of its declarations. Only a method can be overridden from afar. */
+function withoutNamesakes(leads: Lead[], { receiver, edit, role }: Clue): Lead[] {
+  if (receiver !== undefined || edit || role === 'string') return leads;
+  const nearest = Math.max(...leads.map(({ kind, worth }) => (kind === 'declares' ? worth : 0)));
+  return leads.filter(({ kind, worth }) => kind !== 'declares' || worth >= NAMESAKE * nearest);
+}
+
 /** The declaration of a variable or a field says little more than its uses do. A constant's gives its value. */
 function substanceOf({ kind, layout, line, name }: Lead): number {
   const declaration = kind === 'declares' ? layout.declarationOn(line) : undefined;
@@ -143,11 +153,7 @@ function leadsIn(layout: Layout, clue: Clue, kinship: number): Lead[] {
     if (isImport(text) || (/^\s*\w+,?$/.test(text) && !layout.ownerOf(line))) return [];
     if (!declaration && PROTOTYPE.test(text)) return [];
     if (declaration?.name === name) {
-      const isEditedOne =
-        isOwnFile &&
-        clue.edit &&
-        reachedThrough(layout, line).owner === clue.edit.owner &&
-        familyOfFile(clue.path) !== 'go';
+      const isEditedOne = isOwnFile && clue.edit && reachedThrough(layout, line).owner === clue.edit.owner;
       if (isEditedOne) return [];
       const worth =
         kinship * declarationFit(layout, line, clue) * (declaration.kind === 'value' && clue.role === 'call' ? 0.2 : 1);

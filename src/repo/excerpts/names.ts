@@ -63,7 +63,7 @@ export const isImport = (line: string): boolean =>
 
 /** Styles and templates, which share their names with code in any language. */
 export const isMarkup = (path: string): boolean =>
-  /\.(?:s?css|sass|less|p?html?|erb|haml|slim|twig|hbs|ejs|j2|jinja2?)$/.test(path);
+  /\.(?:s?css|sass|less|p?html?|erb|haml|slim|twig|hbs|ejs|j2|jinja2?|tm?pl|mustache|liquid|njk)$/.test(path);
 
 export const isOwnReceiver = (receiver: string | undefined): boolean =>
   /^(?:self|this|cls|super)$/.test(receiver ?? '');

@@ -3,18 +3,18 @@ import type { Candidate, Signals } from './signals.js';
 
 /** Fitted to the lines that decided real regressions, by `npm run bench:odds`. */
 const WEIGHTS: Readonly<Signals> = {
-  nearUse: 0.97,
-  inDeclaration: 0.72,
-  leadsInFunction: 0.7,
-  leadsInOtherFile: 0.25,
+  nearUse: 1.2,
+  inDeclaration: 0.63,
+  leadsInFunction: 0.54,
+  leadsInOtherFile: 0.4,
   changedNames: 0.7,
-  surroundings: 0.59,
-  title: 0.56,
-  copyOfChanged: 0.56,
-  isHeading: 0.79,
-  functionLength: -0.19,
-  inChangedFile: 0.61,
-  distanceFromEdit: -0.09,
+  surroundings: 0.56,
+  title: 0.58,
+  copyOfChanged: 0.63,
+  isHeading: 0.75,
+  functionLength: -0.1,
+  inChangedFile: 0.52,
+  distanceFromEdit: -0.08,
 };
 export const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
 

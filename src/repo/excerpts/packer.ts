@@ -12,8 +12,10 @@ const OVERHEAD = { line: 3, excerpt: 40, file: 15 };
 const CHANCE_PER_WORTH = 0.01;
 /** What is left of that for each passage of its topic that is already shown. */
 const REPEAT = 0.7;
+/** What is left of a line's chance for each line with the same text that is already shown. */
+const COPY = 0.5;
 /** Added to a passage's size, so that a scrap does not win by being small. */
-const HANDICAP = 100;
+const HANDICAP = 40;
 /** A gap of so few lines costs less to fill than to mark. */
 const SMALLEST_GAP = 2;
 const SMALLEST_PASSAGE = 100;
@@ -41,6 +43,8 @@ export class Packer {
   readonly #shown = new Map<Layout, Shown>();
   /** By topic, the file of each passage that shows it. */
   readonly #topics = new Map<string, Layout[]>();
+  /** How often each text of a line is shown. */
+  readonly #copies = new Map<string | undefined, number>();
   #taken = 0;
   #bytes = 0;
   #cost = 0;
@@ -53,8 +57,10 @@ export class Packer {
     let offers = passages.map((passage) => ({ passage, bid: this.#bid(passage) }));
     while (offers.length > 0) {
       const best = offers.reduce((a, b) => (b.bid > a.bid ? b : a));
-      // The room has shrunk since it bid.
-      if (this.#bid(best.passage) > 0) {
+      // Since it bid, the room has shrunk, and a copy of its lines may have been taken.
+      const earlier = best.bid;
+      best.bid = this.#bid(best.passage);
+      if (best.bid > 0 && best.bid >= earlier) {
         const { layout, lead } = best.passage;
         const opensFile = !this.#shown.has(layout);
         this.#take(best.passage);
@@ -63,9 +69,10 @@ export class Packer {
           if (isOfTopic || (offer.passage.layout === layout && (opensFile || touch(offer.passage, best.passage))))
             offer.bid = this.#bid(offer.passage);
         }
+        best.bid = 0;
       }
       if (this.#options.room - this.#cost < SMALLEST_PASSAGE && best.passage.lead?.kind !== 'breaks') break;
-      offers = offers.filter((offer) => offer !== best && offer.bid > 0);
+      offers = offers.filter(({ bid }) => bid > 0);
     }
     return this;
   }
@@ -106,12 +113,16 @@ export class Packer {
     if (lead?.kind === 'mentions' && lead.clue?.edit && layout.path !== lead.clue.path) {
       if (unique([...alike, layout]).filter(({ path }) => path !== lead.clue?.path).length > maxCallers) return 0;
     }
-    const chance = fresh.reduce((sum, line) => sum + (odds.get(line) ?? 0), 0);
+    const chance = fresh.reduce((sum, line) => sum + (odds.get(line) ?? 0) * COPY ** this.#copiesOf(layout, line), 0);
     const isDirect = lead && (lead.kind !== 'mentions' || lead.clue?.edit) && fresh.includes(lead.line);
     const direct = isDirect
       ? (CHANCE_PER_WORTH * lead.worth * REPEAT ** alike.length * fresh.length) / lines.length
       : 0;
     return (chance + direct) / (cost + HANDICAP);
+  }
+
+  #copiesOf(layout: Layout, line: number): number {
+    return this.#copies.get(layout.lines[line - 1]?.trim()) ?? 0;
   }
 
   /** `bytes` and `overhead` count against the configured limits, and `cost` is what the prompt grows by. */
@@ -143,7 +154,10 @@ export class Packer {
     const { layout, lead } = passage;
     const { fresh, bytes, overhead, cost } = this.#measure(passage);
     const shown = this.#shown.get(layout) ?? { ranks: new Map(), bytes: 0 };
-    for (const line of fresh) shown.ranks.set(line, this.#taken);
+    for (const line of fresh) {
+      shown.ranks.set(line, this.#taken);
+      this.#copies.set(layout.lines[line - 1]?.trim(), this.#copiesOf(layout, line) + 1);
+    }
     if (lead) this.#topics.set(lead.topic, [...(this.#topics.get(lead.topic) ?? []), layout]);
     this.#shown.set(layout, shown);
     shown.bytes += bytes;

@@ -17,7 +17,7 @@ const LIKELIEST_LINES = 500;
 /** A function of at most so many lines is shown whole for a line in it. A longer one gives a window. */
 const SHORT_FUNCTION = 10;
 /** What happens to a value comes after the line that gets it. */
-const WINDOW = { above: 3, below: 5 };
+const WINDOW = { above: 2, below: 3 };
 /** A caller also sets up what the edited code is given. */
 const CALLER_WINDOW = { above: 5, below: 6 };
 const BODY_LINES = { function: 40, type: 16, value: 12 };
