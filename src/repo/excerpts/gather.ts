@@ -16,7 +16,7 @@ import { passagesOf } from './passages.js';
 import { candidatesOf } from './signals.js';
 
 const MAX_CLUES = 200;
-const MAX_LEADS = 500;
+const MAX_LEADS = 900;
 /** The shares of `maxBytes` that are filled. The rest is for known breaks. */
 const ROOM = { most: 0.38, least: 0.3, perDiffByte: 0.45 };
 const MAX_CHANGED_FILES = 100;

@@ -37,7 +37,7 @@ const FAMILIAR_FILES = 15;
 const WRITER = 1.7;
 /** A declaration that fits less well than this share of the best one is of something else. */
 const NAMESAKE = 0.7;
-const FILES_EXAMINED = 16;
+const FILES_EXAMINED = 32;
 const MENTIONS_EXAMINED = 60;
 
 /** The name by which other files import or include this one. A Go package goes by its folder. */
