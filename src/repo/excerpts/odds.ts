@@ -3,18 +3,19 @@ import type { Candidate, Signals } from './signals.js';
 
 /** Fitted to the lines that decided real regressions, by `npm run bench:odds`. */
 const WEIGHTS: Readonly<Signals> = {
-  nearUse: 1.2,
-  inDeclaration: 0.63,
-  leadsInFunction: 0.54,
-  leadsInOtherFile: 0.4,
-  changedNames: 0.7,
-  surroundings: 0.56,
+  nearUse: 1.21,
+  inDeclaration: 0.65,
+  leadsInFunction: 0.58,
+  leadsInOtherFile: 0.48,
+  changedNames: 0.69,
+  surroundings: 0.73,
   title: 0.58,
-  copyOfChanged: 0.63,
-  isHeading: 0.75,
-  functionLength: -0.1,
-  inChangedFile: 0.52,
-  distanceFromEdit: -0.08,
+  copyOfChanged: 0.53,
+  isHeading: 0.68,
+  functionLength: -0.13,
+  inChangedFile: 0.53,
+  // The fit gives about 0. This much breaks ties in favour of the nearer line.
+  distanceFromEdit: -0.02,
 };
 export const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
 
