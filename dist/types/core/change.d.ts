@@ -68,7 +68,10 @@ export interface Change {
 /** RIGHT is the file after the change, LEFT the file before it. */
 export type Side = 'RIGHT' | 'LEFT';
 export declare function lineNumberOn(side: Side, line: DiffLine): number | undefined;
-export declare function diffLines(file: ChangedFile): DiffLine[];
+/** Without `flatMap`, which is slow in V8: every stage asks for these. */
+export declare function diffLines({ hunks }: ChangedFile): DiffLine[];
+/** These lines as they stand after the change, as one text. */
+export declare function textAfter(lines: readonly DiffLine[]): string;
 export declare function addedTexts(file: ChangedFile): string[];
 /** The numbers of the added lines, or on the left of the removed ones. */
 export declare function changedLines(file: ChangedFile, side: Side): number[];

@@ -39,7 +39,7 @@ export interface CodeContext {
     /** Places that the change breaks, found without a model. */
     breakage: Finding[];
     /** The code around these changed files, most likely to break first, within the `context` budget. */
-    excerptsFor(paths: readonly string[], isShown?: IsShown): Promise<Excerpt[]>;
+    excerptsFor(paths: readonly string[], isShown?: IsShown, title?: string): Promise<Excerpt[]>;
     /** Empty unless `mode.used` is deep. */
     tools: Tool[];
     /** The same tools in any mode, at the price of an index. Empty where there can be none. */

@@ -1,6 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{f as $,k as M}from"./chunk-FI4Z4VWX.js";import{Nb as u,Rb as L,Ve as d,_ as p,aa as w,b as v,fc as y,lc as R,s as f,z as b}from"./chunk-FEG2OP6T.js";function x(i){return i.findings.filter(e=>e.status==="open").map(e=>{let{path:n,line:l,endLine:r,blocking:s,severity:c}=e,a=[e.title,e.body,e.failure&&`Failure: ${e.failure}`].filter(Boolean).join(`
-
-`),t=y(e)?"If it is no secret":"If this is wrong",o=s?`
-
-${t}, somebody with write access can comment: ${$(e.id)}`:"";return{path:n,...e.side==="RIGHT"?{line:l,endLine:r}:{line:1,endLine:1},level:s?"failure":c==="minor"?"warning":"notice",title:u(`${c}: ${e.rule} [${e.id}]`),message:`${f(u(a),T)}${o}`}})}function A({findings:i},e){let n=i.filter(({status:t})=>t==="open"),l=p(n,({rule:t,path:o,source:m,id:h})=>m==="model"?h:`${t} ${o}`),r=new Map([...l.values()].flatMap(t=>t.map((o,m)=>[o,m]))),s=n.toSorted((t,o)=>(r.get(t)??0)-(r.get(o)??0)),a=[...p(x({findings:s}),({level:t})=>t)].flatMap(([t,o])=>o.slice(0,Math.max(0,e[t])));return{shown:a,left:n.length-a.length}}var T,g=v(()=>{"use strict";d();w();R();L();b();M();T=3500});export{x as a,A as b,g as c};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{Ve as i,m as t,n as o,o as c}from"./chunk-FEG2OP6T.js";i();c();import{readFile as d}from"node:fs/promises";import{resolve as m}from"node:path";var E={ENOENT:"there is no such file",EISDIR:"it is a folder",EACCES:"permission denied"};async function p(s,r,n){try{return{name:r,bytes:await d(m(s,r))}}catch(e){let a=E[e.code??""]??o(e);throw new t(`Cannot read the ${n} ${r}: ${a}. Check the path.`)}}export{p as a};

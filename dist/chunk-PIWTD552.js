@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{Ve as o,b as d,m as t,o as s}from"./chunk-FEG2OP6T.js";function u(e,...r){return e instanceof n&&(r.length===0||r.includes(e.kind))}function g(...e){return r=>{if(!u(r,...e))throw r}}var n,a=d(()=>{"use strict";o();s();n=class extends t{constructor(l,i,f){super(i);this.kind=l;this.failure=f}kind;failure;name="HostError"}});export{n as a,u as b,g as c,a as d};

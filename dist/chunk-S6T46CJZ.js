@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);
-import{Ve as o,b as t}from"./chunk-FEG2OP6T.js";function s(e,n){return n.map(r=>e[r]?.trim()).find(Boolean)??""}function a(e){let{origin:n,pathname:r}=new URL(e);return n+r.replace(/\/$/,"").replace(/\/(chat\/completions|responses|messages)$/,"")}function l({baseUrl:e,fetch:n}){return{fetch:n,defaultQuery:Object.fromEntries(new URL(e).searchParams),maxRetries:0,timeout:2**31-1,logLevel:"off"}}var i=t(()=>{"use strict";o()});export{s as a,a as b,l as c,i as d};
