@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { type Change, type ChangedFile, pathBefore, type Tree } from '../../core/change.js';
+import { type Change, type ChangedFile, diffLines, pathBefore, type Tree } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
+import { anyOf } from '../../languages/matches.js';
 import { isFixture, isPackCode, isTestOrExample, looksDerived } from '../../languages/path-kind.js';
 import {
   type ChangedLine,
@@ -46,6 +47,16 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; startedBy?: Reg
 const OPT_IN =
   /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all|$)/;
 
+const ANY_EXEMPTION = anyOf(
+  EXEMPTIONS.map(({ pattern }) => pattern),
+  '',
+);
+/** Few files gain an exemption or lose an opt-in, and one look at each line shows it. */
+const showsAnyMark = (file: ChangedFile) =>
+  diffLines(file).some(({ kind, text }) =>
+    kind === 'add' ? ANY_EXEMPTION.test(text) : kind === 'del' && OPT_IN.test(text),
+  );
+
 const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.(?:d\.ts|pyi)$|migrations?\/|schema\.rb$/i;
 /** More new files than this, all with an exemption, are a body of code that is brought in. */
 const MAX_WRITTEN_EXEMPT = 10;
@@ -67,7 +78,7 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
     ({ startedBy }) => !startedBy || !has(addedSettings, startedBy) || has(removedAnywhere, startedBy),
   );
 
-  const code = files.filter(({ path, status }) => isPackCode(path) && status !== 'deleted');
+  const code = files.filter((file) => isPackCode(file.path) && file.status !== 'deleted' && showsAnyMark(file));
   const isExempt = (file: ChangedFile) => EXEMPTIONS.some(({ pattern }) => has(changedOn('RIGHT', file), pattern));
   const isImport = code.filter((file) => file.status === 'added' && isExempt(file)).length > MAX_WRITTEN_EXEMPT;
 
