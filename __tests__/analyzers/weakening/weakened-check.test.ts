@@ -359,6 +359,18 @@ test.each([
   ['Makefile', swap('test:', '\tgo test ./...', '\t-go test ./...'), 'The failure of a check is now ignored'],
   ['ruff.toml', ' [lint.per-file-ignores]\n+"src/cart.ts" = ["ALL"]', 'Code is newly excluded from a check'],
   ['test_a.py', ' def test_a():\n-    assert paid\n     assert total == 1', 'A test loses assertions'],
+  [
+    'CartTests.cs',
+    ' [Test]\n void Adds() {\n-  Assert.True(Run());\n+  Assert.Pass();\n }',
+    'A test no longer asserts anything',
+  ],
+  [
+    'CartTest.php',
+    ' function testA() {\n-  $this->assertTrue(a());\n+  $this->expectNotToPerformAssertions();\n }',
+    'A test no longer asserts anything',
+  ],
+  ['a_spec.rb', "-it 'adds' do\n+it 'adds', :skip do\n end", 'A test is newly skipped'],
+  ['a.test.js', " it(\n   'adds',\n+  { skip: true },\n   () => {\n   },\n );", 'A test is newly skipped'],
 ])('%s is reported (%#)', async (path, patch, title) => {
   expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
 });
@@ -441,6 +453,9 @@ test.each([
   ['src/lib.rs', '-#![deny(warnings, missing_docs)]\n+#![deny(\n+    warnings,\n+)]\n fn a() {}'],
   ['pyproject.toml', ' [project]\n+[tool.mypy]\n+check_untyped_defs = true\n+strict_optional = false'],
   ['.eslintrc.js', " rules: {\n-  semi: 'error',\n+  semi: 'off',\n+  '@stylistic/semi': 'error',"],
+  ['a_spec.rb', " it 'ships' do\n+  create(:order, :pending)\n   expect(a).to eq(1)\n end"],
+  ['a.test.js', JS('+  render({ pending: true });\n   expect(a).toBe(1);')],
+  ['a.test.js', JS('+  useQuery(orders, { skip: true });\n   expect(a).toBe(1);')],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -472,70 +487,45 @@ test('a file that stays out of a check which the change turns on is silent', asy
   expect(await titles({ 'A.csproj': project, 'src/Old.cs': '+#nullable disable\n class Old {}' })).toEqual([]);
 });
 
+describe.each([
+  ['its only assertion', JS('-  expect(netTotal(1)).toBe(2);')],
+  ['one assertion', JS('   expect(netTotal(0)).toBe(0);\n-  expect(netTotal(1)).toBe(2);')],
+  ['a test', signed('-', "it('adds', () => {\n  expect(netTotal(1)).toBe(2);\n});")],
+])('a file that loses %s', (_, lines) => {
+  const loses = (code) => titles({ 'test/cart.test.js': ` import '../src/prices.js';\n${lines}`, ...code });
+  const EDIT = '-const rate = 1.2;\n+const rate = 1;';
+
+  test.each([
+    ['the file that it is named after', { 'src/cart.js': EDIT }],
+    ['a file that it imports', { 'src/prices.js': EDIT }],
+    ['a file that declares what it calls', { 'src/b.js': `${EDIT}\n function netTotal(net) {\n }` }],
+    ['a line that names what it calls', { 'src/b.js': ' start();\n+register(net_total);' }],
+    ['much code', { 'src/b.js': Array(25).fill(EDIT).join('\n') }],
+  ])('is silent when the change edits %s', async (_, code) => {
+    expect(await loses(code)).toEqual([]);
+  });
+
+  test.each([
+    ['unrelated code', { 'src/mail.js': ` function send() {\n${EDIT}\n-retry();\n }` }],
+    ['a comment in its code', { 'src/cart.js': '+// Rounds down.\n function netTotal(net) {\n }' }],
+    ['a document', { 'docs/cart.md': ' Cart\n+netTotal rounds down.' }],
+  ])('is reported when the change edits only %s', async (_, code) => {
+    expect(await loses(code)).toHaveLength(1);
+  });
+});
+
 test.each([
-  [1, ['A test no longer asserts anything']],
-  [5, []],
-])('the only assertion goes, and %d lines that name its subject are rewritten', async (count, expected) => {
-  const source = Array.from({ length: count }, (_, at) => `-netTotal(${at});\n+netTotal(${at}, tax);`).join('\n');
-  expect(await titles({ 'a.test.js': JS('-  expect(netTotal(1)).toBe(2);'), 'src/b.js': source })).toEqual(expected);
+  ['b.go', 0],
+  ['mail/b.go', 1],
+])('a Go test that loses its assertion while %s is edited gives %d findings', async (path, count) => {
+  const lines = ' func TestA(t *testing.T) {\n-\tassert.True(t, paid())\n }';
+  expect(await titles({ 'a_test.go': lines, [path]: '-rate = 2\n+rate = 1' })).toHaveLength(count);
 });
 
-test('an assertion on a text that the code no longer shows is silent', async () => {
-  const lines = JS("   expect(view()).toContain('On sale');\n-  expect(view()).toContain('On sale!');");
-  expect(await titles({ 'a.test.js': lines, 'src/b.js': "-show('On sale!');\n+show('On sale');" })).toEqual([]);
-});
-
-test('an assertion that goes while its function is only edited is reported', async () => {
+test('an assertion that is commented out is reported although its code is edited', async () => {
+  const lines = JS('-  expect(total(100)).toBe(120);\n+  // expect(total(100)).toBe(120);');
   const source = ' function total(net) {\n-  return net * 1.2;\n+  return net;\n }';
-  expect(await titles({ 'a.test.js': JS('-  expect(total(100)).toBe(120);'), 'src/a.js': source })).toHaveLength(1);
-});
-
-describe('a test that keeps some of its assertions', () => {
-  const KEPT = '   expect(order(1).net).toBe(1);\n   expect(order(2).net).toBe(2);';
-  const LOST = '-  expect(order(1).rebate).toBe(5);';
-  const source = (...lines) => ({ 'src/order.js': [' export function order(net) {', ...lines, ' }'].join('\n') });
-  const reworked = source(...Array.from({ length: 10 }, (_, at) => `-  step${at}(1);\n+  step${at}(2);`));
-  const repriced = source('-  const rebate = 5;', '+  const rebate = 0;');
-  const loses = (test, code) => titles({ 'order.test.js': JS(test), ...code });
-
-  test.each([
-    ['drops what it asserted', source('-  result.rebate = 5;', '+  result.note = 5;', '+  log(result);')],
-    ['drops a step named after it', source('-  applyRebateRule(result);', '+  log(result);')],
-    ['changes what it asserted', repriced],
-    ['is largely rewritten', reworked],
-    ['takes other arguments', { 'src/a.ts': '-function order(net) {\n+function order(net: Money) {\n }' }],
-  ])('stays silent when its code %s', async (_, code) => {
-    expect(await loses(`${KEPT}\n${LOST}`, code)).toEqual([]);
-  });
-
-  test('stays silent when a case goes with its input, while its code is edited', async () => {
-    const lines = `${KEPT}\n-  const empty = order('');\n-  expect(empty.net).toBe(0);`;
-    expect(await loses(lines, source('-  const rate = 1.2;', '+  const rate = 1;'))).toEqual([]);
-    expect(await loses(lines, {})).toEqual(['A test loses assertions']);
-  });
-
-  test('stays silent when a guard goes from the function that it is named after', async () => {
-    const lines = " it('slug', () => {\n   assert(parse('a'));\n   assert(parse('b'));\n-  assert(!parse(' '));\n });";
-    const guard = (name) => ` function ${name}(text) {\n-  if (text === ' ') return false;\n }`;
-    expect(await titles({ 'a.test.js': lines, 'src/b.js': guard('isValidSlug') })).toEqual([]);
-    expect(await titles({ 'a.test.js': lines, 'src/b.js': guard('isValidName') })).toHaveLength(1);
-  });
-
-  test.each([
-    ['another line of its code changes', `${KEPT}\n${LOST}`, source('-  const rate = 1.2;', '+  const rate = 1;')],
-    ['its code only grows', `${KEPT}\n${LOST}`, source('+  if (!net) return null;')],
-    ['it loses half of them', `   expect(order(1).net).toBe(1);\n${LOST}`, repriced],
-    ['it loses half of them to a rewrite', `   expect(order(1).net).toBe(1);\n${LOST}`, reworked],
-    ['the others are put in a comment', `${KEPT}\n${LOST}\n+  //${LOST.slice(2)}`, repriced],
-  ])('is reported when %s', async (_, test, code) => {
-    expect(await loses(test, code)).toEqual(['A test loses assertions']);
-  });
-
-  test('is reported when it keeps none, however its code changes', async () => {
-    for (const code of [repriced, reworked]) {
-      expect(await loses(LOST, code)).toEqual(['A test no longer asserts anything']);
-    }
-  });
+  expect(await titles({ 'a.test.js': lines, 'src/a.js': source })).toHaveLength(1);
 });
 
 test('a new file is exempted only if it was written here', async () => {

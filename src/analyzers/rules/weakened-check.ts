@@ -19,8 +19,9 @@ The rule reports, at most once in a file:
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
 skipped, a skip for a platform or version that the change adds to CI, or a step such as an upload, whose failure says
-nothing about the change. A lost assertion counts as gone with its feature when the change reworks the code that it
-names. An assertion that only becomes looser is beyond this rule.`,
+nothing about the change. A lost assertion or test is not reported when the change also edits code that the test may
+run, even if that edit is the bug which it caught. An assertion that is commented out still is.
+An assertion that only becomes looser is beyond this rule.`,
   advice: 'If the check was failing, mend the cause. If this is deliberate, say why.',
   languages: ['tests in every language that has rules', 'CI pipelines', 'coverage, linter and type-checker settings'],
   examples: {

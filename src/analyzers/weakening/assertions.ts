@@ -1,5 +1,5 @@
 import type { CodeChange } from './code-change.js';
-import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings, wordsIn } from './edit.js';
+import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings } from './edit.js';
 import { isMark, runs } from './skips.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
@@ -16,7 +16,7 @@ const ASSERTION = new RegExp(
 );
 /** The words of an assertion that holds whatever the code does. */
 const TAUTOLOGY =
-  /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$/i;
+  /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$|^Assert Pass$|^this (?:expectNotToPerformAssertions|addToAssertionCount 1)$/i;
 /** Rust's `.expect("why")` unwraps a value, and a mock that expects any number of calls is a stub. */
 const LOOKALIKE = /\.expect\("[^"]*"\)|expects\([$\w:>-]*\bany\(\)\)/g;
 /** An assertion that a value is there at all, as type checkers ask for. */
@@ -36,16 +36,6 @@ interface RestOfChange extends CodeChange {
   /** The essence of every line of test code that the change adds. */
   addedToTests: ReadonlySet<string>;
   addsTests: boolean;
-}
-
-/** A test's name and file, and the text that it lost and that it keeps. */
-interface Loss {
-  test: string;
-  path: string;
-  deleted: string;
-  kept: string;
-  /** The input that led up to the lost assertions goes with them. */
-  losesInput: boolean;
 }
 
 export const isAssertion = (text: string): boolean =>
@@ -78,16 +68,17 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     const [first] = isDisowned ? code : lost;
     if (!first || !runs(block, old)) return [];
     const deleted = code.filter(({ index }) => removed.has(index));
-    const subject = [block.name, ...deleted.map(({ text }) => text)].join('\n');
-    if (rest.isGone(subject)) return [];
+    if (rest.isGone([block.name, ...deleted.map(({ text }) => text)].join('\n'))) return [];
+    // Nobody keeps an assertion in a comment for behaviour that is meant to go.
+    const isParked = later.has(block) && lost.every(({ text }) => addedComments.includes(essenceOf(text)));
+    if (!isParked && rest.reaches(code.map(({ text }) => text).join('\n'), edit)) return [];
 
     const survivor = later.get(block);
     if (!survivor) {
       const isDuplicate =
         names.has(block.name) ||
         (!isDisowned && code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text))));
-      const isExplained =
-        rest.addsTests || growsTests || isDuplicate || rest.shrinks || rest.isEdited(subject, file.path);
+      const isExplained = rest.addsTests || growsTests || isDuplicate;
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];
     }
@@ -106,36 +97,9 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     if (assertsOutsideTests || lost.every(({ text }) => addedCode.includes(essenceOf(text)))) return [];
     // A test that is split keeps some of its assertions, and hands the others to new tests.
     const isSplit = left.length > 0 && now.blocks.some((each) => !edit.earlier.has(each));
-    // Nobody keeps an assertion in a comment for behaviour that is meant to go.
-    const isParked = lost.every(({ text }) => addedComments.includes(essenceOf(text)));
-    const loss = {
-      test: block.name,
-      path: file.path,
-      deleted: subject,
-      kept: kept.map(({ text }) => text).join('\n'),
-      losesInput: deleted.some(({ index }) => index > block.index && index < first.index),
-    };
-    const wentWithCode = !isParked && wentWithBehaviour(loss, left.length / asserted.length, rest);
     const title = left.length === 0 ? 'A test no longer asserts anything' : 'A test loses assertions';
-    return isSplit || wentWithCode ? [] : [onRemoved(title, first)];
+    return isSplit ? [] : [onRemoved(title, first)];
   });
-}
-
-/**
- * Whether the change ends the behaviour that a test no longer asserts. An edit of the code is no proof of that, since it
- * may be the very bug that the assertion caught. So the more a test loses, the plainer the sign has to be.
- */
-function wentWithBehaviour(loss: Loss, shareLeft: number, rest: RestOfChange): boolean {
-  const { test, path, deleted, kept, losesInput } = loss;
-  if (rest.redoes(deleted)) return true;
-  if (shareLeft === 0) return false;
-  if (rest.dropsTextOf(deleted)) return true;
-  const stillUsed = new Set(wordsIn(kept));
-  const dropped = wordsIn(deleted).filter((word) => !stillUsed.has(word));
-  if ((rest.shrinks || losesInput) && rest.isEdited(deleted, path)) return true;
-  if (dropped.some(rest.isUsedLess) || wordsIn(`${deleted}\n${kept}`).some(rest.hasNewSignature)) return true;
-  const isNear = dropped.some(rest.isOnChangedLine) || rest.isReworked(path) || (rest.shrinks && rest.cutsInto(test));
-  return shareLeft > 0.5 && isNear;
 }
 
 /** A test that goes on to use a value fails without it anyway. */

@@ -13,7 +13,7 @@ const SKIPS = anyOf(
   // JavaScript, RSpec, Kotest and Ginkgo
   /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme)\b(?! *[:;]|$)|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
   /^\s*(?:x(?:it|test|describe|context|specify|scenario|example|should)|[XP](?:It|Describe|Context|When|Entry))[ (.]/,
-  /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pending)\b|^\s*(?:before \{ )?(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
+  /^\s*(?:before \{ )?(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
   // Python
   /\bmark\.skip(?:if)?\b|\bpytest\.skip\(|^\s*@(?:\w+\.)*skip(?:If\w*|Unless\w*|_(?:if|unless|on)\w*)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest/,
   // Go
@@ -28,6 +28,9 @@ const SKIPS = anyOf(
   /#\[(?:ignore\b|cfg_attr\(.*\bignore\b|cfg\(any\(\)\))/,
   /\b(?:GTEST_SKIP|SKIP|TEST_IGNORE(?:_MESSAGE)?)\(|"\[\.\]|doctest::skip\(|\* ?[\w:]*disabled\(\)/,
 );
+
+/** A mark only where a test is declared. In its body, it is data such as `create(:order, :pending)`. */
+const SKIP_METADATA = /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pending)\b/;
 
 /** Other ways to keep a test from running, which a mark may replace. */
 const GATE =
@@ -77,6 +80,7 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
   return code.filter(
     (line) =>
       isMark(line.text) ||
+      ((line.index === block.index || isOption(line)) && SKIP_METADATA.test(withoutStrings(line.text))) ||
       (isOption(line) && SKIP_OPTION.test(withoutStrings(line.text))) ||
       (line.index === block.index && DISABLING_PREFIX.test(block.name)) ||
       (line === first && /^\s*return;?\s*$/.test(line.text)),
