@@ -84,6 +84,8 @@ export async function reviewHead(
       },
     },
   );
+  // Publishing reads no code, so the clean-up runs beside it. Whoever opened the change waits for it and hears of a failure.
+  run.change.close().catch(() => {});
   review.report.notes.push(...host.warnings);
   if (first.own.wasSummaryEdited)
     warn('Somebody edited the summary comment, so the results stored in it were not used.');

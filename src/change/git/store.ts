@@ -29,6 +29,7 @@ export class ObjectStore {
   private readonly kept = new Map<string, Buffer>();
   private keptBytes = 0;
   private readonly closing = new AbortController();
+  private removal?: Promise<void>;
   /** Aborts when the store closes. */
   readonly signal = this.closing.signal;
 
@@ -93,9 +94,11 @@ export class ObjectStore {
     }
   }
 
+  /** May be called again, to wait for the first call. */
   close(): Promise<void> {
     this.closing.abort();
-    return this.scratch.remove();
+    this.removal ??= this.scratch.remove();
+    return this.removal;
   }
 
   private async readAtHand(ids: readonly string[]): Promise<Map<string, Buffer>> {
