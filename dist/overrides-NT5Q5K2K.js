@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o,b as r}from"./chunk-BPZ4JU7L.js";import"./chunk-WA7TXMO4.js";import"./chunk-MPGPCC6P.js";import"./chunk-SUHNR575.js";import"./chunk-UVDEYJQQ.js";import"./chunk-WSYGKQW6.js";import"./chunk-4GWJWRZK.js";import"./chunk-3EYB7XN7.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{r as applyOverrides,o as chosenProvider};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-MFRMZRX2.js";import"./chunk-FT2YQI7E.js";import"./chunk-V2KJN2ZD.js";import"./chunk-Q3NEVZUB.js";import"./chunk-UVDEYJQQ.js";import"./chunk-NKQXHWWS.js";import"./chunk-WSYGKQW6.js";import"./chunk-4GWJWRZK.js";import"./chunk-3EYB7XN7.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as indexRevision};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-XZOGNLVL.js";import"./chunk-RYSOA4MN.js";import"./chunk-KPWSLUQT.js";import"./chunk-AQEVV55B.js";import"./chunk-3PXDCM2D.js";import"./chunk-VTUQLSOM.js";import"./chunk-UVDEYJQQ.js";import"./chunk-WSYGKQW6.js";import"./chunk-4GWJWRZK.js";import"./chunk-3EYB7XN7.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as reviewPullRequest};
