@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Change, type ChangedFile, diffLines, type Side } from '../../core/change.js';
+import { type Change, type ChangedFile, diffLines, type Side, textAfter } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import { isFixture, isPackCode, isProse, isTest } from '../../languages/path-kind.js';
 import { changedOn, isComment, wordsIn } from './edit.js';
@@ -42,11 +42,7 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
     sources.flatMap(({ file }) => (file.status === 'added' ? [] : file.path)),
     LIMITS.addedBytesPerFile,
   );
-  const textOf = (file: ChangedFile) =>
-    contents?.get(file.path) ??
-    diffLines(file)
-      .flatMap(({ kind, text }) => (kind === 'del' ? [] : text))
-      .join('\n');
+  const textOf = (file: ChangedFile) => contents?.get(file.path) ?? textAfter(diffLines(file));
   const deletedNames = sources.flatMap(({ file }) => (file.status === 'deleted' ? posix.parse(file.path).name : []));
   const removed = new Set([...deletedNames, ...sources.flatMap(({ lost }) => lost)].flatMap(wordsIn));
   const staying = new Set(sources.flatMap(({ file }) => wordsIn(textOf(file))));

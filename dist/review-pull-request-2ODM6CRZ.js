@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-VZOUE3UT.js";import"./chunk-RYSOA4MN.js";import"./chunk-YFRWBOX3.js";import"./chunk-FBIIGZAN.js";import"./chunk-VUYD2NLE.js";import"./chunk-VTUQLSOM.js";import"./chunk-UVDEYJQQ.js";import"./chunk-KP5DPCZB.js";import"./chunk-4GWJWRZK.js";import"./chunk-BJDFAJRU.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as reviewPullRequest};
