@@ -6,8 +6,8 @@ import { is, operandsOf, wrappedBy } from './nodes.js';
 import type { SourceFile } from './source-file.js';
 import { outline, partsOf } from './strings.js';
 
-const SHELL = /^.(.*\/)?((ba|z|da)?sh|cmd(\.exe)?|powershell|pwsh).$/;
-const RUNS_NEXT = /^.(-l?c|\/[cC]|-Command).$/;
+const SHELL = /(^|[\s/\\])((ba|z|da|k|a)?sh|su|cmd|powershell|pwsh)(\.exe)?$|^_PATH_BSHELL$/;
+const RUNS_NEXT = /(^|\s)(-[eilux]{0,3}c|\/[cC]|-Command)$/;
 
 /** The items of a list that is written here, or that a variable starts as. */
 export function itemsOf(argument: Node, file: SourceFile): Node[] | undefined {
@@ -27,9 +27,14 @@ export function wordsOf(args: readonly Node[], file: SourceFile): Node[] {
   return args.flatMap((argument) => itemsOf(argument, file) ?? [argument]);
 }
 
+/** Whether a word ends as the pattern says, as written or once its constants and macros are followed. */
+function spells(pattern: RegExp, word: Node | undefined, file: SourceFile): boolean {
+  return word !== undefined && [word.text, outline(partsOf(word, file), '§')].some((text) => pattern.test(text.trim()));
+}
+
 /** The script in `sh -c SCRIPT`. */
-export function scriptAmong(words: readonly Node[]): Node[] {
-  const flag = words.findIndex((word, at) => RUNS_NEXT.test(word.text) && SHELL.test(words[at - 1]?.text ?? ''));
+export function scriptAmong(words: readonly Node[], file: SourceFile): Node[] {
+  const flag = words.findIndex((word, at) => spells(SHELL, words[at - 1], file) && spells(RUNS_NEXT, word, file));
   return flag > 0 ? words.slice(flag + 1, flag + 2) : [];
 }
 

@@ -15,13 +15,22 @@ export const LANGUAGES: readonly Language[] = [javascript, python, go, java, rub
 
 export const FILE_TYPES = LANGUAGES.flatMap((language) => language.files.map((type) => ({ ...type, language })));
 
-const INTERPRETER = /^\uFEFF?#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*(?:\S*\/)?)?([\w.-]+)/;
+const SHEBANG = /^\uFEFF?#!([^#]*)/;
 
-/** By its name, or else by the program that its first line names. */
+/** The words of a `#!` line as names of programs, since `env`, `npx` or `bundle exec` may come before the interpreter. */
+function programsIn(firstLine: string): string[] {
+  const words = SHEBANG.exec(firstLine.slice(0, 200))?.[1]?.split(/[\s"']+/) ?? [];
+  return words.map((word) => word.replace(/^-S|^[^=]*\/|@.*/g, ''));
+}
+
+/** By its name, or else by its first line. */
 export function fileTypeOf(path: string, firstLine = ''): (FileType & { language: Language }) | undefined {
   const named = FILE_TYPES.find((type) => type.path.test(path));
-  const program = named ? undefined : INTERPRETER.exec(firstLine.slice(0, 200))?.[1];
-  return program ? FILE_TYPES.find((type) => type.interpreter?.test(program)) : named;
+  if (named || !firstLine) return named;
+  const [interpreted] = programsIn(firstLine).flatMap((name) =>
+    FILE_TYPES.filter((type) => type.interpreter?.test(name)),
+  );
+  return interpreted ?? FILE_TYPES.find((type) => type.opening?.test(firstLine));
 }
 
 /** The name of the grammar that parses the whole of such a file. */

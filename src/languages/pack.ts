@@ -30,6 +30,8 @@ export interface FileType {
   path: RegExp;
   /** The programs that a first line with `#!` may name. */
   interpreter?: RegExp;
+  /** A first line that shows the language under any name. */
+  opening?: RegExp;
   /** The ids of its pack's dangers that cannot occur in such a file. */
   lacks?: string[];
   /** For a file that holds code among other things. The text may be only a hunk. */

@@ -14,6 +14,7 @@ export interface Code {
   language: Language;
   grammar: string;
   text: string;
+  isWholeFile: boolean;
   /** From a line of `text` to the line of the file, both counted from 1. */
   lineInFile(line: number): number;
 }
@@ -45,6 +46,8 @@ export function scriptOf(path: string, passage: Passage, firstLine = firstLineOf
     language,
     grammar: (extracted.grammar ?? type.grammar).name,
     text: language.rewrite?.(whole) ?? whole,
+    // A component's markup is left out.
+    isWholeFile: passage.isWholeFile && !type.extract,
     lineInFile: (line) => passage.offset + (lines ? (lines[Math.min(line, lines.length) - 1] ?? 0) : line),
   };
 }

@@ -1,9 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { bindingAt } from './bindings.js';
 import { asCall, asMember, callNamedBy } from './calls.js';
-import { isNamed } from './known-names.js';
 import { escapeRegExp } from './matches.js';
-import { childOf, closest, contains, is, isCode, isFunction, operandsOf, syntaxOf } from './nodes.js';
+import { childOf, closest, contains, is, isCode, isFunction, operandsOf, syntaxOf, wordsIn } from './nodes.js';
 import type { Binding, Call } from './syntax.js';
 
 const MAX_OCCURRENCES = 2000;
@@ -30,6 +29,8 @@ export class SourceFile {
   constructor(
     readonly text: string,
     readonly root: Node,
+    /** False for a hunk. */
+    readonly isWhole: boolean,
   ) {}
 
   leafAt(index: number, length = 1): Node {
@@ -69,18 +70,23 @@ export class SourceFile {
     return is(call.nameNode, 'identifier') ? this.#dottedName(call.nameNode, 0) : call.name;
   }
 
-  /** What each caller passes for a parameter. Undefined unless the file shows every call of its function. */
-  argumentsFor({ name, scope }: Binding): Node[] | undefined {
-    const own = is(scope, 'function') ? childOf(scope, 'name') : undefined;
-    if (!scope || !own || !isNamed('internal', own, this.text.slice(scope.startIndex, own.startIndex)))
-      return undefined;
-    const list = closest(name, (node) => is(node, 'parameter'))?.parent ?? undefined;
-    const place = operandsOf(list)
-      .filter((node) => is(node, 'parameter'))
-      .findIndex((parameter) => contains(parameter, name));
-    const uses = this.#leavesNamed(own.text).filter((leaf) => isCode(leaf) && !leaf.equals(own));
-    const given = uses.flatMap((leaf) => callNamedBy(leaf)?.args[place] ?? []);
-    return given.length > 0 && given.length === uses.length ? given : undefined;
+  /** What the file's calls pass for a parameter of a private function, and who else can call it. */
+  argumentsFor({ name, scope }: Binding): { given: Node[]; callers: 'file' | 'subclasses' } | undefined {
+    const own = this.isWhole && is(scope, 'function') ? childOf(scope, 'name') : undefined;
+    const callers = scope && own && syntaxOf(own).callersOf?.(scope, modifiersOf(scope, own));
+    if (!own || !callers) return undefined;
+    const list = childOf(scope, 'parameters') ?? closest(name, (node) => is(node, 'parameter'))?.parent ?? undefined;
+    const parameters = operandsOf(list).filter((node) => is(node, 'parameter', 'identifier', 'pattern'));
+    const place = parameters.findIndex((parameter) => contains(parameter, name));
+    // The last parameter may take all that remain.
+    const end = place === parameters.length - 1 ? undefined : place + 1;
+    // A string that holds just the name may stand for the function, as PHP's callbacks do.
+    const uses = this.#leavesNamed(own.text).filter(
+      (leaf) => (isCode(leaf) || leaf.text === own.text) && !leaf.equals(own),
+    );
+    const given = uses.map((leaf) => callNamedBy(leaf)?.args.slice(place, end) ?? []);
+    const isKnown = place >= 0 && given.length > 0 && given.every(({ length }) => length > 0);
+    return isKnown ? { given: given.flat(), callers } : undefined;
   }
 
   #leavesNamed(name: string): Node[] {
@@ -128,6 +134,13 @@ export class SourceFile {
     this.#bindings.set(name, placed);
     return placed;
   }
+}
+
+/** The words before a function's name, without its annotations' arguments and its comments. */
+function modifiersOf(owner: Node, name: Node): string[] {
+  return wordsIn(
+    owner.text.slice(0, name.startIndex - owner.startIndex).replace(/"[^"\n]*"|\/\/.*|\/\*[\s\S]*?\*\//g, ' '),
+  );
 }
 
 /** Whether every path to the use passes through this binding, so that earlier ones no longer matter. */

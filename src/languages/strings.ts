@@ -4,11 +4,12 @@ import { type FormatStyle, splitFormat } from './formats.js';
 import { isNamed, UPPER_CASE } from './known-names.js';
 import { childOf, is, isBlock, isString, operandsOf, syntaxOf, wrappedBy } from './nodes.js';
 import type { SourceFile } from './source-file.js';
-import { type Call, CONSTANT, type Operation, type Part, type Reader, type Value } from './syntax.js';
+import { type Binding, type Call, CONSTANT, type Operation, type Part, type Reader, type Value } from './syntax.js';
 
 const MAX_DEPTH = 24;
 const MAX_STEPS = 3000;
 const SET_OUTSIDE = 'The variable is set outside this code. Make sure that no outside input gets there.';
+const INHERITED = 'Every call in this file passes fixed text. Make sure that no subclass passes anything else.';
 
 const OPERATORS: Record<string, Operation> = {
   '+': 'join',
@@ -143,8 +144,8 @@ class PartReader implements Reader {
       const { kind, values } = binding;
       const [source] = values;
       if (kind === 'definition') return [CONSTANT];
-      if (kind === 'parameter' && this.file.argumentsFor(binding)?.every((each) => this.pieceOf(each)))
-        return [CONSTANT];
+      const passed = kind === 'parameter' ? this.#passed(node, binding) : undefined;
+      if (passed) return passed;
       if (kind === 'append') return this.all(values);
       if (kind === 'assign') return [...(index > 0 ? [' '] : []), ...this.all(values)];
       return (kind === 'pick' && this.pieceOf(source)) || [{ node, origin: source ?? node }];
@@ -157,6 +158,13 @@ class PartReader implements Reader {
     if (isSetOnce && !/argv|input|req/.test(bindings[0]?.values[0]?.text ?? '')) return [CONSTANT];
     // Nothing was built on the way, so the value joins the string here.
     return parts.map((part) => (isValue(part) ? { ...part, node } : part));
+  }
+
+  /** A parameter for which the file's calls pass nothing but constants. */
+  #passed(node: Node, parameter: Binding): Part[] | undefined {
+    const { given, callers } = this.file.argumentsFor(parameter) ?? {};
+    if (!given?.every((each) => this.pieceOf(each))) return undefined;
+    return callers === 'file' ? [CONSTANT] : [{ node, origin: node, doubt: INHERITED }];
   }
 
   #operation(node: Node): Part[] | undefined {

@@ -179,8 +179,6 @@ export interface Names {
   library?: RegExp;
   /** Names that the file does not declare, and members, which are constants by convention. */
   constant?: RegExp;
-  /** The start of a function that only its own file can call. */
-  internal?: RegExp;
   /** Declared types that cannot hold text, where the language enforces them. */
   numericType?: RegExp;
   /** Expressions that are mostly numbers where a query leaves them unquoted, in a language without declared types. */
@@ -207,6 +205,8 @@ export interface Syntax {
   setsIndirectly?: boolean;
   /** Whether code outside the file can assign the variable that this name declares. */
   isSetOutside?(declared: Node): boolean;
+  /** Who can call this function, where the language keeps others from it. `modifiers` are the words before its name. */
+  callersOf?(owner: Node, modifiers: string[]): 'file' | 'subclasses' | undefined;
 
   /** Where the variable of a declaration, an assignment or a loop is visible, if not in the nearest block. */
   scopeOf?(owner: Node): Node | undefined;

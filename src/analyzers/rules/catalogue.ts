@@ -19,8 +19,9 @@ dangerous. Critical and major findings block.
 const PAGE_LANGUAGES = `## Rules by language
 
 The rules in this table read a file's syntax. They also read the scripts in Vue and Svelte components, the code cells
-of Python notebooks, and a file without a known extension whose \`#!\` line names an interpreter. A file in any other
-language gets the rules that apply to any text, and the report lists only those as its checks.`;
+of Python notebooks, and a file without a known extension whose \`#!\` line names an interpreter, or that starts
+with \`<?php\`. A file in any other language gets the rules that apply to any text, and the report lists only those as
+its checks.`;
 
 const PAGE_GUIDE = `## When a rule is less severe
 

@@ -109,7 +109,7 @@ async function codeHits(
   if (questions.length === 0) return { hits, isComplete: true };
 
   const isComplete = await parser.withTree(code.grammar, code.text, (root) => {
-    const file = new SourceFile(code.text, root);
+    const file = new SourceFile(code.text, root, code.isWholeFile);
     try {
       for (const ask of questions) {
         const found = ask(file);

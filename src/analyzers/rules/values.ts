@@ -25,7 +25,6 @@ const MAX_NAME = 80;
 const MAX_HOPS = 3;
 /** Where a formatter breaks a long condition. */
 const WRAP = /(?<=[(&|])\n\s*|\n[ \t]*(?=(and|or)\b|&&|\|\|)/g;
-const PLAIN_ARGUMENTS = /^\((("[\w ./-]*"|'[\w ./-]*'),? ?)+\)/;
 const NUMBER_TYPE = /^(: *)?(Optional\[)?(number|bigint|boolean|int|float|bool)(\]| *\| *(None|null|undefined))?$/;
 
 /** What reaches the dangerous place at a site, and the values in it that the language's cleaners leave unsafe. */
@@ -110,7 +109,6 @@ export function isValidated(value: Value, file: SourceFile): boolean {
 
 export const VALIDATED = 'The value is checked earlier in the function, so this may be safe.';
 const DECLARED_NUMBER = 'The value is declared as a number, so this is safe as long as every caller keeps to that.';
-const FIXED = 'The function is private and every call passes fixed text, so this is safe as long as that stays so.';
 const CONFIGURED = 'The value is a setting of whoever runs the program, so this may be safe.';
 
 /** Whether the value is read from the environment or a configuration object. */
@@ -122,24 +120,6 @@ export function isSetting(value: Value): boolean {
 function isDeclaredNumber({ node }: Value, file: SourceFile): boolean {
   const bindings = is(node, 'identifier') ? file.bindingsOf(node) : [];
   return bindings.length > 0 && bindings.every(({ kind, type = '' }) => kind === 'parameter' && NUMBER_TYPE.test(type));
-}
-
-/** Whether the value is a parameter of a private function, to which its file passes nothing but plain strings. */
-function isFixedByCallers({ node }: Value, file: SourceFile): boolean {
-  const [binding, ...others] = is(node, 'identifier') ? file.bindingsOf(node) : [];
-  const owner = binding?.kind === 'parameter' && others.length === 0 ? closest(binding.name, isFunction) : undefined;
-  const name = childOf(owner, 'name');
-  if (!owner || !name) return false;
-  const isPrivate =
-    /\bprivate\b|\s_[a-z]\w*$/.test(file.text.slice(owner.startIndex, name.endIndex)) ||
-    /^\s*private$(?![\s\S]*^\s*(public|class|module)\b)/m.test(
-      file.text.slice(Math.max(owner.startIndex - 4000, 0), owner.startIndex),
-    );
-  if (!isPrivate) return false;
-  const uses = Array.from(file.text.matchAll(new RegExp(`(?<!\\w)${escapeRegExp(name.text)}(?!\\w)`, 'g')))
-    .filter(({ index }) => index !== name.startIndex)
-    .map(({ index }) => file.text.slice(index + name.text.length, index + MAX_EXPRESSION));
-  return uses.length > 0 && uses.every((use) => PLAIN_ARGUMENTS.test(use));
 }
 
 /** The values that their language has no doubt about, or else all. */
@@ -154,7 +134,6 @@ export function doubtAbout(values: readonly Value[], file: SourceFile): string |
   if (unchecked.length === 0) return VALIDATED;
   const texts = unchecked.filter((value) => !isDeclaredNumber(value, file));
   if (texts.length === 0) return DECLARED_NUMBER;
-  if (texts.every((value) => isFixedByCallers(value, file))) return FIXED;
   return texts.every(isSetting) ? CONFIGURED : undefined;
 }
 

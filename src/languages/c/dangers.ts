@@ -1,8 +1,9 @@
-import { onlyProgramVaries, scriptAmong } from '../commands.js';
+import { onlyProgramVaries } from '../commands.js';
 import { anyOf } from '../matches.js';
 import { enclosing, enclosingFunctionName } from '../nodes.js';
 import type { Dangers } from '../pack.js';
 import { EMPTY_CATCH, HAS_SQL, SQL_IN_STRING } from '../patterns.js';
+import { commandAt, programCalls } from './commands.js';
 
 /** The C libraries, which take the connection first. */
 const TAKES_CONNECTION =
@@ -28,14 +29,9 @@ export const dangers: Dangers = {
     cleaners: /^(esc|fmtId)$/,
   },
   'shell-injection': {
-    // Portable code hides the name behind a macro in capitals.
-    candidates: /(?<![\w.>])(_?w?(system|popen)|SYSTEM|POPEN|_?execl[pe]?|g_spawn_command_line_a?sync)\s*\((?!\))/g,
-    inputs({ call }) {
-      if (!call) return [];
-      // The name of the shell is given twice, and only its path need be a known one.
-      return call.name.includes('exec') ? scriptAmong(call.args.toSpliced(1, 1)) : [call.args[0]];
-    },
-    isDeliberate: ({ call, file }) => onlyProgramVaries(call?.args[0], file),
+    candidates: programCalls,
+    inputs: (site) => [commandAt(site)],
+    isDeliberate: (site) => onlyProgramVaries(commandAt(site), site.file),
   },
   'tls-verification-off': {
     candidates: anyOf([

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall } from '../calls.js';
 import { anyOf } from '../matches.js';
-import { field, is, isString, operandsOf } from '../nodes.js';
+import { closest, field, is, isString, operandsOf } from '../nodes.js';
 import { outline } from '../strings.js';
 import { type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
 import { bindingAt, declaredName, PRINTS_INTO } from './bindings.js';
@@ -97,7 +97,6 @@ export const syntax: Syntax = {
     appending: /^push_back$/,
     formatting: anyOf([FORMATS, /^(arg|QString(Literal)?|w?string|StrCat)$/], 'i'),
     constant: /^(k[A-Z]|[A-Z]{2,}_)\w*$|^endl$/,
-    internal: /^static\s/,
     numericType: NUMBER_TYPE,
     textType: /char|string|Q(String|ByteArray)/i,
     input:
@@ -106,6 +105,13 @@ export const syntax: Syntax = {
   },
   operators: { '<<': 'join', '||': 'number', '&&': 'number' },
   setsIndirectly: true,
+  // In a class the word means something else, and an inline function is mostly a header's.
+  callersOf: (owner, modifiers) =>
+    modifiers.includes('static') &&
+    !modifiers.includes('inline') &&
+    !closest(owner, ({ type }) => type === 'field_declaration_list')
+      ? 'file'
+      : undefined,
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);

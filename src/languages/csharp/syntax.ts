@@ -149,7 +149,6 @@ export const syntax: Syntax = {
     formatting: /^(Format|Concat|AppendFormat)$/,
     library: /^(string|Path|FormattableString)$/,
     constant: /^(Count|Length|Ticks|Year|Month|Day|Total[A-Z][a-z]+s)$/,
-    internal: /^(private|static) /,
     numericType: NUMBER_TYPE,
     textType: /^(System\.)?string\b|<string>/i,
     input:
@@ -157,6 +156,15 @@ export const syntax: Syntax = {
     setting: /^Environment\.GetEnvironmentVariable\b|^_?([cC]onfig(uration)?|[sS]ettings|[oO]ptions)[.[]/,
   },
   setsIndirectly: true,
+  callersOf(owner, modifiers) {
+    const holder = owner.parent?.parent;
+    const isSplit = operandsOf(holder ?? undefined).some(({ type, text }) => type === 'modifier' && text === 'partial');
+    // What an interface declares is public, and so is `IJob.Run`.
+    const isOpen =
+      holder?.type === 'interface_declaration' ||
+      modifiers.some((word) => /^(public|protected|internal)$|\.$/.test(word));
+    return isSplit || isOpen ? undefined : 'file';
+  },
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);

@@ -15,7 +15,8 @@ export const dangers: Dangers = {
   'shell-injection': {
     candidates: /\bCommand(Context)?\(/g,
     requires: /exec/,
-    inputs: ({ call, callee }) => (call && /^exec\.Command(Context)?$/.test(callee) ? scriptAmong(call.args) : []),
+    inputs: ({ call, callee, file }) =>
+      call && /^exec\.Command(Context)?$/.test(callee) ? scriptAmong(call.args, file) : [],
   },
   'tls-verification-off': {
     candidates: /\bInsecureSkipVerify\s*[:=]\s*true\b/g,

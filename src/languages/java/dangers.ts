@@ -4,6 +4,7 @@ import { anyOf } from '../matches.js';
 import { closest, field, is, isFunction } from '../nodes.js';
 import type { Dangers } from '../pack.js';
 import { EMPTY_CATCH, HAS_SQL, SQL_CANDIDATES } from '../patterns.js';
+import { interpreters } from './interpreters.js';
 
 const READS_PRIMITIVE = /^(read(Boolean|Byte|Char|Short|Int|Long|Float|Double|UTF|Fully)?|available|close)$/;
 
@@ -18,17 +19,7 @@ function readsOnlyPrimitives(leaf: Node): boolean {
 }
 
 export const dangers: Dangers = {
-  'no-eval': {
-    candidates: /\beval(uate)?\s*\(/g,
-    inputs({ call, file }) {
-      if (!call?.receiver) return [];
-      const isEngine =
-        call.name === 'eval'
-          ? /engine/i.test(call.receiver.text) || /\bScriptEngine\b/.test(file.text)
-          : /shell/i.test(call.receiver.text) && file.text.includes('GroovyShell');
-      return isEngine ? [call.args[0]] : [];
-    },
-  },
+  'no-eval': interpreters,
   'sql-concat': { candidates: SQL_CANDIDATES, requires: HAS_SQL },
   'shell-injection': {
     candidates: /\b(exec|ProcessBuilder|command)\s*\(/g,
@@ -38,7 +29,7 @@ export const dangers: Dangers = {
       if (!call || (!isRuntime && !/^ProcessBuilder$|\.command$/.test(callee))) return [];
       // Runtime.exec starts no shell, but splits a single string into arguments.
       const [first] = call.args;
-      return isRuntime && first && !itemsOf(first, file) ? [first] : scriptAmong(wordsOf(call.args, file));
+      return isRuntime && first && !itemsOf(first, file) ? [first] : scriptAmong(wordsOf(call.args, file), file);
     },
   },
   'tls-verification-off': {

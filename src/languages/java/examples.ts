@@ -2,7 +2,18 @@ import type { Examples } from '../pack.js';
 
 export const examples: Examples = {
   'no-eval': {
-    fires: { 'src/Calc.java': ['class Calc { Object run(String formula) { return engine.eval(formula); } }'] },
+    fires: {
+      'src/Calc.java': [
+        'class Calc { Object run(String formula) { return engine.eval(formula); } }',
+        'Object run(@RequestParam String rule) { return new SpelExpressionParser().parseExpression(rule).getValue(); }',
+      ],
+    },
+    lowered: {
+      'src/Calc.java': [
+        'Object key(Lock lock) { return new SpelExpressionParser().parseExpression(lock.key()).getValue(); }',
+      ],
+    },
+    silent: { 'src/Calc.java': ['Node read(String code) { return StaticJavaParser.parseExpression(code); }'] },
   },
   'sql-concat': {
     fires: {

@@ -63,6 +63,7 @@ const syntax: Syntax = {
     input: /@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b|\bMultipartFile\b/,
     setting: /^System\.get(env|Property)\b/,
   },
+  callersOf: (_, modifiers) => (modifiers.includes('private') ? 'file' : undefined),
   read(_node, call, reader) {
     if (call?.name === 'formatted') return reader.format(call.receiver, 'percent', call.args);
     return call?.name === 'nCopies' ? reader.read(call.args[1]) : undefined;

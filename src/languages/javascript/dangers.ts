@@ -41,7 +41,7 @@ export const dangers: Dangers = {
         file,
       );
       const asksForShell = options.some((each) => /^true$|sh.$/.test(entryOf(each, /^shell$/)?.text ?? ''));
-      return asksForShell ? words : scriptAmong(words);
+      return asksForShell ? words : scriptAmong(words, file);
     },
   },
   'tls-verification-off': {

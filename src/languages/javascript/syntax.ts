@@ -84,6 +84,8 @@ export const syntax: Syntax = {
   // A property of a Svelte component.
   isSetOutside: ({ parent }) =>
     parent?.parent?.parent?.type === 'export_statement' && parent.parent.firstChild?.text === 'let',
+  callersOf: (owner, modifiers) =>
+    modifiers.includes('private') || field(owner, 'name')?.text.startsWith('#') ? 'file' : undefined,
   bindingAt: importOf,
   aliasOf({ name, args: [argument] }) {
     if (argument && name === 'require') return moduleName(argument);

@@ -1,4 +1,5 @@
 import { itemsOf, scriptAmong, wordsOf } from '../commands.js';
+import { interpreters } from '../java/interpreters.js';
 import { anyOf } from '../matches.js';
 import { closest, statementOf } from '../nodes.js';
 import type { Dangers } from '../pack.js';
@@ -17,11 +18,7 @@ function sqlOf({ name, receiver, args, keywords }: Call) {
 }
 
 export const dangers: Dangers = {
-  'no-eval': {
-    candidates: /\beval(uate)?\s*\(/g,
-    requires: /ScriptEngine|GroovyShell|[eE]ngine\.eval/,
-    inputs: ({ call }) => (/engine|shell/i.test(call?.receiver?.text ?? '') ? [call?.args[0]] : []),
-  },
+  'no-eval': interpreters,
   'sql-concat': {
     candidates: anyOf(
       [
@@ -30,7 +27,7 @@ export const dangers: Dangers = {
       ],
       'gi',
     ),
-    requires: anyOf([HAS_SQL, /"""\s*\||sqlite|contentResolver/], 'i'),
+    requires: anyOf([HAS_SQL, /"""\s*\||sqlite|contentResolver|\b(db|database)\.(query|update|delete)\(/], 'i'),
     calls: /\.(query|update|delete)$/,
     inputs: ({ call }) => [call && sqlOf(call)],
     // The compiler allows only constants in an annotation, such as Room's `@Query`, and in a `const val`.
@@ -44,12 +41,12 @@ export const dangers: Dangers = {
     requires: /Runtime|runtime|ProcessBuilder|"-l?c"/,
     inputs({ call, file }) {
       if (!call) return [];
-      if (call.name !== 'exec') return scriptAmong(wordsOf(call.args, file));
+      if (call.name !== 'exec') return scriptAmong(wordsOf(call.args, file), file);
       const [first] = call.args;
       if (!first || !/^(runtime|rt|r)$|getRuntime\(\)$/.test(call.receiver?.text ?? '')) return [];
       // Runtime.exec starts no shell, but splits a single string into arguments.
       const words = itemsOf(first, file);
-      return words ? scriptAmong(words) : [first];
+      return words ? scriptAmong(words, file) : [first];
     },
   },
   'tls-verification-off': {

@@ -7,8 +7,16 @@ const inFunction = (path: string, ...bodies: string[]) => ({
 
 export const examples: Examples = {
   'no-eval': {
-    fires: inFunction('src/Calc.kt', 'engine.eval("total($name)")'),
-    silent: inFunction('src/Calc.kt', 'engine.eval("total($id)")'),
+    fires: inFunction(
+      'src/Calc.kt',
+      'engine.eval("total($name)")',
+      'SpelExpressionParser().parseExpression(request.getParameter("rule")).value',
+    ),
+    silent: inFunction(
+      'src/Calc.kt',
+      'engine.eval("total($id)")',
+      'SpelExpressionParser().parseExpression(name).getValue(SimpleEvaluationContext.forReadOnlyDataBinding().build())',
+    ),
   },
   'sql-concat': {
     fires: {

@@ -150,7 +150,6 @@ export const syntax: Syntax = {
     appending: /^addAll$/,
     formatting: /^(trimIndent|trimMargin)$/,
     constant: /^(size|ordinal|tableName|simpleName)$/,
-    internal: /^private /,
     numericType: NUMBER_TYPE,
     textType: /\b(String|CharSequence)\b/,
     input:
@@ -159,6 +158,7 @@ export const syntax: Syntax = {
   },
   operators: { '?:': 'either', '||': 'number', '&&': 'number' },
   setsIndirectly: true,
+  callersOf: (_, modifiers) => (modifiers.includes('private') ? 'file' : undefined),
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);

@@ -32,13 +32,13 @@ export const dangers: Dangers = {
   'shell-injection': {
     candidates: anyOf([
       calling('exec|shell_exec|system|passthru|popen|proc_open'),
-      /\bfromShellCommandline\(|(?<=\bProcess::)(run|start)\(|`(?=[^`\n]{0,400}\$)/,
+      /\bfromShellCommandline\(|(run|start)\((?<=\bProcess::([^;]{1,200}->)?\w+\()|`(?=[^`\n]{0,400}\$)/,
     ]),
     inputs({ leaf, call, file }) {
       if (leaf.parent?.type === 'shell_command_expression') return leaf.previousSibling ? [] : [leaf.parent];
       const [command] = call?.args ?? [];
       const words = command && itemsOf(command, file);
-      return words ? scriptAmong(words) : [command];
+      return words ? scriptAmong(words, file) : [command];
     },
     // Laravel's facade takes a list as well as a string.
     isRoutine: ({ call }) => /^(run|start)$/.test(call?.name ?? ''),
@@ -48,6 +48,7 @@ export const dangers: Dangers = {
     candidates: anyOf([
       /\bCURLOPT_SSL_VERIFY(PEER|HOST)\s*(,|=>|\]\s*=)\s*(false|FALSE|0)\b/,
       /\b(verify|verify_peer(_name)?|verify_host|sslverify)['"]\s*(=>|\]\s*=)\s*(false|FALSE)\b/,
+      /\bRequestOptions::VERIFY\s*(=>|\]\s*=)\s*(false|FALSE)\b/,
       /(?<=->|::)withoutVerifying\(/,
     ]),
     isSafe: ({ file, match }) => /^verify\W/.test(match.text) && !/guzzle|http|client/i.test(file.text),

@@ -56,6 +56,7 @@ export const examples: Examples = {
   'shell-injection': {
     fires: inPhp(
       'src/Files.php',
+      'Process::timeout(60)->run("ls " . $request->input("folder"));',
       "shell_exec('ping -c 1 ' . $host);",
       '$listing = `ls $folder`;',
       "\\system($_GET['command']);",
@@ -76,6 +77,7 @@ export const examples: Examples = {
   'tls-verification-off': {
     fires: inPhp(
       'src/Client.php',
+      'new Client([RequestOptions::VERIFY => false]);',
       'curl_setopt($curl, CURLOPT_SSL_VERIFYPEER, false);',
       "$client = new Client(['verify' => false]);",
       'Http::withoutVerifying()->get($url);',

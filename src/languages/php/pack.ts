@@ -14,7 +14,16 @@ function mendFragment(text: string): string {
 
 export const php: Language = {
   name: 'php',
-  files: [{ title: 'PHP', grammar, path: /\.(php\d?|phtml)$/i, interpreter: /^php[\d.]*$/ }],
+  files: [
+    {
+      title: 'PHP',
+      grammar,
+      path: /\.(php\d?|phtml|module)$/i,
+      interpreter: /^php[\d.]*$/,
+      // Other tools share the names of Drupal's `.inc`, `.install` and `.theme` files.
+      opening: /^\uFEFF?<\?php\b/,
+    },
+  ],
   paths: {
     test: /[a-z](Tests?|IT)\.php$/,
     chore: /(^|\/)([mM]igrations?|Schema)\/.+\.php$/,

@@ -129,6 +129,9 @@ export const syntax: Syntax = {
   },
   operators: { '.': 'join', '+': 'number', '||': 'number', '&&': 'number', and: 'number' },
   scopeOf: wideScopeOf,
+  // A trait's methods belong to every class that uses it.
+  callersOf: (owner, modifiers) =>
+    modifiers.includes('private') && owner.parent?.parent?.type !== 'trait_declaration' ? 'file' : undefined,
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);

@@ -29,7 +29,7 @@ export const dangers: Dangers = {
       if (!call || !/^subprocess\.(run|call|check_call|check_output|Popen)$/.test(callee)) return [];
       const named = call.keywords.get('args');
       const words = wordsOf(named ? [named] : call.args, file);
-      return call.keywords.get('shell')?.text === 'True' ? words.slice(0, 1) : scriptAmong(words);
+      return call.keywords.get('shell')?.text === 'True' ? words.slice(0, 1) : scriptAmong(words, file);
     },
   },
   'tls-verification-off': {

@@ -6,6 +6,7 @@ import { field, is, operandsOf } from '../nodes.js';
 import type { Dangers, Site } from '../pack.js';
 import { HAS_SQL, SQL_IN_STRING } from '../patterns.js';
 import { removing } from '../remedies.js';
+import type { SourceFile } from '../source-file.js';
 import { isValue, partsOf } from '../strings.js';
 
 /** A call with an argument, in parentheses or not. */
@@ -25,24 +26,40 @@ const IS_HEREDOC_OR_STRING = /^(<<|"|%)/;
 const STARTS_PROGRAM =
   /^((Kernel|Process|PTY)\.)?(system|exec|spawn)$|^IO\.popen$|^Open3\.(capture(2e?|3)|popen(2e?|3))$/;
 
+const EXAMPLE = 'it|describe|context|specify|example|scenario|feature';
+const FOCUSED = [
+  new RegExp(String.raw`f(${EXAMPLE}|ocus)( +|\()["'A-Z{]`),
+  new RegExp(String.raw`(${EXAMPLE})\b.{0,200}, *(:focus\b|focus: *true\b)`),
+  // Minitest's stands before the test.
+  /focus(?=\s+(def test_|(it|test) ["']))/,
+];
+
 const runsOnConnection = ({ call }: Site) =>
   /\b(conn(ection)?|db)$/i.test(call?.receiver?.text.slice(-20) ?? '') && /^(exec|query)/.test(call?.name ?? '');
 const pastesRequest = (node: Node) => is(node, 'string') && isNamed('input', node);
 const hasText = (node: Node, { file }: Site) => partsOf(node, file).some((part) => !isValue(part) && part.trim());
 
+const isOptions = (argument: Node) =>
+  /^(hash|hash_splat_argument|block_argument)$/.test(argument.type) || /^@?\w*env$/i.test(argument.text);
+
 /** A command in one string goes to the shell. One in several arguments or a list does not. */
-function commandAt(site: Site): (Node | undefined)[] {
-  const { leaf, call, callee, file } = site;
-  if (leaf.parent?.type === 'subshell') return leaf.previousSibling ? [] : [leaf.parent];
-  if (/^(Kernel\.)?open$/.test(callee)) return call?.args[0]?.text.startsWith('"|') ? [call.args[0]] : [];
-  if (!call || !STARTS_PROGRAM.test(callee)) return [];
-  const isOptions = (argument: Node) =>
-    /^(hash|hash_splat_argument|block_argument)$/.test(argument.type) || /^@?\w*env$/i.test(argument.text);
-  const args = call.args.filter((argument) => !isOptions(argument)).slice(0, callee === 'IO.popen' ? 1 : undefined);
+function scriptOf(given: readonly Node[], file: SourceFile): Node[] {
+  const args = given.filter((argument) => !isOptions(argument));
   const [first] = args;
   if (!first || first.type === 'splat_argument') return [];
   const startsAsList = is(first, 'identifier') && is(file.bindingsOf(first)[0]?.values[0], 'list');
-  return args.length === 1 && !startsAsList && !itemsOf(first, file) ? [first] : scriptAmong(wordsOf(args, file));
+  return args.length === 1 && !startsAsList && !itemsOf(first, file) ? [first] : scriptAmong(wordsOf(args, file), file);
+}
+
+function commandAt(site: Site): (Node | undefined)[] {
+  const { leaf, call, callee, file } = site;
+  if (leaf.parent?.type === 'subshell') return leaf.previousSibling ? [] : [leaf.parent];
+  if (/^((Kernel\.)?open|IO\.read(lines)?)$/.test(callee))
+    return call?.args[0]?.text.startsWith('"|') ? [call.args[0]] : [];
+  // Each stage of a pipeline is a command of its own.
+  if (call && callee.startsWith('Open3.pipeline')) return call.args.flatMap((stage) => scriptOf([stage], file));
+  if (!call || !STARTS_PROGRAM.test(callee)) return [];
+  return scriptOf(callee === 'IO.popen' ? call.args.filter((each) => !isOptions(each)).slice(0, 1) : call.args, file);
 }
 
 export const dangers: Dangers = {
@@ -87,17 +104,18 @@ export const dangers: Dangers = {
   },
   'shell-injection': {
     candidates: anyOf([
-      calling('system|exec|spawn|popen(2e?|3)?|capture(2e?|3)'),
-      /\bopen\("\||`(?=[^`]{0,400}#\{)|%x\W/,
+      calling('system|exec|spawn|popen(2e?|3)?|capture(2e?|3)|pipeline(_r|_w|_rw|_start)?'),
+      /\b(open|read(lines)?)\("\||`(?=[^`]{0,400}#\{)|%x\W/,
     ]),
     inputs: commandAt,
-    isDeliberate: (site) => onlyProgramVaries(commandAt(site)[0], site.file),
+    isDeliberate: (site) => commandAt(site).every((command) => onlyProgramVaries(command, site.file)),
     cleaners: /^shell(join|_quote)$/,
   },
   'tls-verification-off': {
     candidates: anyOf([
-      /\b((\w+_)?verify_mode|VERIFY_PEER)["']?\s*(=>?|:)\s*(::)?OpenSSL::SSL::VERIFY_NONE\b/,
-      /\b(verify_ssl|ssl_verify_?peer|(?<!self\.)verify_peer|verify_hostname)["']?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
+      /\b((\w+_)?verify_mode|VERIFY_PEER)["']?\]?\s*(=>?|:)\s*(::)?OpenSSL::SSL::VERIFY_NONE\b/,
+      /\bopenssl_verify_mode["']?\]?\s*(=>?|:)\s*[:"']none\b/,
+      /\b(verify_ssl|ssl_verify_?peer|(?<!self\.)verify_peer|verify_hostname)["']?\]?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
       /\bverify(?<=(\bssl["']?(:|\]? =>?)\s*\{[^{}]{0,200}|\bssl(\.|\[:)|\b(HTTParty|Faraday)\.\w+[( ][^()]{0,200})verify)\]?\s*(=>?|:)\s*false\b/,
     ]),
     // On a server the setting is about its clients' certificates.
@@ -115,11 +133,10 @@ export const dangers: Dangers = {
     isRoutine: ({ call }) => call?.name === 'load' && !call.receiver?.text.endsWith('Marshal'),
   },
   'focused-test': {
-    candidates:
-      /(?<=^[ \t]*(RSpec\.)?)(f(it|describe|context|specify|example|scenario)( +|\()["'A-Z{]|(it|describe|context|specify|example|scenario)\b.{0,200}, *(:focus\b|focus: *true\b|:focus *=> *true\b))/gm,
-    requires: /\bf(it|describe|context|specify|example|scenario)\b|focus/,
-    isSafe: ({ call }) => !field(call?.node, 'block'),
-    fix: removing(/^f|, *(:focus *=> *true|focus: *true|:focus)\b/),
+    candidates: new RegExp(String.raw`(?<=^[ \t]*(RSpec\.)?)(${FOCUSED.map(({ source }) => source).join('|')})`, 'gm'),
+    requires: new RegExp(String.raw`\bf(${EXAMPLE})\b|focus`),
+    isSafe: ({ call, match }) => match.text !== 'focus' && !field(call?.node, 'block'),
+    fix: removing(/^f(?!ocus|eature)|, *(:focus *=> *true|focus: *true|:focus)\b/),
   },
   'empty-catch': {
     // A narrow `rescue` is how Ruby says "this may be absent".

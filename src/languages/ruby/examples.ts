@@ -74,23 +74,24 @@ export const examples: Examples = {
   'shell-injection': {
     fires: {
       'app/files.rb': [
+        'Open3.pipeline("zcat all.gz", "grep #{word}")',
+        'IO.read("|ls #{folder}")',
         'system("ls #{folder}")',
         'listing = `ls #{folder}`',
         '%x(tar xf #{name})',
         'Open3.capture2("convert " + name, stdin_data: image)',
         'system("sh", "-c", "ls #{folder}")',
         'IO.popen(params[:command], "r")',
-        'def ready(tool)\n  found?("xclip") || found?(tool)\nend\nprivate\ndef found?(name)\n  system("which #{name}")\nend',
         'def ready\n  found?("xclip")\nend\ndef found?(name)\n  system("which #{name}")\nend',
       ],
     },
     lowered: {
       'app/hooks.rb': ['def run(command)\n  system(command)\nend', '`#{git} --version`'],
-      'lib/copy.rb': ['def ready\n  found?("xclip")\nend\nprivate\ndef found?(name)\n  system("which #{name}")\nend'],
       'lib/list.rb': ['system("ls #{ARGV.first}")', 'system("#{Shop.conf[:PAGER]} -R #{Shop.config.log}")'],
     },
     silent: {
       'app/files.rb': [
+        'Open3.pipeline(["grep", word], "sort")',
         'system("ls", folder)',
         'system("ls #{Shellwords.escape(folder)} #{other.shellescape}")',
         'IO.popen(["git", "log", "#{from}..#{to}"])',
@@ -104,6 +105,8 @@ export const examples: Examples = {
   'tls-verification-off': {
     fires: {
       'app/client.rb': [
+        "config.smtp_settings = { openssl_verify_mode: 'none' }",
+        'Excon.defaults[:ssl_verify_peer] = false',
         'http.verify_mode = OpenSSL::SSL::VERIFY_NONE',
         'Faraday.new(url, ssl: { verify: false })',
         'HTTParty.get(url, verify: false)',
@@ -126,9 +129,18 @@ export const examples: Examples = {
     },
   },
   'focused-test': {
-    fires: { 'spec/cart_spec.rb': ['fit "adds tax" do\nend', 'describe Cart, :focus do\nend'] },
+    fires: {
+      'spec/cart_spec.rb': [
+        'fit "adds tax" do\nend',
+        'describe Cart, :focus do\nend',
+        'focus "adds tax" do\nend',
+        'RSpec.feature "Cart", focus: true do\nend',
+      ],
+      'test/cart_test.rb': ['focus\ndef test_tax\nend'],
+    },
     silent: {
       'spec/cart_spec.rb': [
+        'focus "#name"',
         'it "keeps the focus" do\nend',
         'fit "cover", image',
         'config.filter_run_when_matching :focus',

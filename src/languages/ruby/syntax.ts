@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { asCall } from '../calls.js';
+import { asCall, callTaking } from '../calls.js';
 import { closest, enclosing, field, is, operandsOf } from '../nodes.js';
 import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
 
@@ -66,6 +66,15 @@ function bindingAt(name: Node): Binding | undefined {
   return isCounter
     ? { name, kind: 'definition', values: [], scope }
     : { name, kind: 'pick', values: [call.receiver], scope };
+}
+
+/** After `private`, on its line or anywhere above it. */
+function isPrivate(method: Node): boolean {
+  const above = operandsOf(method.parent ?? undefined).filter(
+    ({ type, startIndex }) => type === 'identifier' && startIndex < method.startIndex,
+  );
+  const section = above.findLast(({ text }) => /^(private|protected|public)$/.test(text));
+  return method.type === 'method' && (callTaking(method)?.name ?? section?.text) === 'private';
 }
 
 export const syntax: Syntax = {
@@ -142,6 +151,7 @@ export const syntax: Syntax = {
     const method = is(owner, 'function') ? undefined : closest(owner, (node) => is(node, 'function'));
     return method ?? enclosing(owner, 'closure', 'class');
   },
+  callersOf: (owner) => (isPrivate(owner) && enclosing(owner, 'class').type === 'class' ? 'subclasses' : undefined),
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);

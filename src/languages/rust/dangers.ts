@@ -52,12 +52,13 @@ export const dangers: Dangers = {
           [call, ...added].flatMap(({ args }) => args),
           file,
         ),
+        file,
       );
     },
   },
   'tls-verification-off': {
     candidates: anyOf([
-      /\b(danger(ous)?_accept_invalid_(certs|hostnames)|disable_verification)\(\s*true\s*\)/,
+      /\b((tls_)?danger(ous)?_accept_invalid_(certs|hostnames)|disable_verification)\(\s*true\s*\)/,
       /\bset_verify\(\s*[\w:]{0,40}(SslVerifyMode::NONE|SSL_VERIFY_NONE)\s*\)/,
       /\bssl_verify_(peer|host)\(\s*false\s*\)/,
       /\b(set|with_custom)_certificate_verifier\(\s*[\w:]{0,20}Arc::new\(\s*[\w:]{0,40}(No[A-Z]|Noop|Insecure|Skip|Dummy|Accept(Any|All))/,

@@ -97,13 +97,21 @@ export const syntax: Syntax = {
     walking: /^for_each$/,
     formatting: /^(formatdoc|write|writeln|to_string|to_owned|from)$/,
     library: /^sqlx$/,
-    internal: /^(async )?fn /,
     numericType: NUMBER_TYPE,
     textType: /\b(str|String)\b/,
     input: /^(\w+::)*(Query|Path|Form|Json)<|\b(req|request)\.(match_info|query_string|param|uri)\(/,
     setting: /^(std::)?env::var\b|^(self\.)?(config|settings|CONFIG)\./,
   },
   operators: { '||': 'number', '&&': 'number' },
+  callersOf(owner, modifiers) {
+    const holder = owner.parent?.parent;
+    const isOfTrait = holder?.type === 'trait_item' || field(holder, 'trait') !== undefined;
+    // A module in another file sees all that its parent has.
+    const hasChildren = operandsOf(owner.tree.rootNode).some(
+      (item) => item.type === 'mod_item' && !field(item, 'body') && !/^tests?$/.test(field(item, 'name')?.text ?? ''),
+    );
+    return isOfTrait || hasChildren || modifiers.some((word) => word.startsWith('pub')) ? undefined : 'file';
+  },
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);
