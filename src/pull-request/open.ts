@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { openPullRequestChange } from '../change/pull-request.js';
 import { CONFIG_PATHS, DEFAULT_POLICY_FILES } from '../config/files.js';
 import type { Change } from '../core/change.js';
@@ -50,7 +51,8 @@ function fetchChange(source: Source, { number, baseRef, baseSha, headSha, isOpen
     headSha,
     headRef: host.headRef(number),
     remoteUrl: host.cloneUrl,
-    mergeBase: async () => (host.token || !announced ? host.mergeBase(base, headSha) : undefined),
+    // Git's first request goes out before Node loads its HTTP client, which takes a while.
+    mergeBase: () => setImmediate().then(() => (host.token || !announced ? host.mergeBase(base, headSha) : undefined)),
     prefetch: (path) => configPaths.includes(path) || DEFAULT_POLICY_FILES.includes(posix.basename(path)),
   });
 }
