@@ -69,3 +69,14 @@ test('code in a block is shown as it was written', () => {
     { ...SETTINGS, numRuns: 300 },
   );
 });
+
+test('a plain line, which skips the parser, is shown as the parser would show it', () => {
+  const piece = fc.constantFrom(...'a1 `_#@|:-=+!>()~$.', '``', 'a_b', '`a b`', 'https://e.co', '  ');
+  const line = fc.array(piece, { maxLength: 12 }).map((parts) => `A${parts.join('')}`);
+  fc.assert(
+    fc.property(line, (text) => {
+      expect(render(inertMarkdown(text))).toBe(render(inertMarkdown(`${text}\n`)));
+    }),
+    SETTINGS,
+  );
+});

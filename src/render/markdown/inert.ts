@@ -7,6 +7,8 @@ import { type ProsePiece, writeProse } from './prose.js';
 const MAX_SOURCE_LENGTH = 16_000;
 const SIMPLE_SPAN = /(?<!`)`([^` ][^`]*)`(?!`)/;
 const INLINE_SYNTAX = /[*`[<&\\]|(?<![a-z\d])_/i;
+/** No other kind of block starts with a letter and ends on the same line. */
+const ONE_PARAGRAPH = /^[a-z].*$/i;
 /** A language name, unless GitHub would turn the block into a button, a diagram or a formula. */
 const HIGHLIGHT_ONLY = /^(?!suggestion|mermaid|mmd|math|geojson|topojson|stl)[\w+#-]{1,20}$/i;
 /** Other tags are shown as text: in a review, `List<String>` or `<script>` is usually what the sentence is about. */
@@ -14,7 +16,10 @@ const HTML_TO_REMOVE = /^<!--|\/\//;
 
 /** Untrusted Markdown as blocks that only show text, code, emphasis, lists, quotes and tables. */
 export function inertMarkdown(text: string, maxLength = 6000): string {
-  return fit(terminalSafe(text), maxLength, (source) => writeBlocks(parseBlocks(source), source));
+  return fit(terminalSafe(text), maxLength, (source) => {
+    const pieces = ONE_PARAGRAPH.test(source) ? plainPieces(source.trimEnd()) : undefined;
+    return pieces ? writeProse(pieces) : writeBlocks(parseBlocks(source), source);
+  });
 }
 
 /** Untrusted Markdown as one line of text and code spans, for a list item or bold text but not a table cell. */
@@ -35,7 +40,7 @@ function textAndCode(text: string): ProsePiece[] {
   return text.split(SIMPLE_SPAN).map((value, index) => ({ kind: index % 2 ? 'code' : 'text', value }));
 }
 
-/** Most titles are words and simple code spans, and a summary may hold a thousand: those skip the parser. */
+/** Most titles and bodies are words and simple code spans, and a summary may hold a thousand: those skip the parser. */
 function plainPieces(line: string): ProsePiece[] | undefined {
   const pieces = textAndCode(line);
   return pieces.some(({ kind, value }) => kind === 'text' && INLINE_SYNTAX.test(value)) ? undefined : pieces;
