@@ -1,5 +1,5 @@
 import { type ChangedFile, type DiffLine, diffLines } from '../../../core/change.js';
-import { groupBy, unique } from '../../../core/collections.js';
+import { unique } from '../../../core/collections.js';
 import type { Layout } from '../../../repo/layout/layout.js';
 
 /** Lines of a file, counted from 1. */
@@ -70,24 +70,28 @@ function editedLines(file: ChangedFile): number[] {
 
 /** The other lines with a name from the changed lines. `rarity` is below 1, and lowest for the most telling names. */
 function usesOf(file: ChangedFile, lines: readonly string[], editedFunctions: readonly string[]) {
+  const diff = diffLines(file);
   const namesOn = (kind: DiffLine['kind']) =>
-    new Set(diffLines(file).flatMap((line) => (line.kind === kind ? namesIn(line.text) : [])));
+    new Set(diff.filter((line) => line.kind === kind).flatMap(({ text }) => namesIn(text)));
   const [added, removed] = [namesOn('add'), namesOn('del')];
   const wanted = new Set([...added, ...removed, ...editedFunctions]);
-  const inDiff = new Set(diffLines(file).map((line) => line.newLine));
-  const uses = lines.flatMap((text, index) =>
-    inDiff.has(index + 1) ? [] : namesIn(text).flatMap((name) => (wanted.has(name) ? { name, line: index + 1 } : [])),
-  );
-  return [...groupBy(uses, ({ name }) => name)].flatMap(([name, places]) => {
-    if (places.length > MOST_USES) return [];
+  const inDiff = new Set(diff.map((line) => line.newLine));
+  const uses = new Map<string, Set<number>>();
+  lines.forEach((text, index) => {
+    for (const name of inDiff.has(index + 1) ? [] : namesIn(text)) {
+      if (wanted.has(name)) uses.set(name, (uses.get(name) ?? new Set<number>()).add(index + 1));
+    }
+  });
+  return [...uses].flatMap(([name, places]) => {
+    if (places.size > MOST_USES) return [];
     const isUntouched = added.has(name) && removed.has(name) && !editedFunctions.includes(name);
     const isPlainWord = /^[a-z]{1,7}$/.test(name) && !editedFunctions.includes(name);
-    const rarity = (places.length + MOST_USES * (Number(isUntouched) + Number(isPlainWord))) / (3 * MOST_USES + 1);
-    return places.map(({ line }) => ({ line, rarity }));
+    const rarity = (places.size + MOST_USES * (Number(isUntouched) + Number(isPlainWord))) / (3 * MOST_USES + 1);
+    return Array.from(places, (line) => ({ line, rarity }));
   });
 }
 
-const namesIn = (text: string): string[] => (COMMENT.test(text) ? [] : unique(text.match(NAME) ?? []));
+const namesIn = (text: string): string[] => (COMMENT.test(text) ? [] : (text.match(NAME) ?? []));
 
 const lengthOf = ({ line, endLine }: Block) => endLine - line + 1;
 
