@@ -86,19 +86,11 @@ export function diffLines({ hunks }: ChangedFile): DiffLine[] {
   return lines;
 }
 
-/** Several stages search the same lines, and joining them takes as long as a search. */
-const joined = new WeakMap<readonly DiffLine[], string>();
-
 /** These lines as they stand after the change, as one text. */
 export function textAfter(lines: readonly DiffLine[]): string {
-  let text = joined.get(lines);
-  if (text === undefined) {
-    const texts = [];
-    for (const line of lines) if (line.kind !== 'del') texts.push(line.text);
-    text = texts.join('\n');
-    joined.set(lines, text);
-  }
-  return text;
+  const texts = [];
+  for (const line of lines) if (line.kind !== 'del') texts.push(line.text);
+  return texts.join('\n');
 }
 
 export function addedTexts(file: ChangedFile): string[] {

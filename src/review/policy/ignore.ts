@@ -1,5 +1,5 @@
 import { readFiles } from '../../analyzers/rules/passages.js';
-import { type Change, type ChangedFile, textAfter } from '../../core/change.js';
+import type { Change, ChangedFile } from '../../core/change.js';
 import { blocks, type Finding, type Silenced } from '../../core/finding.js';
 import { truncate } from '../../core/text.js';
 import type { SyntaxParser } from '../../languages/parser.js';
@@ -11,10 +11,7 @@ const MAX_REASON = 200;
 type Comment = IgnoreComment & { isNew: boolean };
 
 function addsKeyword(file: ChangedFile): boolean {
-  return file.hunks.some(
-    ({ lines }) =>
-      textAfter(lines).includes(KEYWORD) && lines.some(({ kind, text }) => kind === 'add' && text.includes(KEYWORD)),
-  );
+  return file.hunks.some(({ lines }) => lines.some(({ kind, text }) => kind === 'add' && text.includes(KEYWORD)));
 }
 
 async function readComments(findings: readonly Finding[], change: Change, parser: SyntaxParser) {
