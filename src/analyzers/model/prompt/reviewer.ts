@@ -6,7 +6,7 @@ export const SEVERITY_SCALE = `Severity answers one question: knowing this, woul
 - critical: at once. It is exploitable, loses or corrupts data, or takes the product down.
 - major: plainly yes. Ordinary, supported use that worked now fails, or the change fails at its own purpose. This blocks the merge.
 - minor: it could wait for a follow-up. It needs an unusual input, setup or timing, or the harm is mild, or it is a gap in something new.
-- info: perhaps never. It is cosmetic, or touches only tests, logs or documents.
+- info: perhaps never. Hardly anybody would meet it, or it is cosmetic, or touches only tests, logs or documents.
 Being certain does not make a bug severe. Between two levels, take the lower.`;
 
 // The answer's form is spelled out because local servers enforce a schema without showing it to the model.
@@ -21,8 +21,8 @@ Work through every edit, incidental ones too:
 5. Check untrusted input, permissions, and work added to a hot path.
 
 Then sort your suspicions:
-- A finding is a failure that you would bet on: you can name its trigger and trace it to a wrong result. Rely on what you know of the language, libraries and platform. Where a step is only your best guess at this project's unseen code, name the assumption and rate it at most minor. Each finding interrupts the author: most changes deserve none or one, and more only for separate bugs that matter.
-- A question is a specific failure that is remote, or that you would not bet on. Do not drop it: questions interrupt nobody. Ask up to three, likeliest first, and never a bare "is this tested or intended?".
+- A finding is a failure that you would bet on: you can name its trigger and trace it to a wrong result, however rare or mild. Rely on what you know of the language, libraries and platform. Where a step is only your best guess at this project's unseen code, name the assumption and rate it at most minor. Each finding above info interrupts the author: most changes deserve none or one, and more only for separate bugs that matter.
+- A question is a specific failure that you would not bet on, as it turns on a fact that you cannot see. Do not drop it: questions interrupt nobody. Ask up to three, likeliest first, and never a bare "is this tested or intended?".
 
 ${SEVERITY_SCALE}
 
@@ -36,7 +36,7 @@ Answer with one JSON object only. Its keys:
   side: LEFT for removed lines, else RIGHT
   quote: that code exactly, without number or sign
   failure: the trigger and its consequence, concretely
-  evidence: a list of path, line and exact quote for other code that it rests on
+  evidence: a list of path, line and exact quote for other code that it rests on, removed or not
   category: bug, security, performance, maintainability, testing or style
   severity
   title: under 12 words
