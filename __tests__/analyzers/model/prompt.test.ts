@@ -188,7 +188,7 @@ describe('context', () => {
     expect(data).toContain('- src/cart.js:10: total lost a parameter (see b.js:41)');
   });
 
-  test('with tools the excerpts are kept back, unless the model cannot call any', async () => {
+  test('with tools the excerpts are only named, unless the model cannot call any', async () => {
     const parameters = { type: 'object', properties: {}, required: [], additionalProperties: false };
     const tools = [
       { name: 'look', description: 'Looks.', parameters, run: async () => ({ text: '', isError: false }) },
@@ -199,6 +199,7 @@ describe('context', () => {
     await model.review({}, { codeContext: makeCodeContext({ mode, tools, excerptsFor }) });
     const shown = model.server.requests.map(({ prompt }) => prompt.includes('pay();'));
     expect([shown[0], shown.at(-1)]).toEqual([false, true]);
+    expect(model.server.requests[0].prompt).toContain('## Related code, not shown\n- b.js: 40-40 calls total\n');
   });
 
   test('a prompt that is too long loses its last excerpts before the diff is split', async () => {

@@ -23,7 +23,7 @@ export interface Material {
   pieces: readonly Piece[];
   /** The same pieces with more of their files around them. */
   widened?: readonly Piece[];
-  /** Redacted. While the model has tools, they are kept back. */
+  /** Redacted. While the model has tools, it is only told where they are. */
   excerpts: readonly Excerpt[];
   /** Why there are none, where some were wanted. */
   withoutExcerpts?: string;
@@ -64,10 +64,10 @@ function allowanceFor(pieces: readonly Piece[]): Allowance {
 export async function taskFor(session: ModelSession, material: Material): Promise<ReviewTask> {
   const { brief, pieces, widened = pieces, excerpts } = material;
   const { tools } = brief.codeContext;
-  const inFull = () => reviewTask(session, brief, widened, excerpts);
+  const inFull = () => reviewTask(session, brief, widened, { excerpts });
   if (tools.length === 0) return inFull();
   const withoutTools = () => inFull().then(({ user, redacted }) => ({ user, redacted }));
-  return { ...(await reviewTask(session, brief, widened)), tools, withoutTools };
+  return { ...(await reviewTask(session, brief, widened, { signposts: excerpts })), tools, withoutTools };
 }
 
 /** What to send in place of a prompt that was too long: the least needed goes first. Empty when nothing can go. */

@@ -78,6 +78,16 @@ export function renderExcerpt({ path, why, startLine, text }: Excerpt, opensFile
   return [opensFile ? `### ${renderPath(path)} (${why})` : `@@ ${why}`, ...rendered].join('\n');
 }
 
+/** Where excerpts are and why they matter, one line a file. */
+export function renderSignposts(excerpts: readonly Excerpt[]): string[] {
+  const placeOf = ({ startLine, text, why }: Excerpt) =>
+    `${startLine}-${startLine + text.split('\n').length - 1} ${why}`;
+  return Array.from(
+    groupBy(excerpts, ({ path }) => path),
+    ([path, inFile]) => `- ${renderPath(path)}: ${inFile.map(placeOf).join('; ')}`,
+  );
+}
+
 /** What of a rendered file or excerpt needs no more masking. Its heading does, since a path can hold a secret too. */
 export function withoutHeading(rendered: string): string {
   return rendered.slice(rendered.indexOf('\n') + 1);

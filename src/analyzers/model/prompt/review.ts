@@ -10,13 +10,21 @@ import type { Brief } from '../brief.js';
 import { elideText } from '../elide.js';
 import { type Piece, pathsOf } from '../pieces.js';
 import { withoutShown } from '../widen/excerpts.js';
-import { listPlaces, renderDiff, renderExcerpts, renderPath, withoutHeading } from './code.js';
+import { listPlaces, renderDiff, renderExcerpts, renderPath, renderSignposts, withoutHeading } from './code.js';
 import { coveredByRules } from './covered.js';
 import { EARLIER_RULE, earlierFindings } from './earlier.js';
 import { REVIEWER_BRIEF } from './reviewer.js';
 import { teamInstructions } from './team.js';
 
-const MOST = { titleLength: 300, descriptionLength: 4000, otherPaths: 30, leads: 20, issues: 3, issueLength: 2000 };
+const MOST = {
+  titleLength: 300,
+  descriptionLength: 4000,
+  otherPaths: 30,
+  leads: 20,
+  signposts: 12,
+  issues: 3,
+  issueLength: 2000,
+};
 
 const LEADS_RULE =
   'The leads come from static analysis and are reported already. Do not repeat them; look for what else the same ' +
@@ -33,8 +41,8 @@ const ISSUES_RULE =
 const TOOL_ADVICE =
   'You can read the repository at the head of this change with tools. Each round costs as much as this whole request ' +
   'again, so plan on one. List your suspicions first, then ask at once for what would settle them: the other users of ' +
-  'what changed, what newly called code really does, and whoever consumes the data. Ask by name, not by guessed lines, ' +
-  'and not for what is shown.';
+  'what changed, what newly called code really does, and whoever consumes the data. Ask by name or by listed lines, ' +
+  'and not for what is shown. Leave nothing as a question that a lookup would settle.';
 
 export interface ReviewTask extends Task<Answer> {
   rubricIds: string[];
@@ -42,12 +50,12 @@ export interface ReviewTask extends Task<Answer> {
   notes: string[];
 }
 
-/** The request to review these pieces of the change. The excerpts must already be redacted. */
+/** The request to review these pieces of the change. The excerpts must already be redacted. `signposts` are only named. */
 export async function reviewTask(
   session: ModelSession,
   brief: Brief,
   pieces: readonly Piece[],
-  excerpts: readonly Excerpt[] = [],
+  { excerpts = [], signposts = [] }: { excerpts?: readonly Excerpt[]; signposts?: readonly Excerpt[] } = {},
 ): Promise<ReviewTask> {
   const paths = pathsOf(pieces);
   const team = await teamInstructions(session, brief, paths);
@@ -63,6 +71,7 @@ export async function reviewTask(
     brief.earlierSummary && section('Your summary before the latest push', [brief.earlierSummary]),
     section('Also changed, but not shown', othersThan(inBatch, brief)),
     section('Code around the change', around),
+    section('Related code, not shown', renderSignposts(signposts.slice(0, MOST.signposts))),
     section('Leads', leads.map(renderLead)),
     section('Earlier findings', earlier.lines),
     section('Diff', diff),
