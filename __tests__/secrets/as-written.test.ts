@@ -54,6 +54,7 @@ const SECRETS = [
   ['task.json', '{\n  "name": "DB_PASSWORD",\n  "value": "§"\n}'],
   ['a.tf', 'variable "db_password" {\n  default = "§"\n}'],
   ['pod.yaml', '- name: DB_PASSWORD\n  value: §'],
+  ['pod.yaml', '- name: DB_PASSWORD\n  # Rotated yearly.\n  value: §'],
   ['a.sh', 'curl -u deploy:§ https://acme.io'],
   ['Makefile', '\tcurl -sS \\\n\t  --user "deploy:§" https://acme.io', chosen],
   ['a.sh', 'curl https://acme.io -u §:'],
@@ -73,6 +74,7 @@ const SECRETS = [
   ['a.js', 'go("/in?next=%2Fcb%3Faccess_token%3D§")'],
   ['a.js', 'go("/in?h=Bearer%20§")'],
   ['a.js', "const headers = { Authorization: 'Basic §' };", login],
+  ['a.cs', 'new AuthenticationHeaderValue("Basic", "§");', login],
   ['a.js', "const headers = { Authorization: 'Basic §' };", btoa(`ann:${chosen}`)],
   ['a.js', "const headers = { Authorization: 'Basic §' };"],
   ['appsettings.json', '{"Shop": "Server=db.acme.io;Database=shop;Uid=sa;Pwd=§;"}', chosen],
@@ -147,6 +149,11 @@ test("a token in a file's new name blocks, whatever the file holds", async () =>
     { rule: 'secret/github', title: "GitHub token in the file's name" },
   ]);
   expect(await scanSecrets([{ ...file, status: 'renamed', oldPath: `old/${token}.png` }])).toEqual([]);
+});
+
+test('a new value is masked where comments push its name out of the hunk', async () => {
+  const file = makeFile('pod.yaml', ['   # Rotated', '   # yearly.', `+  value: ${random}`], 9);
+  expect(textOf(await redactFiles([file]))).toBe(`  # Rotated\n  # yearly.\n  value: ${REDACTED}`);
 });
 
 test('a plain word is masked where its name is just above the hunk', async () => {

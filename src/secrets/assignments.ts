@@ -7,7 +7,8 @@ const SUFFIX = `(?<suffix>(?:(?!${PASSWORD_WORD.source}|${KEY_WORD.source})[\\w-
 const END_OF_NAME = /(?:\\?["'])?[\])]?/;
 const TYPE = /:? {1,2}&?(?:string|str)\b/;
 /** From a name to its value where both are fields, as in Kubernetes, ECS, Terraform and XML settings. */
-const SECOND_FIELD = /(?:<\/\w{1,10}>|,| \{)?\s{0,80}(?<=[\s,>])["'<]?(?:(?:parameter)?value|default|string(?=>))["']?/;
+const SECOND_FIELD =
+  /(?:<\/\w{1,10}>|,| \{)?(?:\r?\n {0,80}#[^\n]{0,200}(?=\n)){0,3}\s{0,80}(?<=[\s,>])["'<]?(?:(?:parameter)?value|default|string(?=>))["']?/;
 const OPERATOR =
   /[ \t]{0,40}(?<operator>:=|=>|={1,3}|\?:|:|\|\||\?\?|[(,>]|(?<=[\])] )or\b|(?<=--[\w-]{3,30}) )[ \t]{0,40}/;
 /** An opening bracket, YAML's sign for a block, or the line break of a formatter. */

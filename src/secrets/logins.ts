@@ -5,7 +5,7 @@ import { isGenerated, isStandIn, isStockPassword, looksRandom } from './values.j
 
 /** `user:password` in base64, as HTTP's Basic scheme and Docker's config file hold it. */
 const ENCODED_LOGIN =
-  /(?:\b[Bb]asic |"auth\\?": ?\\?"|\b_auth ?= ?"?|\bauth: ["']?)(?<value>[A-Za-z0-9+/]{8,4000}={0,2})(?![\w-])/dg;
+  /(?:\b[Bb]asic(?: |", ?")|"auth\\?": ?\\?"|\b_auth ?= ?"?|\bauth: ["']?)(?<value>[A-Za-z0-9+/]{8,4000}={0,2})(?![\w-])/dg;
 /** Passwords that their place in a command or a call gives away. */
 const ARGUMENTS = [
   /(?:\bcurl\b[^\n]{0,400}? |^[ \t]{1,40})(?:-[a-zA-Z]{0,4}u |-u(?=\w+:)|--(?:proxy-)?user[ =])["']?[^\s:"']{0,100}:(?<value>[^\s"'`]{4,200})/dgm,
@@ -18,7 +18,7 @@ const ARGUMENTS = [
 
 /** Two quick looks save seven. As one pattern they would be slower. */
 const HINTS = [
-  /[Bb]asic [\w+/]{8}|BasicAuth|auth\b|curl\b|mysql|mariadb|sshpass|login |NetworkCredential/,
+  /[Bb]asic(?: |", ?")[\w+/]{8}|BasicAuth|auth\b|curl\b|mysql|mariadb|sshpass|login |NetworkCredential/,
   /-(?<=[ \t]-)(?:u|-user|-proxy-user)/,
 ];
 
