@@ -1,9 +1,12 @@
+import { asCall } from '../../languages/calls.js';
 import { outline } from '../../languages/strings.js';
 import { fromPacks, type TreeRule } from './rule.js';
 import { doubtAbout, hitOn, inputsAt, isCleanedBy, isUserInput } from './values.js';
 
-const PROCESS_ID = /^\W?p?pid$/;
+const PROCESS_ID = /^\W?(\w+_)?p?pid$/;
 const QUOTES = /quote|escape|sanitiz|shlex|list2cmdline/i;
+const WRITES_OPTIONS = /(flags|options|opts|args|arguments)$/i;
+const OPTIONS = 'A function writes this part of the command. Make sure that it escapes each value.';
 const WHOLE_COMMAND = 'The whole command comes from elsewhere. Make sure that no caller builds it from outside input.';
 const PROGRAM = 'Only the path of the program varies. Make sure that it is trusted and holds no space.';
 
@@ -22,7 +25,8 @@ export const shellInjection: TreeRule = {
     if (values.length === 0) return undefined;
 
     const isBuilt = outline(parts, '').trim() !== '';
-    const doubt = isBuilt ? danger.isDeliberate?.(site) && PROGRAM : WHOLE_COMMAND;
+    const areOptions = values.every(({ origin }) => WRITES_OPTIONS.test(asCall(origin)?.name ?? ''));
+    const doubt = isBuilt ? (danger.isDeliberate?.(site) && PROGRAM) || (areOptions && OPTIONS) : WHOLE_COMMAND;
     const isCertain = !doubt || values.some((value) => isUserInput(value, file));
     return hitOn(leaf, file, values, parts, isCertain ? doubtAbout(values, file) : doubt);
   },

@@ -14,7 +14,8 @@ import { fromPacks, type TreeRule } from './rule.js';
 
 const OPTS_OUT =
   /insecure|verif(?!ied)|unsafe|self_?signed|ssl_?mode|trust_?all|skip|validate|unauthorized|cert_reqs|check_?(host|cert)|cert(ificate)?_?check|(accept|allow)_?(invalid|untrusted)|ignore_?(ssl|tls|cert)/i;
-const IN_DEVELOPMENT = /^(?!\(?(!|not ))[^!]*\b((is_?)?dev(elopment)?|debug|localhost)\b|!==? ?.production/i;
+const IN_DEVELOPMENT =
+  /^(?!\(?(!|not ))[^!]*\b((is_?)?dev(elopment)?|debug|localhost|environment\(.local|isLocal)\b|!==? ?.production/i;
 const CHOSEN = 'It seems to happen only when a setting asks for it. Make sure that verification stays the default.';
 
 /** Whether a condition around the node, or the name of its function, shows that somebody asks for this. */

@@ -96,6 +96,8 @@ function isCheckedOnceStored(node: Node, file: SourceFile): boolean {
 /** Whether an earlier condition in the same function tests the value against a pattern or a list. */
 export function isValidated(value: Value, file: SourceFile): boolean {
   if (value.node.endIndex - value.node.startIndex > MAX_NAME) return false;
+  // As in `if (valid(input)) by = input`.
+  if (!value.origin.equals(value.node) && isValidated({ ...value, node: value.origin }, file)) return true;
   const at = value.node.startIndex;
   const start = Math.max(closest(value.node, isFunction)?.startIndex ?? 0, at - 2000);
   const [name, above] = [escapeRegExp(value.node.text), file.text.slice(start, at)];

@@ -32,7 +32,11 @@ export const examples: Examples = {
         'auto sql = std::format(R"(SELECT * FROM users WHERE name = \'{}\')", name);',
       ),
     },
-    lowered: inFunction('src/users.cpp', 'work.exec("DROP TABLE " + name);'),
+    lowered: inFunction(
+      'src/users.cpp',
+      'work.exec("DROP TABLE " + name);',
+      'QStringList ids = chosen();\nquery.exec(QString("DELETE FROM users WHERE id IN (%1)").arg(ids.join(",")));',
+    ),
     silent: {
       'src/schema.c': [
         'static void drop(char *kind) {\n  run(sqlite3_mprintf("DELETE FROM parts WHERE kind = \'%s\'", kind));\n}\nvoid reset() {\n  drop("index");\n  drop("view");\n}',

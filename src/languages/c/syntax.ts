@@ -98,7 +98,8 @@ export const syntax: Syntax = {
     formatting: anyOf([FORMATS, /^(arg|QString(Literal)?|w?string|StrCat)$/], 'i'),
     constant: /^(k[A-Z]|[A-Z]{2,}_)\w*$|^endl$/,
     numericType: NUMBER_TYPE,
-    textType: /char|string|Q(String|ByteArray)/i,
+    // Qt joins numbers by way of a `QStringList`.
+    textType: /char|string(?!List)|QByteArray/i,
     input:
       /^(recv(from)?|gets|scanf)\(|\bstdin\)|\bgetline\((std::)?cin\b|"(QUERY_STRING|HTTP_[A-Z_]+)"|\b(get_param_value|url_params)\b/,
     setting: /^(std::)?getenv\((?!"(QUERY_STRING|HTTP_))|^(config|conf|cfg|settings)(\.|->)/,

@@ -24,9 +24,13 @@ export const dangers: Dangers = {
     candidates: anyOf([RUNS_SQL, SQL_IN_STRING], 'gi'),
     requires: anyOf([HAS_SQL, /<<<|raw\s*\(|_query\s*\(|\$_(GET|POST|REQUEST)/], 'i'),
     calls: /raw$/i,
-    // The procedural functions take the connection first.
-    inputs: ({ call }) => [call?.args[/^(mysqli|pg|sqlsrv|odbc|oci)_/.test(call.name) && call.args.length > 1 ? 1 : 0]],
-    cleaners: /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL)|create(Named|Positional)Parameter)$/,
+    inputs({ call, file }) {
+      // The procedural functions take the connection first.
+      const query = call?.args[/^(mysqli|pg|sqlsrv|odbc|oci)_/.test(call.name) && call.args.length > 1 ? 1 : 0];
+      // A builder binds the values in a list of conditions.
+      return query && /^\w*(where|having)$/i.test(call.name) && itemsOf(query, file) ? [] : [query];
+    },
+    cleaners: /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL)|\w+_sql|create(Named|Positional)Parameter)$/,
     isRoutine: ({ call }) => call !== undefined && TAKES_SQL.test(calleeText(call).slice(-100)),
   },
   'shell-injection': {

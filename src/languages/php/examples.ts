@@ -34,6 +34,8 @@ export const examples: Examples = {
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
+      '$pdo->exec("UPDATE stock SET amount = " . $entry->total);',
+      '$day = "today";\nif (isIsoDate($_GET["day"])) $day = $_GET["day"];\n$pdo->query("SELECT * FROM meals WHERE day = \'$day\'");',
       '$by = $_GET["by"];\nif (!in_array($by, ["name", "age"])) $by = "id";\n$pdo->query("SELECT * FROM users ORDER BY $by");',
       'if (!is_numeric($id)) exit;\n$pdo->query("DELETE FROM users WHERE id = $id");',
       '$query->whereRaw("MATCH(title) AGAINST(\'$words\')");',
@@ -44,6 +46,9 @@ export const examples: Examples = {
       '$id = (int) $_GET[\'id\'];\n$db->query("SELECT * FROM users WHERE id = $id LIMIT " . intval($limit));',
       'function find(int $id) {\n  return $db->query("SELECT * FROM users WHERE id = $id");\n}',
       '$db->query("SELECT * FROM users WHERE name = " . $db->quote($name));',
+      "Token::where([['user', $user], ['made', '<', $request->input('before')]]);",
+      '$name = str_replace("\'", "\'\'", $name);\n$db->query("SELECT * FROM users WHERE name = \'$name\'");',
+      '$db->exec("DELETE FROM users WHERE name = \'{$this->translate_sql($name)}\'");',
       "$marks = implode(',', array_fill(0, count($ids), '?'));\n$pdo->prepare(\"DELETE FROM users WHERE id IN ($marks)\");",
       '$db->query("DELETE FROM users WHERE id IN (" . implode(\',\', array_map(\'intval\', $ids)) . ")");',
       "User::whereRaw('name = ?', [$request->name])->where('age', $request->age);",
@@ -66,6 +71,7 @@ export const examples: Examples = {
     lowered: inPhp('src/Files.php', 'function run($command) {\n  exec($command);\n}'),
     silent: inPhp(
       'src/Files.php',
+      'passthru("php " . base_path("artisan") . " migrate");',
       "exec('ls ' . escapeshellarg($folder));",
       "proc_open(['ls', $folder], $spec, $pipes);",
       '$pdo->exec("VACUUM $name");',
@@ -84,6 +90,7 @@ export const examples: Examples = {
     ),
     lowered: inPhp(
       'src/Client.php',
+      "if (App::environment('local')) $client->withoutVerifying();",
       "if ($options['insecure']) {\n  curl_setopt($curl, CURLOPT_SSL_VERIFYPEER, 0);\n}",
     ),
     silent: inPhp(

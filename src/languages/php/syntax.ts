@@ -25,7 +25,7 @@ function readCall({ name, receiver, args }: Call, reader: Reader): Part[] | unde
     case 'array_keys':
       return reader.read(first);
     case 'str_replace':
-      return reader.pieceOf(third);
+      return second?.text === `"''"` ? [CONSTANT] : reader.pieceOf(third);
     case 'array_fill':
       return reader.read(third);
     case 'array_map': {
@@ -118,10 +118,12 @@ export const syntax: Syntax = {
     harmless:
       /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|password_hash|getTable(Name|Prefix)?|getMorphClass|get(Timestamp|Int|Id|Key)|integer|boolean)$/,
     passing:
-      /^([rl]trim|strto(lower|upper)|strval|realpath|basename|stripslashes|array_(values|unique|filter|merge)|__)$/,
+      /^([rl]trim|strto(lower|upper)|strval|realpath|basename|stripslashes|array_(values|unique|filter|merge)|__|(app|base|config|database|public|resource|storage)_path)$/,
     // WordPress keeps the names of its tables on `$wpdb`.
     constant: /^(base_)?prefix$|^\$wpdb$/,
     numericType: NUMBER_TYPE,
+    // Without quotes, text from a record would be a syntax error at its first use.
+    likeNumber: /^\$(?!req|input|data|body|param|payload|json)\w+->\w+$/,
     input:
       /\$_(GET|POST|REQUEST|COOKIE|FILES)\b|\$_SERVER\[\s*.(HTTP_|QUERY_STRING|REQUEST_URI|PHP_SELF|PATH_INFO)|\$request(->(input|query|get|post|all|request|cookies?|headers?|json|string|get(Content|Query\w*|ParsedBody|Param))\b|->\w+$|\[)|\brequest\((['"]|\)->)|\b(Request|Input)::(input|get|query|all)\b|\bfilter_input\(|php:\/\/input|->input->(get|post)/,
     setting:
@@ -149,5 +151,5 @@ export const syntax: Syntax = {
     return test?.name === 'in_array' ? test.args : [];
   },
   validation: (name) =>
-    `\\b(in_array|array_key_exists|is_(numeric|int)|ctype_\\w{1,6}|preg_match|filter_var|\\w{0,30}[vV]alid\\w{0,30})\\s*\\((\\s*|[^\\n]{0,120},\\s*)${name}\\s*[,)]|\\bisset\\(\\s*[\\w$:>-]{1,60}\\[${name}\\]`,
+    `\\b(in_array|array_key_exists|is_(numeric|int)|[iI]s_?\\w{0,12}([dD]ate|[uU]uid)|ctype_\\w{1,6}|preg_match|filter_var|\\w{0,30}[vV]alid\\w{0,30})\\s*\\((\\s*|[^\\n]{0,120},\\s*)${name}\\s*[,)]|\\bisset\\(\\s*[\\w$:>-]{1,60}\\[${name}\\]`,
 };

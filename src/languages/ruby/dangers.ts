@@ -120,7 +120,8 @@ export const dangers: Dangers = {
     ]),
     // On a server the setting is about its clients' certificates.
     isSafe: ({ leaf, file }) =>
-      /_parameter$/.test(leaf.parent?.type ?? '') || /\bSSLServer\b|\bMiniSSL\b/.test(file.text),
+      /_parameter$/.test(leaf.parent?.type ?? '') ||
+      /\bSSLServer\b|\bMiniSSL\b|\bclient_(cert_)?auth\b/.test(file.text),
   },
   'unsafe-deserialization': {
     candidates: /(?<=\b(Marshal|YAML|Psych|Oj)\.)((unsafe_|object_)?load(_file)?|restore)\b/g,

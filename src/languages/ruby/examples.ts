@@ -86,12 +86,18 @@ export const examples: Examples = {
       ],
     },
     lowered: {
-      'app/hooks.rb': ['def run(command)\n  system(command)\nend', '`#{git} --version`'],
+      'app/hooks.rb': [
+        'def run(command)\n  system(command)\nend',
+        '`#{git} --version`',
+        '`op signin #{to_options(account: account)}`',
+      ],
       'lib/list.rb': ['system("ls #{ARGV.first}")', 'system("#{Shop.conf[:PAGER]} -R #{Shop.config.log}")'],
     },
     silent: {
       'app/files.rb': [
         'Open3.pipeline(["grep", word], "sort")',
+        '`ps -p #{worker_pid}`',
+        'recipe = Tempfile.new\nsystem("make -f #{recipe.path}")',
         'system("ls", folder)',
         'system("ls #{Shellwords.escape(folder)} #{other.shellescape}")',
         'IO.popen(["git", "log", "#{from}..#{to}"])',

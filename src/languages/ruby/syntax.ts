@@ -38,6 +38,7 @@ function readBranches(node: Node, reader: Reader): Part[] {
 
 function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
   if (/^(raise|fail)$/.test(name)) return [];
+  if (receiver?.text === 'Tempfile') return [CONSTANT];
   if (name === 'new') return /^(String|Array|Pathname)$/.test(receiver?.text ?? '') ? reader.all(args) : undefined;
   if (name === 'send' && args[0]?.text.startsWith(':sanitize_')) return [CONSTANT];
   if (name === 'presence_in') return reader.pieceOf(args[0]);
@@ -132,7 +133,7 @@ export const syntax: Syntax = {
       /^(to_[ifd]|Integer|Float|(\w+_)?ids?|lft|rgt|ppid|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(column|attribute)_names|database_name|current_database|base_class|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
     passing:
       /^(to_s|to_sym|to_a|squish|strip_heredoc|chomp|dup|(down|up)case|presence|compact|uniq|flatten|sort|expand_path|basename|Array)$/,
-    picking: /^(fetch|first|last|keys|values|detect|find|sample)$/,
+    picking: /^(fetch|first|last|keys|values|detect|find|sample|path)$/,
     appending: /^(concat|unshift|prepend)$/,
     containing: /^(include|key|has_key|member)\?$/,
     printf: /^(Kernel\.)?(format|sprintf)$/,
@@ -142,7 +143,7 @@ export const syntax: Syntax = {
     input:
       /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
     // Without quotes, text from a record or a table would be a syntax error at its first use.
-    likeNumber: /[.[(]|^(id|size|count)$/,
+    likeNumber: /[.[(]|^@?(id|size|count|limit|offset)$/,
     setting: /^(ENV\b|Rails\.application\.|[A-Z]\w*\.conf(ig|iguration)?[.[]|(Settings?|RbConfig|Gem)(\.|::))/,
   },
   operators: { '<<': 'join', '*': 'repeat', '%': 'format', '|': 'either', '&': 'unknown', '-': 'unknown' },
