@@ -3,7 +3,7 @@ import { outline } from '../../languages/strings.js';
 import { fromPacks, type TreeRule } from './rule.js';
 import { doubtAbout, hitOn, inputsAt, isCleanedBy, isUserInput } from './values.js';
 
-const PROCESS_ID = /^\W?(\w+_)?p?pid$/;
+const PROCESS_ID = /^\W?(\w+_)?p?pids?$/;
 const QUOTES = /quote|escape|sanitiz|shlex|list2cmdline/i;
 const WRITES_OPTIONS = /(flags|options|opts|args|arguments)$/i;
 const OPTIONS = 'A function writes this part of the command. Make sure that it escapes each value.';

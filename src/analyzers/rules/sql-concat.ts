@@ -7,7 +7,7 @@ import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
 import type { Part, Value } from '../../languages/syntax.js';
 import { fromPacks, type Hit, type TreeRule } from './rule.js';
-import { isCondition, isStatement, type Position, placeValues, quotesValue } from './sql-text.js';
+import { isCondition, isStatement, type Position, placeValues, quotesValue, readsCatalogue } from './sql-text.js';
 import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText, surestOf } from './values.js';
 
 const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/i;
@@ -22,6 +22,8 @@ const OWN_FIELD = /^((this|self|cls)\.|\$this->|@)|\._meta\./;
 
 const NOT_DATA =
   'The value is a name or a piece of SQL, which a parameter cannot stand for. Make sure that it comes from a fixed list.';
+
+const NAMES_OBJECT = 'The value names a table or the like, which the program mostly chooses. Make sure that it does.';
 
 const LIKELY_NUMBER = 'The value is not quoted and is not declared as text here, so this is safe if it is a number.';
 
@@ -84,11 +86,12 @@ function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hi
     );
   }
   const buildsStructure = all.some(({ value, position }) => position === 'structure' && isCleanedBy(ESCAPES, value));
-  const isCompiler =
-    !sink && (names.length > 0 || buildsStructure) && !values.some((value) => isUserInput(value, file));
+  const isExposed = values.some((value) => isUserInput(value, file));
+  const isCompiler = !sink && (names.length > 0 || buildsStructure) && !isExposed;
   const areNumbers = risky.every(({ value, position }) => position === 'operand' && isLikelyNumber(value, file));
   if (areNumbers) return hit(values, LIKELY_NUMBER);
-  return hit(values, isCompiler ? COMPILES_SQL : doubtAbout(values, file));
+  if (isCompiler) return hit(values, COMPILES_SQL);
+  return hit(values, doubtAbout(values, file) ?? (readsCatalogue(parts) && !isExposed ? NAMES_OBJECT : undefined));
 }
 
 /** The whole expression that builds a string around this literal. */

@@ -21,9 +21,11 @@ const STATEMENT = anyOf(
 );
 const LEADING_COMMENTS = /^(\s*(--.*\n|\/\*[^*]*\*\/))+/;
 const CONDITION = new RegExp(
-  `^[\\s(]*((where|and|or|(\\w+ ){0,2}join\\s[^=]{1,100}?\\son)\\s+)?(${NAME}|\\w+\\(${NAME}\\))\\s*([<>=]|!=|\\s(i?like|in)\\b)`,
+  `^[\\s(]*((where|and|or|(\\w+ ){0,2}join\\s[^=]{1,100}?\\son)\\s+)?(${NAME}|\\w+\\(${NAME}\\))\\s*(?!<\\/?[a-z]\\w*>)([<>=]|!=|\\s(i?like|in)\\b)`,
   'i',
 );
+const CATALOGUE =
+  /\bfrom\s+(information_schema\.|sqlite_(master|schema)\b|pg_(catalog|class|database|indexes|tables|trigger)\b)/i;
 const TAKES_DATA = /\b(where|set|values|having|join|exec|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
 /** `$${n}` and `:id${n}` spell a placeholder. */
@@ -37,6 +39,11 @@ export type Position = 'string' | 'operand' | 'structure';
 
 export function isStatement(parts: readonly Part[]): boolean {
   return STATEMENT.test(outline(parts, HOLE).slice(0, 4000).replace(LEADING_COMMENTS, ''));
+}
+
+/** A look at the database's own lists of tables, indexes and the like. */
+export function readsCatalogue(parts: readonly Part[]): boolean {
+  return CATALOGUE.test(outline(parts, HOLE).slice(0, 4000));
 }
 
 /** A piece of a WHERE clause, as query builders take them. */

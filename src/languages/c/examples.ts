@@ -35,6 +35,7 @@ export const examples: Examples = {
     lowered: inFunction(
       'src/users.cpp',
       'work.exec("DROP TABLE " + name);',
+      'work.exec("SELECT 1 FROM sqlite_master WHERE name = \'" + name + "\'");',
       'QStringList ids = chosen();\nquery.exec(QString("DELETE FROM users WHERE id IN (%1)").arg(ids.join(",")));',
     ),
     silent: {

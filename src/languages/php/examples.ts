@@ -34,6 +34,7 @@ export const examples: Examples = {
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
+      '$pdo->query("SELECT * FROM users LIMIT $pageSize");',
       '$pdo->exec("UPDATE stock SET amount = " . $entry->total);',
       '$day = "today";\nif (isIsoDate($_GET["day"])) $day = $_GET["day"];\n$pdo->query("SELECT * FROM meals WHERE day = \'$day\'");',
       '$by = $_GET["by"];\nif (!in_array($by, ["name", "age"])) $by = "id";\n$pdo->query("SELECT * FROM users ORDER BY $by");',
@@ -46,6 +47,7 @@ export const examples: Examples = {
       '$id = (int) $_GET[\'id\'];\n$db->query("SELECT * FROM users WHERE id = $id LIMIT " . intval($limit));',
       'function find(int $id) {\n  return $db->query("SELECT * FROM users WHERE id = $id");\n}',
       '$db->query("SELECT * FROM users WHERE name = " . $db->quote($name));',
+      'Html::fromRaw($title . "<br>" . $text);',
       "Token::where([['user', $user], ['made', '<', $request->input('before')]]);",
       '$name = str_replace("\'", "\'\'", $name);\n$db->query("SELECT * FROM users WHERE name = \'$name\'");',
       '$db->exec("DELETE FROM users WHERE name = \'{$this->translate_sql($name)}\'");',

@@ -39,6 +39,18 @@ const runsOnConnection = ({ call }: Site) =>
 const pastesRequest = (node: Node) => is(node, 'string') && isNamed('input', node);
 const hasText = (node: Node, { file }: Site) => partsOf(node, file).some((part) => !isValue(part) && part.trim());
 
+/** The SQL in an argument. `where(["name = ?", name])` binds the rest of its list, and a hash is bound whole. */
+function sqlIn(node: Node | undefined, file: SourceFile, follows = true): Node[] {
+  if (!node || node.type === 'hash') return [];
+  if (node.type === 'array') return operandsOf(node).slice(0, 1);
+  const assigned =
+    follows && is(node, 'identifier') ? file.bindingsOf(node).filter(({ kind }) => kind === 'assign') : [];
+  const choices = is(node, 'ternary') ? operandsOf(node).slice(1) : assigned.flatMap(({ values }) => values);
+  const texts = choices.flatMap((choice) => sqlIn(choice, file, false));
+  const isPlain = texts.length === choices.length && texts.every((text, at) => choices[at]?.equals(text));
+  return isPlain ? [node] : texts;
+}
+
 const isOptions = (argument: Node) =>
   /^(hash|hash_splat_argument|block_argument)$/.test(argument.type) || /^@?\w*env$/i.test(argument.text);
 
@@ -88,10 +100,9 @@ export const dangers: Dangers = {
     ),
     calls: new RegExp(`(^|\\.)(${TAKES_CONDITION})$`),
     inputs(site) {
-      const [first] = site.call?.args ?? [];
-      // `where(["name = ?", name])` binds the rest of its list.
-      const query = first?.type === 'array' ? operandsOf(first)[0] : first;
-      if (!query || query.type === 'hash') return [];
+      const texts = sqlIn(site.call?.args[0], site.file);
+      const query = texts.find((text) => partsOf(text, site.file).some(isValue));
+      if (!query) return [];
       if (new RegExp(`^(${MAY_TAKE_SQL})$`).test(site.call?.name ?? '')) return pastesRequest(query) ? [query] : [];
       // Active Record quotes a hash, and checks a bare name of a column.
       const isSql = /_sql$|^(sql|lit|select_\w+|exec_query)$/.test(site.call?.name ?? '');

@@ -29,6 +29,7 @@ export const examples: Examples = {
   'sql-concat': {
     fires: {
       'app/models/user.rb': [
+        'filter = ["name = \'#{name}\' AND age = ?", age]\nUser.where(filter)',
         'User.where("name = \'#{params[:name]}\'")',
         'def self.named(name)\n  where "name = \'#{name}\'"\nend',
         'User.find_by("name = \'" + name + "\'")',
@@ -56,6 +57,7 @@ export const examples: Examples = {
     },
     silent: {
       'app/models/user.rb': [
+        'filter = all ? { admin: true } : ["name = ?", params[:name]]\nUser.where(filter)',
         'User.where("name = ?", params[:name])',
         'User.where("name LIKE :name", name: "%#{params[:name]}%")',
         'User.where(["name = ?", params[:name]])',
