@@ -371,6 +371,74 @@ test.each([
   ],
   ['a_spec.rb', "-it 'adds' do\n+it 'adds', :skip do\n end", 'A test is newly skipped'],
   ['a.test.js', " it(\n   'adds',\n+  { skip: true },\n   () => {\n   },\n );", 'A test is newly skipped'],
+  ['src/a.rs', ' #[test]\n+#[should_panic]\n fn a() {\n     assert!(done());\n }', 'A test is newly expected to fail'],
+  ...[
+    [
+      'test_a.py',
+      ' def test_a():\n-    assert a()\n+    try:\n+        assert a()\n+    except AssertionError:\n+        pass',
+    ],
+    [
+      'test_a.py',
+      ' def test_a():\n-    assert a()\n+    try:\n+        assert a()\n+    except Exception as e: print(e)',
+    ],
+    ['test_a.py', ' def test_a():\n-    assert a()\n+    with suppress(AssertionError):\n+        assert a()'],
+    [
+      'a.test.js',
+      JS('-  expect(a).toBe(1);\n+  try {\n+    expect(a).toBe(1);\n+  } catch (e) {\n+    // flaky\n+  }'),
+    ],
+    ['a.test.js', JS('-  expect(a).toBe(1);\n+  try { expect(a).toBe(1); } catch {}')],
+    [
+      'CartTests.cs',
+      ' [Fact]\n void A()\n {\n+  try\n+  {\n     Assert.True(A());\n+  }\n+  catch (Exception)\n+  {\n+  }\n }',
+    ],
+    [
+      'CartTest.java',
+      ' @Test\n void a() {\n+  try {\n     assertTrue(a());\n+  } catch (AssertionError e) {\n+  }\n }',
+    ],
+    ['test/a_test.rb', ' def test_a\n+  begin\n     assert a\n+  rescue Minitest::Assertion\n+  end\n end'],
+  ].map((each) => [...each, 'The failure of an assertion is now caught and ignored']),
+  ...[
+    '       - run: |\n+          set +e\n           npm test\n           echo done',
+    '-      - run: npm test\n+      - run: |\n+          set +e\n+          npm test',
+    '-      - run: npm test\n+      - run: set +e; npm test',
+  ].map((lines) => [WORKFLOW, steps(lines), 'The failure of a check is now ignored']),
+  ...[
+    ...[
+      ['pytest tests', '--deselect tests/test_cart.py::test_adds'],
+      ['pytest', '--ignore=tests/test_cart.py'],
+      ['pytest -v', '-k "not adds"'],
+      ['pytest', '-k "not adds and not rounds"'],
+      ['npm test', '-- --testPathIgnorePatterns cart'],
+      ['go test ./...', '-skip TestAdds'],
+      ['cargo test', '-- --skip adds'],
+    ].map(([command, option]) => [WORKFLOW, steps(`-      - run: ${command}\n+      - run: ${command} ${option}`)]),
+    [WORKFLOW, steps('       - run: |\n           pytest \\\n+            --ignore tests/cart \\\n             tests')],
+    ['package.json', swap('{', '"test": "jest",', '"test": "jest --passWithNoTests",')],
+    ['pytest.ini', ' [pytest]\n+addopts = --ignore=tests/cart'],
+  ].map((each) => [...each, 'A command that runs tests now leaves some out']),
+  ['build.gradle', ' test {\n+  enabled = false\n }', 'A build no longer runs its tests'],
+  ['build.gradle.kts', ' \n+tasks.test { enabled = false }', 'A build no longer runs its tests'],
+  [
+    'CMakeLists.txt',
+    ' add_test(NAME a COMMAND a)\n+set_tests_properties(a PROPERTIES DISABLED TRUE)',
+    'A test is newly skipped',
+  ],
+  ['CMakeLists.txt', ' add_test(a a)\n+set_property(TEST a PROPERTY WILL_FAIL ON)', 'A test is newly expected to fail'],
+  [
+    'test_a.py',
+    ' def test_a():\n+    old = version() < 3\n+    if old:\n+        pytest.skip()\n     assert a()',
+    'A test is newly skipped',
+  ],
+  [
+    'test_a.py',
+    '+@pytest.mark.skipif(\n+    NT,\n+    reason="slow",\n+)\n def test_a():\n     assert a()',
+    'A test is newly skipped',
+  ],
+  [
+    'tsconfig.json',
+    ' {\n-"strict": true,\n+"strict": false,\n+"noImplicitAny": true,',
+    'A strictness setting is turned off',
+  ],
 ])('%s is reported (%#)', async (path, patch, title) => {
   expect(await titles({ [path]: patch }, { others: { 'src/cart.ts': 'run();' } })).toEqual([title]);
 });
@@ -456,6 +524,35 @@ test.each([
   ['a_spec.rb', " it 'ships' do\n+  create(:order, :pending)\n   expect(a).to eq(1)\n end"],
   ['a.test.js', JS('+  render({ pending: true });\n   expect(a).toBe(1);')],
   ['a.test.js', JS('+  useQuery(orders, { skip: true });\n   expect(a).toBe(1);')],
+  [
+    'test_a.py',
+    '-def test_a():\n+def test_a(version):\n+    if version == 2:\n+        pytest.skip()\n     assert a()',
+  ],
+  ['test_a.py', '-@skipIf(NT, "no")\n+@skipIf(NT, \'no\')\n def test_a():\n     assert a()'],
+  ['test_a.py', '+pytestmark = mark.skipif(NT)\n-@skipIf(NT)\n def test_a():\n     assert a()'],
+  ['test_a.py', ' def test_a():\n+    try:\n         assert a()\n+    except OSError:\n+        pass'],
+  [
+    'test_a.py',
+    ' def test_a():\n+    try:\n         assert a()\n+    except AssertionError:\n+        dump()\n+        raise',
+  ],
+  ['a.test.js', JS('+  try {\n     expect(a).toBe(1);\n+  } finally {\n+    close();\n+  }')],
+  ['a.test.js', JS('+  try {\n+    close();\n+  } catch {}\n   expect(a).toBe(1);')],
+  ['CartTest.java', ' @Test\n void a() {\n+  try {\n     assertTrue(a());\n+  } catch (Exception e) {\n+  }\n }'],
+  [
+    'a.test.js',
+    `${JS("   expect(get('Host')).toBe(1);")}\n-it('again', () => {\n-  expect(get('host')).toBe(1);\n-});`,
+  ],
+  [WORKFLOW, steps('       - run: |\n+          set +e\n           npm test\n+          code=$?')],
+  [WORKFLOW, steps('       - run: |\n+          set +e\n           docker rm db\n       - run: npm test')],
+  [WORKFLOW, steps('-      - run: pytest\n+      - run: pytest --ignore tests/slow\n+      - run: pytest tests/slow')],
+  [WORKFLOW, steps('-      - run: tox\n+      - run: tox --skip-pkg-install')],
+  [WORKFLOW, steps('       - run: coverage run -m pytest -v\n-      - run: pytest')],
+  [WORKFLOW, ' matrix:\n   include:\n     - ruby: head\n+      allow_failure: true'],
+  ['build.gradle', ' test {\n   reports {\n+    enabled = false\n   }\n }'],
+  ['CMakeLists.txt', ' \n+add_test(b b)\n+set_tests_properties(b PROPERTIES WILL_FAIL TRUE)'],
+  ['tox.ini', ' [pytest]\n+filterwarnings = error\n [testenv]\n-commands = pytest -Werror\n+commands = pytest'],
+  ['A.props', swap('<A>', '<WarningsAsErrors>true</A>', '<WarningsAsErrors Condition="$(CI)">true</A>')],
+  ['mypy.ini', ' [mypy]\n-disallow_untyped_defs = true\n+strict = true\n+warn_return_any = false'],
 ])('%s stays silent (%#)', async (path, patch) => {
   const others = { 'src/generated/api.ts': 'run();', 'lib/a.ts': 'run();' };
   expect(await titles({ [path]: patch }, { others })).toEqual([]);
@@ -488,7 +585,6 @@ test('a file that stays out of a check which the change turns on is silent', asy
 });
 
 describe.each([
-  ['its only assertion', JS('-  expect(netTotal(1)).toBe(2);')],
   ['one assertion', JS('   expect(netTotal(0)).toBe(0);\n-  expect(netTotal(1)).toBe(2);')],
   ['a test', signed('-', "it('adds', () => {\n  expect(netTotal(1)).toBe(2);\n});")],
 ])('a file that loses %s', (_, lines) => {
@@ -517,13 +613,19 @@ describe.each([
 test.each([
   ['b.go', 0],
   ['mail/b.go', 1],
-])('a Go test that loses its assertion while %s is edited gives %d findings', async (path, count) => {
-  const lines = ' func TestA(t *testing.T) {\n-\tassert.True(t, paid())\n }';
+])('a Go test that loses an assertion while %s is edited gives %d findings', async (path, count) => {
+  const lines = ' func TestA(t *testing.T) {\n \tassert.True(t, ok())\n-\tassert.True(t, paid())\n }';
   expect(await titles({ 'a_test.go': lines, [path]: '-rate = 2\n+rate = 1' })).toHaveLength(count);
 });
 
-test('an assertion that is commented out is reported although its code is edited', async () => {
-  const lines = JS('-  expect(total(100)).toBe(120);\n+  // expect(total(100)).toBe(120);');
+test.each([
+  [
+    'is commented out',
+    '   expect(total(0)).toBe(0);\n-  expect(total(100)).toBe(120);\n+  // expect(total(100)).toBe(120);',
+  ],
+  ['was the last of its test', '-  expect(total(100)).toBe(120);\n+  total(100);'],
+])('an assertion that %s is reported although its code is edited', async (_, body) => {
+  const lines = JS(body);
   const source = ' function total(net) {\n-  return net * 1.2;\n+  return net;\n }';
   expect(await titles({ 'a.test.js': lines, 'src/a.js': source })).toHaveLength(1);
 });
@@ -562,26 +664,50 @@ test('a subclass that opts out of a test which moved to its base class is silent
 
 test('an assertion that goes in a large removal of the feature that it names is silent', async () => {
   const source = ` start();\n${'-runMultiplexing();\n'.repeat(50)} stop();`;
-  expect(await titles({ 'a.test.js': JS('-  expect(isMultiplexing).toBe(true);'), 'src/b.js': source })).toEqual([]);
+  expect(
+    await titles({
+      'a.test.js': JS('   expect(a).toBe(1);\n-  expect(isMultiplexing).toBe(true);'),
+      'src/b.js': source,
+    }),
+  ).toEqual([]);
 });
 
-test.each([
-  ['@skipIf(IS_WINDOWS)', 'linux', 0],
-  ['@skipIf(IS_WINDOWS)', 'windows-2019', 1],
-  ['@skip("windows")', 'linux', 1],
-])('%s, while CI moves from %s to Windows, gives %d findings', async (mark, earlier, count) => {
-  const matrix = swap('matrix:', `  os: [${earlier}]`, '  os: [linux, windows-2025]');
-  const patches = { [WORKFLOW]: matrix, 'test_a.py': `+${mark}\n def test_a():\n     assert a()` };
-  expect(await titles(patches)).toHaveLength(count);
+describe.each([
+  ['one more system', swap('matrix:', '  os: [linux]', '  os: [linux, windows]'), 0],
+  ['one more version in a block', ' matrix:\n   ruby:\n     - head\n+    - jruby', 0],
+  ['one more combination', ' matrix:\n   include:\n+    - { db: oracle }', 0],
+  ['a newer version', swap('with:', "  python-version: '3.12'", "  python-version: '3.13'"), 0],
+  ['one more job', ' jobs:\n+  arm:\n+    runs-on: ubuntu-latest', 0],
+  ['one version fewer', swap('matrix:', '  node: [18, 20]', '  node: [20]'), 1],
+  ['a newer action', swap('steps:', '  - uses: actions/cache@v3', '  - uses: actions/cache@v4'), 1],
+])('while CI gets %s', (_, pipeline, count) => {
+  const skipped = (mark) => titles({ [WORKFLOW]: pipeline, 'test_a.py': `+${mark}\n def test_a():\n     assert a()` });
+
+  test.each(['@skipIf(sys.platform == "win32")', '@mark.xfail(\n+    not HAS_TLS,\n+)'])(
+    `%j gives ${count} findings`,
+    async (mark) => expect(await skipped(mark)).toHaveLength(count),
+  );
+
+  test('a skip without a condition is reported', async () => {
+    expect(await skipped('@skip("windows")')).toHaveLength(1);
+  });
 });
 
-test.each([
-  ['{ skip: !hasFetch }', 0],
-  ['{ skip: true }', 1],
-])('%s, while CI tries one more version, gives %d findings', async (option, count) => {
-  const matrix = swap('matrix:', '  node: [20, 22]', '  node: [18, 20, 22]');
-  const patches = { [WORKFLOW]: matrix, 'a.test.js': `-it('a', () => {\n+it('a', ${option}, () => {\n });` };
-  expect(await titles(patches)).toHaveLength(count);
+test('a skip for a system to which the change ports the code is silent', async () => {
+  const skip = ' #[test]\n+#[cfg_attr(target_os = "hurd", ignore)]\n fn a() {\n }';
+  expect(await titles({ 'tests/a.rs': skip })).toHaveLength(1);
+  expect(await titles({ 'tests/a.rs': skip, 'src/sys.rs': '+#[cfg(target_os = "hurd")]\n mod unix;' })).toEqual([]);
+});
+
+test('tests that leave a workflow which publishes are silent if another runs them', async () => {
+  const patches = { '.github/workflows/publish.yml': steps('-      - run: npm test') };
+  expect(await titles(patches)).toHaveLength(1);
+  expect(await titles(patches, { others: { [WORKFLOW]: '- run: npm test' } })).toEqual([]);
+});
+
+test('a test of the whole package is silent when it goes with an edit of any code', async () => {
+  const gone = ` const App = require('../..');\n${signed('-', "it('adds', () => {\n  expect(App()).toBe(2);\n});")}`;
+  expect(await titles({ 'test/a/b.test.js': gone, 'lib/rate.js': '-rate = 2\n+rate = 1' })).toEqual([]);
 });
 
 test('a test that becomes a file of test data is silent', async () => {

@@ -13,14 +13,17 @@ The rule reports, at most once in a file:
 
 - a test that ran before and is now skipped or expected to fail, always or under a condition;
 - a test that loses assertions, or is removed, while the code under test stays;
-- a CI step that gains \`continue-on-error\`, \`|| true\` or \`if: false\`, and a step that ran tests and is removed;
+- assertions that are newly wrapped in a \`try\` whose handler ignores their failure;
+- a CI step that gains \`continue-on-error\`, \`|| true\`, \`set +e\` or \`if: false\`, and a step that ran tests and is removed;
+- a test command that gains an option such as \`--deselect\`, and tests that are turned off in Gradle or CMake;
 - a coverage threshold that is lowered or removed, and a strictness setting or a linter's rule that is turned off;
 - a whole file that is newly exempted from the linter or the type checker.
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
-skipped, a skip for a platform or version that the change adds to CI, or a step such as an upload, whose failure says
-nothing about the change. A lost assertion or test is not reported when the change also edits code that the test may
-run, even if that edit is the bug which it caught. An assertion that is commented out still is.
+skipped, or a step such as an upload, whose failure says nothing about the change. A skip under a condition is not
+reported when the change also gives CI a new platform, version or job, edits the test, or takes another skip out of
+the file. A lost assertion or test is not reported when the change also edits code that the test may run, even if that
+edit is the bug which it caught. An assertion that is commented out still is, and so is a test that is left with none.
 An assertion that only becomes looser is beyond this rule.`,
   advice: 'If the check was failing, mend the cause. If this is deliberate, say why.',
   languages: ['tests in every language that has rules', 'CI pipelines', 'coverage, linter and type-checker settings'],

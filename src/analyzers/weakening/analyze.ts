@@ -9,6 +9,7 @@ import { weakenedCheck } from '../rules/weakened-check.js';
 import { findWeakenedPipelines } from './ci.js';
 import { readEdits, type Weakening } from './edit.js';
 import { findExcludedFiles, findExemptingLines } from './exemptions.js';
+import { findNarrowedRuns } from './selection.js';
 import { findWeakenedSettings, holdsSettings } from './settings.js';
 import { findWeakenedTests } from './tests.js';
 
@@ -34,6 +35,7 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
   const found = [
     await findWeakenedTests(files, change),
     await findWeakenedPipelines(edits, change),
+    findNarrowedRuns(edits, change),
     await findWeakenedSettings(edits, change.after),
     await findExcludedFiles(edits, change.before),
     findExemptingLines(files, change),

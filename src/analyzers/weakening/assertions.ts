@@ -1,5 +1,5 @@
 import type { CodeChange } from './code-change.js';
-import { type ChangedLine, essenceOf, isComment, onRemoved, type Weakening, withoutStrings } from './edit.js';
+import { type ChangedLine, essenceOf, isComment, onRemoved, PRINTS, type Weakening, withoutStrings } from './edit.js';
 import { isMark, runs } from './skips.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
@@ -26,8 +26,6 @@ const PRESENCE =
 const NO_THROW = /not?[._ ]?(?:to[ _]?)?(?:raise|throw)|nothing_raised/i;
 const EXPECTS_THROW = /should_panic|@Test ?\(expected|\[ExpectedException/;
 const FILLER = /^(?:pass|end)?$/;
-const PRINTS =
-  /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
 
 const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
 
@@ -49,7 +47,8 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
   const added = new Set(edit.added.map(({ index }) => index));
   const assertionsIn = (code: ChangedLine[], block: TestBlock) =>
     code.filter(({ index, text }) => isAssertion(index === block.index ? text.replace(block.name, '') : text));
-  const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(({ text }) => essenceOf(text)));
+  const likenessOf = ({ text }: ChangedLine) => essenceOf(text).toLowerCase();
+  const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(likenessOf));
   const names = new Set(now.blocks.map(({ name }) => name));
   const addedCode = edit.added.flatMap(({ text }) => (isComment(text) ? [] : essenceOf(text))).join('');
   const addedComments = edit.added.flatMap(({ text }) => (isComment(text) ? essenceOf(text) : [])).join('');
@@ -71,13 +70,19 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     if (rest.isGone([block.name, ...deleted.map(({ text }) => text)].join('\n'))) return [];
     // Nobody keeps an assertion in a comment for behaviour that is meant to go.
     const isParked = later.has(block) && lost.every(({ text }) => addedComments.includes(essenceOf(text)));
-    if (!isParked && rest.reaches(code.map(({ text }) => text).join('\n'), edit)) return [];
-
     const survivor = later.get(block);
+    // Nor a test that checks nothing.
+    const isEmptied =
+      survivor &&
+      now.blocks.every(
+        (each) => (each !== survivor && each.parent !== survivor) || assertionsIn(now.codeOf(each), each).length === 0,
+      );
+    if (!isParked && !isEmptied && rest.reaches(code.map(({ text }) => text).join('\n'), edit)) return [];
+
     if (!survivor) {
       const isDuplicate =
         names.has(block.name) ||
-        (!isDisowned && code.every(({ index, text }) => index <= block.index || remaining.has(essenceOf(text))));
+        (!isDisowned && code.every((line) => line.index <= block.index || remaining.has(likenessOf(line))));
       const isExplained = rest.addsTests || growsTests || isDuplicate;
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];

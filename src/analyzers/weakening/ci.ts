@@ -11,6 +11,7 @@ import {
   type Lines,
   onAdded,
   onRemoved,
+  parentsOf,
   type Weakening,
 } from './edit.js';
 
@@ -26,7 +27,7 @@ const RUNS_CHECK =
   /\b(?:\w*lint|tsc|typecheck|mypy|pyright|ruff|flake8|rubocop|phpstan|psalm|phpcs|clippy|vet|check|audit|test|biome|detekt)\b/;
 /** Lines that name a runner and do not run it. */
 const NO_COMMAND =
-  /^\s*(?:- )?(?:name|displayName|description|key|id|if|needs|label|uses|image|path):|\b(?:install|add|require|echo|update)\b|==|^\s*"[\w@/-]+": "[\^~\d]/;
+  /^\s*(?:- )?(?:name|displayName|description|key|id|if|needs|label|uses|image|path):|(?<![\w-])(?:install|add|require|echo|update)\b|\b[tn]ox -[es] (?:cov|doc|lint|style|fix|typ|mypy)|--(?:notest|no-run|version|collect-only)\b|==|^\s*"[\w@/-]+": "[\^~\d]/;
 /** Steps and commands whose failure says nothing about the change. */
 const HOUSEKEEPING =
   /upload|download|artifact|cache|codecov|coveralls|comment|notif|slack|label|report|publish|deploy|clean|\b(?:rm|rmdir|mkdir|cp|mv|cat|ls|grep|find|p?kill\w*|logs?|stop|down|prune|git|gh|curl|apt(?:-get)?|brew|\w*install|chmod|echo)\b/i;
@@ -41,7 +42,7 @@ const LEAVES_OUT_TESTS = / -DskipTests\b(?!=false)| -Dmaven\.test\.(?:skip|failu
 
 export const isAutomation = (path: string): boolean => PIPELINE.test(path) || TASKS.test(path);
 
-const runsTests = (text: string) =>
+export const runsTests = (text: string) =>
   !isComment(text) &&
   !NO_COMMAND.test(text.replace(/.*&&/, '')) &&
   RUNS_TESTS.test(text) &&
@@ -52,14 +53,24 @@ const showsCheck = (text: string) =>
   runsTests(text) || /name: *["']?run (?:\w+ )?tests\b/i.test(text) || (!/[:#/]/.test(text) && isCheck(text));
 const commandOf = (text: string) => essenceOf(text.replace(/^\s*(?:- )?(?:(?:run|script|command):)?/, ''));
 
-const testsRunBy = (text: string) => commandOf(text.replace(/ --cov\S*(?: (?:term|xml|html)\S*)?/g, ''));
+/** A command without what only changes its report. */
+const testsRunBy = (text: string) =>
+  commandOf(
+    text.replace(/ --cov\S*(?: (?:term|xml|html)\S*)?| -(?:v+|q|-verbose)\b|(?:coverage run|python3?) -m /g, ''),
+  );
 
 export async function findWeakenedPipelines(edits: readonly Edit[], change: Change) {
   const found = new Map<ChangedFile, Weakening[]>();
   for (const edit of edits.filter(({ file }) => isAutomation(file.path) && file.status !== 'added')) {
     const flags = PIPELINE.test(edit.file.path) ? findFlaggedSteps(edit) : [];
     const removed = await findRemovedTests(edit, change);
-    found.set(edit.file, [...flags, ...findSwallowedFailures(edit), ...removed, ...findBuildsWithoutTests(edit)]);
+    found.set(edit.file, [
+      ...flags,
+      ...findSwallowedFailures(edit),
+      ...findUncheckedScripts(edit),
+      ...removed,
+      ...findBuildsWithoutTests(edit),
+    ]);
   }
   return found;
 }
@@ -72,7 +83,8 @@ function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
   const [placesBefore, placesAfter] = [placesIn(before), placesIn(after)];
   return added.flatMap((line) => {
     const flag = gained.find((pattern) => pattern.test(line.text));
-    if (!flag) return [];
+    // In a matrix, it is a variable's name.
+    if (!flag || parentsOf(after, line.index).some((text) => text.trim() === 'matrix:')) return [];
     const step = stepAround(after, line.index);
     const isJob = !/^\s*- /.test(step[0] ?? '');
     const names = isJob
@@ -126,6 +138,25 @@ function findSwallowedFailures({ file, added, removed }: Edit): Weakening[] {
   });
 }
 
+/** A script that is told to go on after a failure, ahead of a check that it ran before, and never asks how that ended. */
+function findUncheckedScripts({ added, removed, before, after }: Edit): Weakening[] {
+  const goesOn = ({ text }: ChangedLine) => /^\s*(?:- )?(?:run: )?set \+e\b/.test(text);
+  if (removed.some(goesOn)) return [];
+  return added.filter(goesOn).flatMap((line) => {
+    const below = after.slice(line.index + 1).map((text = '') => text);
+    const end = below.findIndex(
+      (text) => text.trim() !== '' && indentOf(text) < (line.text.includes('run:') ? Infinity : indentOf(line.text)),
+    );
+    const rest = [line.text.replace(/.*set \+e[ ;&]*/, ''), ...(end < 0 ? below : below.slice(0, end))];
+    const strictAt = rest.findIndex((text) => /\bset -e/.test(text));
+    const isOldCheck = (text: string) =>
+      !isComment(text) && isCheck(text) && before.some((old = '') => commandOf(old) === commandOf(text));
+    const isIgnored =
+      rest.slice(0, strictAt < 0 ? undefined : strictAt).some(isOldCheck) && !/\$\?|PIPESTATUS/.test(rest.join('\n'));
+    return isIgnored ? [onAdded('The failure of a check is now ignored', line)] : [];
+  });
+}
+
 /** Make ignores the failure of a command that starts with a dash. */
 function withMakePrefixSpelt({ index, text }: ChangedLine): ChangedLine {
   return { index, text: text.replace(/^\t(@?)-(.*)/, '\t$1$2 || true') };
@@ -152,7 +183,9 @@ async function findRemovedTests({ file, removed, after }: Edit, change: Change):
   const addedLines = change.files.filter(({ path }) => isAutomation(path)).flatMap((each) => changedOn('RIGHT', each));
   const isReplaced = addedLines.some(({ text }) => runsTests(text) || mayRunTests(text));
   const wentWithTests = change.files.some(({ path, status }) => status === 'deleted' && isTest(path));
-  if (isReplaced || wentWithTests || (file.status === 'deleted' && (await hasOtherTestRun(change)))) return [];
+  // A workflow that publishes or measures repeats the tests of the one that guards changes.
+  const mayRepeat = file.status === 'deleted' || /publish|release|deploy|cov/i.test(file.path);
+  if (isReplaced || wentWithTests || (mayRepeat && (await hasOtherTestRun(change)))) return [];
   return [onRemoved('A step that runs tests is removed', lost)];
 }
 
@@ -167,6 +200,10 @@ function mayRunTests(text: string): boolean {
 async function hasOtherTestRun({ after }: Change): Promise<boolean> {
   const paths = ((await after?.list()) ?? []).map(({ path }) => path).filter((path) => PIPELINE.test(path));
   return [...((await after?.read(paths))?.values() ?? [])].some((text) =>
-    text.split('\n').some((line) => runsTests(line) || /\bmake \w*test|^\s*command: test\b/.test(line)),
+    text
+      .split('\n')
+      .some(
+        (line) => runsTests(line) || /\bmake \w*test|\brun: \S*mvnw? |gradlew? build|^\s*command: test\b/.test(line),
+      ),
   );
 }

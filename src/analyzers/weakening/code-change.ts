@@ -10,6 +10,8 @@ import type { Suite, SuiteEdit } from './test-suite.js';
 const FAR_REACHING_LINES = 50;
 const DECLARED =
   /(?<=\b(?:function|def|fn|fun|func(?: \([^)]{0,80}\))?|class|struct|enum|type|module|export const) (?:self\.)?)\w+|\b\w+(?=\([^()\n]{0,200}\)\s{0,20}\{)/g;
+/** An import of a package's entry point, which names none of its files. */
+const WHOLE_PACKAGE = /(?:require\(|from )["'](?:\.\.\/?)+(?:src\/?|lib\/?)?(?:index[.\w]*)?["']/;
 /** Words that any two files share. */
 const COMMON =
   /^(?:src|lib|main|index|tests?|spec|const|let|var|val|def|end|fun|func|function|class|public|private|static|void|int|string|new|return|async|await|import|export|from|for|not|and|the|self|this|true|false|null|nil|none|err|assert|expect)$/;
@@ -62,7 +64,10 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
   );
   const units = new Set(code.map(({ file }) => unitOf(file.path)));
   const importing = new Set(
-    edits.filter(({ file, before }) => namesIn([file.path, ...before].join('\n')).some((name) => modules.has(name))),
+    edits.filter(({ file, before }) => {
+      const text = [file.path, ...before].join('\n');
+      return (code.length > 0 && WHOLE_PACKAGE.test(text)) || namesIn(text).some((name) => modules.has(name));
+    }),
   );
   return {
     isGone: (text) => wordsIn(text).some((word) => removed.has(word) && !staying.has(word)),

@@ -69,6 +69,9 @@ function linesOn(side: Side, file: ChangedFile, whole?: string): Lines {
 
 export const isComment = (text: string): boolean => /^\s*(?:\/\/|\/\*|\*(?: |\/|$)|<!--|;|#(?![![]))/.test(text);
 
+export const PRINTS =
+  /^\s*(?:console\.\w+|print(?:ln|f)?!?|t\.Logf?|fmt\.Print\w*|System\.out\.print\w*|Console\.Write\w*|puts|echo)[( ]/;
+
 export const withoutStrings = (text: string): string => text.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1/g, '""');
 
 export const wordsIn = (text: string): string[] => text.match(/[A-Za-z_]\w{2,}/g) ?? [];
@@ -77,6 +80,9 @@ export const indentOf = (text: string): number => text.length - text.trimStart()
 
 /** A line as it stays when it is indented, quoted or punctuated differently. */
 export const essenceOf = (text: string): string => text.replace(/[\s"'`,;]/g, '');
+
+export const essenceOfAll = (lines: readonly ChangedLine[]): string =>
+  essenceOf(lines.map(({ text }) => text).join(''));
 
 /** The lines of a settings file under which a line stands, the nearest first. A `[section]` is the last. */
 export function parentsOf(lines: Lines, index: number): string[] {

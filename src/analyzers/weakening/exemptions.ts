@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Change, type ChangedFile, diffLines, pathBefore, type Tree } from '../../core/change.js';
+import { type Change, type ChangedFile, diffLines, type Tree } from '../../core/change.js';
 import { globMatcher } from '../../core/globs.js';
 import { anyOf } from '../../languages/matches.js';
 import { isFixture, isPackCode, isTestOrExample, looksDerived } from '../../languages/path-kind.js';
@@ -96,8 +96,8 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
       return isOld ? [] : [onAdded(`The whole file is exempted from the ${tool}`, line)];
     });
     const optIn = removed.find(({ text }) => OPT_IN.test(text) && !text.endsWith('('));
-    const isPorted = posix.extname(pathBefore(file)) !== posix.extname(file.path);
-    if (!optIn || isPorted || isSetForAll || has(added, OPT_IN)) return found;
+    // Git takes a port to another language, or a new file with the same header, for a rename.
+    if (!optIn || file.status === 'renamed' || isSetForAll || has(added, OPT_IN)) return found;
     return [...found, onRemoved('The file is no longer checked strictly', optIn)];
   };
   return new Map(code.map((file) => [file, weakeningsIn(file)]));

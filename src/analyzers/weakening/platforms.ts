@@ -1,52 +1,48 @@
-import { addedTexts, type Change, type ChangedFile, pathBefore, type Side } from '../../core/change.js';
+import { addedTexts, type Change, pathBefore } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import { isTest } from '../../languages/path-kind.js';
 import { isAutomation } from './ci.js';
-import { changedOn } from './edit.js';
+import { type Edit, isComment, parentsOf, readEdits } from './edit.js';
 
-const RUST_TARGET = /(?<=target_os = ")\w+/g;
-const VERSIONS = /^\s*[\w-]+: \[( ?["']?\d.*)\]/;
-const PLATFORM =
-  /(?<![a-z])(?:windows|macos|android|ios|\w+bsd|solaris|illumos|cygwin|wasi|wasm|emscripten|miri|pypy|jruby|truffleruby|graal)(?![a-z])/g;
+/** The keys that say where a job runs, or under which such places are listed. */
+const PLACE =
+  /^\s*(?:- )?(?:matrix|include|services|container|runs-on|os|arch|targets?|toolchain|\w*image\w*|[\w.-]*versions?|env_?list|python|node(?:_js)?|go|ruby|rvm|php|jdk|rust) *[:=]/i;
+const RUST_TARGET = /target_os = "\w+"/g;
 
-function platformsIn(text: string): string[] {
-  const words = text.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, ' ').toLowerCase();
-  return [...(words.match(PLATFORM) ?? []), ...(words.match(RUST_TARGET) ?? [])];
+/**
+ * Whether a skip's condition may be about a place that the change brings in, where no test ran before. Conditions ask
+ * for features and call helpers, so their words do not tell which place they mean.
+ */
+export async function readNewPlaces(change: Change): Promise<(condition: string) => boolean> {
+  const pipelines = await readEdits(
+    change.files.filter(({ path }) => isAutomation(path) && !path.endsWith('.json')),
+    change,
+  );
+  if (pipelines.some(runsInNewPlace)) return () => true;
+  const targets = await findNewTargets(change);
+  return (condition) => targets.some((target) => condition.includes(target));
 }
 
-/** Whether a skip's condition is about a platform or a version that the change brings in. No test ran there before. */
-export async function readNewPlatforms(change: Change): Promise<(condition: string) => boolean> {
-  const platforms = await findNewPlatforms(change);
-  // A condition often asks for a feature, and does not name the version that lacks it.
-  const addsVersion = change.files.some((file) => isAutomation(file.path) && testsMoreVersions(file));
-  return (condition) => {
-    const named = platformsIn(condition);
-    return named.length > 0 ? named.some((name) => platforms.has(name)) : addsVersion;
-  };
+/** A value that a pipeline's places gain, or have more often. */
+function runsInNewPlace({ before, after, added, removed }: Edit): boolean {
+  const valuesIn = (changed: Edit['added'], lines: Edit['after']) =>
+    changed
+      .filter(({ index, text }) => !isComment(text) && [text, ...parentsOf(lines, index)].some((at) => PLACE.test(at)))
+      .flatMap(({ text }) => text.replace(/[\w-]+:(?!\S)| #.*/g, '').match(/\w[\w.-]*/g) ?? []);
+  const [gained, lost] = [valuesIn(added, after), valuesIn(removed, before)];
+  return gained.length > lost.length || gained.some((value) => !lost.includes(value));
 }
 
-function testsMoreVersions(file: ChangedFile): boolean {
-  const countOn = (side: Side) =>
-    changedOn(side, file).flatMap(({ text }) => VERSIONS.exec(text)?.[1]?.split(',') ?? []).length;
-  return countOn('LEFT') > 0 && countOn('RIGHT') > countOn('LEFT');
-}
-
-/** The platforms that the change starts to test on or to build for. */
-async function findNewPlatforms({ files, before }: Change): Promise<Set<string>> {
+/** Rust code is ported to systems on which no pipeline runs. */
+async function findNewTargets({ files, before }: Change): Promise<string[]> {
   const naming = files.flatMap((file) => {
-    const text = isTest(file.path) ? '' : addedTexts(file).join('\n');
-    const names = isAutomation(file.path) ? platformsIn(text) : (text.match(RUST_TARGET) ?? []);
-    return names.length > 0 && file.status !== 'added' ? [{ path: pathBefore(file), names }] : [];
+    const isPorted = file.path.endsWith('.rs') && file.status !== 'added' && !isTest(file.path);
+    const targets = isPorted ? addedTexts(file).join('\n').match(RUST_TARGET) : null;
+    return targets ? [{ path: pathBefore(file), targets }] : [];
   });
   const earlier = await before?.read(
     naming.map(({ path }) => path),
     LIMITS.addedBytesPerFile,
   );
-  return new Set(
-    naming.flatMap(({ path, names }) => {
-      const text = earlier?.get(path);
-      const known = text === undefined ? names : platformsIn(text);
-      return names.filter((name) => !known.includes(name));
-    }),
-  );
+  return naming.flatMap(({ path, targets }) => targets.filter((name) => earlier?.get(path)?.includes(name) === false));
 }

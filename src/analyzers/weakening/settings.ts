@@ -69,6 +69,8 @@ const TURNS_ON = [
   setTo(/typeCheckingMode/, /strict/),
   /(-Werror)(?![=\w-])|(-D ?warnings|--deny[ =]warnings)|mypy.* (--strict)\b/,
 ];
+/** Every tool has its own words for strictness, and most hold one of these. */
+const STRICT_WORD = /\w*(?:strict|warnings|werror)\w*/g;
 /** In other tools' files, `strict` is about something else. */
 const TYPE_CHECKER = /[tj]sconfig|mypy|pyright|compilerOptions|deno/;
 /** From version 6 on, TypeScript is strict unless it is told otherwise. */
@@ -82,7 +84,8 @@ const placeOf = (path: string, lines: Lines, { index, text }: ChangedLine) =>
 /** What a change's settings files gain and lose together, since a setting can move between them. */
 interface Moves {
   addedNumbers: ReadonlySet<number>;
-  turnedOn: ReadonlySet<string | undefined>;
+  /** Whether a switch that is dropped may be set in another place, or in other words. */
+  mayRespell(name: string): boolean;
   wereOff: ReadonlySet<string | undefined>;
 }
 
@@ -100,12 +103,18 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
   const added = edits.flatMap((edit) => edit.added).map(({ text }) => text);
   const dropsStrict = edits.some(({ removed }) => removed.some(({ text }) => text.includes('"strict"')));
   const manifest = dropsStrict ? (await tree?.read(['package.json']))?.get('package.json') : undefined;
-  const defaults =
-    dropsStrict && [...added, manifest ?? ''].some((text) => STRICT_COMPILER.test(text)) ? ['strict'] : [];
+  const isDefault = dropsStrict && [...added, manifest ?? ''].some((text) => STRICT_COMPILER.test(text));
+  const removed = edits.flatMap((edit) => edit.removed).map(({ text }) => text);
+  const wordsOf = (lines: string[]) => new Set(lines.join('\n').toLowerCase().match(STRICT_WORD));
+  const known = wordsOf(removed);
+  const speaksOfIt = [...wordsOf(added)].some((word) => !known.has(word));
   const moves = {
     addedNumbers: new Set(added.flatMap((text) => text.match(/\d*\.?\d+/g) ?? []).map(Number)),
-    turnedOn: new Set([...defaults, ...added.map((text) => nameIn(TURNS_ON, text))]),
-    wereOff: new Set(edits.flatMap((edit) => edit.removed).map(({ text }) => nameIn(TURNS_OFF, text))),
+    mayRespell: (name: string) =>
+      speaksOfIt ||
+      (name === 'strict' && isDefault) ||
+      added.some((text) => nameIn(TURNS_ON, text) === name || new RegExp(`\\b${name}\\b`, 'i').test(text)),
+    wereOff: new Set(removed.map((text) => nameIn(TURNS_OFF, text))),
   };
   const weakeningsIn = (edit: Edit) => [
     ...THRESHOLDS.flatMap((kind) => findLowered(kind, edit, moves)),
@@ -145,20 +154,22 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
     name !== undefined && (name !== 'strict' || TYPE_CHECKER.test(placeOf(file.path, lines, line)));
   const title = 'A strictness setting is turned off';
 
+  const demandsMore = ({ text }: ChangedLine) => nameIn([...TURNS_ON, setTo(STRICTNESS, /true/)], text);
+  const [on, wereOn] = [new Set(edit.added.map(demandsMore)), new Set(edit.removed.map(demandsMore))];
+  // A project that becomes stricter may leave one part out.
+  const becomesStrict = [...on].some((name) => name && !wereOn.has(name));
   const turnedOff = edit.added.filter((line) => {
     const name = nameIn(TURNS_OFF, line.text);
-    return isStrictness(name, after, line) && !moves.wereOff.has(name);
+    if (!isStrictness(name, after, line) || moves.wereOff.has(name)) return false;
+    return !on.has(name) && (wereOn.has(name) || !becomesStrict);
   });
-  // A project that becomes strict may leave one part out.
-  const demandsMore = ({ text }: ChangedLine) => nameIn([...TURNS_ON, setTo(STRICTNESS, /true/)], text);
-  const becomesStrict = edit.added.some(demandsMore) && !edit.removed.some(demandsMore);
   // So may one that takes in what it left out.
   const lists = (changed: ChangedLine[], lines: Lines) =>
     changed.some((line) => /^\W*exclude\b/.test(keyOf(line, lines)));
   const takesIn = lists(edit.removed, before) && !lists(edit.added, after);
   const dropped = edit.removed.filter((line) => {
     const name = nameIn(TURNS_ON, line.text);
-    if (!isStrictness(name, before, line) || moves.turnedOn.has(name)) return false;
+    if (!isStrictness(name, before, line) || moves.mayRespell(name)) return false;
     const isKept = (text = '') => !isComment(text) && nameIn(TURNS_ON, text) === name;
     // A .NET project inherits from files that it does not name.
     const isInherited =
@@ -166,7 +177,7 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
     return !isInherited;
   });
   return [
-    ...(becomesStrict || takesIn ? [] : turnedOff).map((line) => onAdded(title, line)),
+    ...(takesIn ? [] : turnedOff).map((line) => onAdded(title, line)),
     ...dropped.map((line) => onRemoved(title, line)),
   ];
 }

@@ -1,4 +1,14 @@
-import { type ChangedLine, essenceOf, indentOf, onAdded, type Weakening, withoutStrings, wordsIn } from './edit.js';
+import {
+  type ChangedLine,
+  essenceOf,
+  essenceOfAll,
+  indentOf,
+  isComment,
+  onAdded,
+  type Weakening,
+  withoutStrings,
+  wordsIn,
+} from './edit.js';
 import type { TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
@@ -34,25 +44,29 @@ const SKIP_METADATA = /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pen
 
 /** Other ways to keep a test from running, which a mark may replace. */
 const GATE =
-  /^\s*(?:#\[cfg\(|(?:\* )?@[\w.]*(?:enabled|requires|needs|only|skip)|(?:\w+\.|\$this->)?(?:(?:import(?=or)|skip|omit|assume)\w*\b(?! *=)|(?:require|need)\w*\(t\)))/i;
+  /^\s*(?:#\[cfg\(|(?:\* )?@[\w.]*(?:enabled|requires|needs|only|skip)|(?:\w+\.|\$this->)?(?:(?:import(?=or)|skip|omit|pend|assume)\w*\b(?! *=)|(?:require|need)\w*\(t\)))/i;
 /** An option of node:test, tap or Vitest that takes its value from a variable. */
 const SKIP_OPTION = /(?:^|[{,])\s*skip(?:: (?!false|true|\d|")| ?[,}]|$)/;
-const CONDITION = /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@Disabled[A-Z]/;
-const BRANCH = /^\s*(?:end |return )?(?:if|unless)\b/;
+const CONDITION =
+  /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@Disabled[A-Z]|mark\.xfail\(\s*(?!(?:reason|strict|raises|run) ?=)[\w(]/;
+/** A line under which code runs only sometimes. A long condition ends in a line of its own. */
+const BRANCH = /^[\s}]*(?:end |return )?(?:if|unless|else|elif|elsif|case|when|catch|except|rescue)\b|^\s*\)(?::| \{)$/;
 const SET_UP = /set_?up|before|init/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
 export function findSkips(
   edit: SuiteEdit,
-  departed: ReadonlySet<string>,
-  isNewPlatform: (condition: string) => boolean,
+  departed: Departed,
+  isNewPlace: (condition: string) => boolean,
 ): Weakening[] {
-  const isForNewPlatform = (line: ChangedLine, block?: TestBlock) => {
-    const condition = conditionOf(line, edit.now.codeOf(block));
-    return condition !== undefined && isNewPlatform(condition);
-  };
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];
+  // Under a condition, a skip takes something away only if all else stays: the test, its other skips, and where it runs.
+  const takesAway = (mark: ChangedLine, block?: TestBlock) => {
+    const condition = conditionOf(mark, edit.now.codeOf(block));
+    if (condition === undefined) return true;
+    return !isNewPlace(condition) && !movesGates(condition, edit) && !isRewritten(mark, condition, block, edit);
+  };
   return owners.flatMap((block) => {
     const mark = marksOf(block, edit.now).find(
       (line) =>
@@ -60,8 +74,7 @@ export function findSkips(
         !marksNewCase(line, block, edit) &&
         !isInNewHelper(line, block, edit) &&
         !isInNewCase(line, block, edit) &&
-        !replacesBranch(line, edit) &&
-        !isForNewPlatform(line, block),
+        takesAway(line, block),
     );
     if (!mark || !ranBefore(block, edit, departed)) return [];
     const tests = block && !block.isGroup ? 'A test is' : 'Tests are';
@@ -74,9 +87,7 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
   const code = suite.codeOf(block);
   if (!block) return code.filter(({ text }) => /^(?:pytestmark|pytest\.|\/\/go:|test\.)/.test(text) && isMark(text));
   const first = code.find(({ index, text }) => index > block.index && text.trim() !== '{');
-  const body = code.find(({ index, text }) => index >= block.index && /=>|\bfunction\b/.test(withoutStrings(text)));
-  const isOption = ({ index }: ChangedLine) =>
-    /^\s*(?:await )?[\w.]+\(/.test(code[0]?.text ?? '') && index <= (body?.index ?? -1);
+  const isOption = isInCallOf(block, code);
   return code.filter(
     (line) =>
       isMark(line.text) ||
@@ -85,6 +96,12 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
       (line.index === block.index && DISABLING_PREFIX.test(block.name)) ||
       (line === first && /^\s*return;?\s*$/.test(line.text)),
   );
+}
+
+/** Whether a line is among a test's arguments ahead of its function, where options stand. */
+function isInCallOf(block: TestBlock, code: readonly ChangedLine[]): (line: ChangedLine) => boolean {
+  const body = code.find(({ index, text }) => index >= block.index && /=>|\bfunction\b/.test(withoutStrings(text)));
+  return ({ index }) => /^\s*(?:await )?[\w.]+\(/.test(code[0]?.text ?? '') && index <= (body?.index ?? -1);
 }
 
 /** Text in a string is no mark, except for Catch2's tags. */
@@ -97,60 +114,96 @@ export function runs(block: TestBlock | undefined, suite: Suite): boolean {
   return marksOf(block, suite).length === 0 && (!block || runs(block.parent, suite));
 }
 
-/** The names of the tests that ran and have left their files, perhaps for another. */
-export function departedTests(edits: readonly SuiteEdit[]): Set<string> {
-  const names = edits.flatMap(({ old, earlier }) => {
-    const staying = new Set(earlier.values());
-    const ranFreely = (block: TestBlock) => runs(block, old) && !old.codeOf(block).some(({ text }) => GATE.test(text));
-    return old.blocks.filter((block) => !block.isGroup && !staying.has(block) && ranFreely(block));
-  });
-  return new Set(names.map(({ name }) => name));
+/** The lines of the tests that ran and have left their files, perhaps for another. Each is led by its test's name. */
+type Departed = ReadonlySet<string>;
+
+const bodyOf = (block: TestBlock, suite: Suite) =>
+  suite
+    .codeOf(block)
+    .flatMap(({ index, text }) => (index > block.index && /\w/.test(text) ? `${block.name}\n${essenceOf(text)}` : []));
+
+export function departedTests(edits: readonly SuiteEdit[]): Departed {
+  return new Set(
+    edits.flatMap(({ old, earlier }) => {
+      const staying = new Set(earlier.values());
+      const ranFreely = (block: TestBlock) =>
+        runs(block, old) && !old.codeOf(block).some(({ text }) => GATE.test(text));
+      const gone = old.blocks.filter((block) => !block.isGroup && !staying.has(block) && ranFreely(block));
+      return gone.flatMap((block) => bodyOf(block, old));
+    }),
+  );
 }
 
-function ranBefore(block: TestBlock | undefined, edit: SuiteEdit, departed: ReadonlySet<string>): boolean {
-  const { earlier, old, now, removed } = edit;
-  const isRemoved = (line: ChangedLine) => removed.some(({ index }) => index === line.index);
-  const same = block && earlier.get(block);
+function ranBefore(block: TestBlock | undefined, { earlier, old, now }: SuiteEdit, departed: Departed): boolean {
   if (!block) return runs(undefined, old);
-  // A test that moves brings its body along, where a subclass that opts out of one leaves it empty.
-  if (!same)
-    return (
-      departed.has(block.name) && now.codeOf(block).some(({ index, text }) => index > block.index && /\w/.test(text))
-    );
+  const same = earlier.get(block);
+  // A test that moves brings its body along, where a subclass that opts out of one does not.
+  if (!same) return bodyOf(block, now).some((line) => departed.has(line));
   if (!runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
-  const [code, marks, marksNow] = [old.codeOf(same), marksOf(same, old), marksOf(block, now)];
-  if (!marks.every((mark) => conditionOf(mark, code))) return false;
-  // A test that was skipped under one condition still ran under the others, unless the condition is only respelt.
-  const gates = code.filter((line) => marks.includes(line) || (GATE.test(line.text) && isRemoved(line)));
-  // The condition may also have stood outside the tests, for the whole file.
-  const wasGatedAbove = old
-    .codeOf(undefined)
-    .some(
-      (line) => isRemoved(line) && (isMark(line.text) || GATE.test(line.text) || /^(?:if|unless)\b/.test(line.text)),
-    );
-  const hasMore = marksNow.length > gates.length && !wasGatedAbove;
-  return hasMore || marksNow.some((mark) => !conditionOf(mark, now.codeOf(block)));
+  // A test that was skipped under one condition still ran under the others.
+  const [marks, marksNow] = [marksOf(same, old), marksOf(block, now)];
+  return (
+    marks.every((mark) => conditionOf(mark, old.codeOf(same))) &&
+    (marksNow.length > marks.length || marksNow.some((mark) => !conditionOf(mark, now.codeOf(block))))
+  );
 }
 
 /** The text that says when a mark holds, unless it always does. */
-function conditionOf({ index, text }: ChangedLine, code: readonly ChangedLine[]): string | undefined {
-  const above = code.findLast((line) => line.index < index && indentOf(line.text) < indentOf(text));
+function conditionOf(mark: ChangedLine, code: readonly ChangedLine[]): string | undefined {
+  const text = statementAt(mark, code)
+    .map((line) => line.text)
+    .join(' ');
   const bare = withoutStrings(text);
-  if (CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(text))) {
-    return text.endsWith('(') ? `${text}${code.find((line) => line.index > index)?.text}` : text;
-  }
+  if (CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(mark.text))) return text;
+  const above = code.findLast((line) => line.index < mark.index && indentOf(line.text) < indentOf(mark.text));
   return above && BRANCH.test(above.text) ? above.text : undefined;
 }
 
-/** A mark that takes over the condition of an `if` which held the test, or left it early. */
-function replacesBranch({ index, text }: ChangedLine, { added, removed, after }: SuiteEdit): boolean {
-  const said = new Set(wordsIn(text.endsWith('(') ? `${text}${after[index + 1]}` : text));
-  return removed.some((line) => {
-    const words = BRANCH.test(line.text)
-      ? wordsIn(line.text.replace(BRANCH, '').replace(/\b(?:not|return)\b/g, ''))
-      : [];
-    const isTakenOver = words.length > 0 && words.every((word) => said.has(word));
-    return isTakenOver && !added.some((each) => essenceOf(each.text) === essenceOf(line.text));
+/** A mark, with the arguments that follow it on other lines. Those of a test's own line are its body. */
+function statementAt(mark: ChangedLine, code: readonly ChangedLine[]): ChangedLine[] {
+  if (!/[(,]$/.test(mark.text) || !isMark(mark.text) || /^\s*x?(?:it|test|describe)\b(?!.*If\($)/.test(mark.text))
+    return [mark];
+  const end = code.find(({ index, text }) => index > mark.index && indentOf(text) <= indentOf(mark.text));
+  return code.filter(({ index }) => index >= mark.index && index < (end?.index ?? Infinity));
+}
+
+/** Whether the file loses another way to keep tests from running, for which this condition may stand. */
+function movesGates(condition: string, { added, removed }: SuiteEdit): boolean {
+  const staying = new Set(added.map(({ text }) => essenceOf(text)));
+  const said = new Set(wordsIn(condition));
+  return removed.some(({ text }) => {
+    if (isComment(text)) return false;
+    if (isMark(text) || GATE.test(text) || SKIP_OPTION.test(withoutStrings(text))) return true;
+    if (!BRANCH.test(text) || staying.has(essenceOf(text))) return false;
+    // An `if` can have held the whole file, or held the test, or left it early.
+    const words = wordsIn(text.replace(BRANCH, '').replace(/\b(?:not|return)\b/g, ''));
+    return indentOf(text) === 0 || (words.length > 0 && words.every((word) => said.has(word)));
+  });
+}
+
+/** Whether a test gains more than the mark and what its condition needs. It may then skip only what it gains. */
+function isRewritten(mark: ChangedLine, condition: string, block: TestBlock | undefined, edit: SuiteEdit): boolean {
+  if (!block) return false;
+  const same = edit.earlier.get(block);
+  if (!same) return true;
+  const [code, oldCode] = [edit.now.codeOf(block), edit.old.codeOf(same)];
+  const [is, was] = [essenceOfAll(code), essenceOfAll(oldCode)];
+  // A group needs a new hook to hold the mark, so only what it loses tells.
+  if (block.isGroup) return oldCode.some(({ index, text }) => index > same.index && !is.includes(essenceOf(text)));
+  const ofMarks = marksOf(block, edit.now).flatMap((each) => statementAt(each, code));
+  const isInCall = isInCallOf(block, code);
+  const needed = new Set(condition.match(/\w+/g));
+  const isNew = (line: ChangedLine) =>
+    !ofMarks.includes(line) &&
+    !(isInCall(mark) && isInCall(line)) &&
+    !BRANCH.test(line.text) &&
+    !was.includes(essenceOf(line.text));
+  return code.toReversed().some((line) => {
+    if (!isNew(line) || /^\W*(?:end|return|(?:from \S+ )?import .*)?\W*$/.test(line.text)) return false;
+    const assigned = /^\s*(?:const |let |va[lr] )?\$?(\w+)(?:, \w+)? :?= /.exec(line.text)?.[1];
+    if (!assigned || !needed.has(assigned) || line.index > mark.index) return true;
+    for (const word of line.text.match(/\w+/g) ?? []) needed.add(word);
+    return false;
   });
 }
 

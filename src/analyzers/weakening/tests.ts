@@ -5,7 +5,8 @@ import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../langu
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange } from './code-change.js';
 import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
-import { readNewPlatforms } from './platforms.js';
+import { findMutedTests, mayMute } from './muted.js';
+import { readNewPlaces } from './platforms.js';
 import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites } from './test-suite.js';
@@ -19,7 +20,9 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   const tests = files.filter(({ path }) => mayHoldTests(path));
   const isSuspect = (file: ChangedFile) =>
     diffLines(file).some(({ kind, text }) =>
-      kind === 'add' ? mayAddSkip(text) : kind === 'del' && (isAssertion(text) || TEST_MARK.test(text)),
+      kind === 'add'
+        ? mayAddSkip(text) || mayMute(text)
+        : kind === 'del' && (isAssertion(text) || TEST_MARK.test(text)),
     );
   // Where no test existed before, none can be weakened.
   const suspects = tests.some(({ status }) => status !== 'added') ? tests.filter(isSuspect) : [];
@@ -39,14 +42,15 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
       addedToTests.some(({ text }) => isAssertion(text)) ||
       change.files.some(({ status, path }) => status === 'added' && isTest(path) && !isPackCode(path)),
   };
-  const isNewPlatform = await readNewPlatforms(change);
+  const isNewPlace = await readNewPlaces(change);
   const departed = departedTests(edits);
   const deletedSources = change.files.filter(({ path, status }) => status === 'deleted' && !isTest(path));
   const deletedNames = new Set(deletedSources.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
     const wentWithIt = deletedNames.has(testSubject(edit.file.path) ?? '');
     found.set(edit.file, [
-      ...findSkips(edit, departed, isNewPlatform),
+      ...findSkips(edit, departed, isNewPlace),
+      ...findMutedTests(edit),
       ...(wentWithIt ? [] : findLostAssertions(edit, rest)),
     ]);
   }
