@@ -579,6 +579,15 @@ test('strictness that moves from each file to a pipeline is silent', async () =>
   expect(await titles({ [WORKFLOW]: pipeline, 'src/lib.rs': '-#![deny(warnings)]\n fn a() {}' })).toEqual([]);
 });
 
+test.each([
+  ['src/lib.rs', '-#![deny(warnings)]\n fn a() {}', 'RUSTFLAGS: -Dwarnings'],
+  ['CMakeLists.txt', ' project(a)\n-add_compile_options(-Werror)', 'CFLAGS: -Werror'],
+  ['mypy.ini', ' [mypy]\n-strict = true', '- run: mypy --strict src'],
+])('strictness that leaves %s is silent while a pipeline demands it', async (path, patch, line) => {
+  expect(await titles({ [path]: patch }, { others: { [WORKFLOW]: `# ${line}` } })).toHaveLength(1);
+  expect(await titles({ [path]: patch }, { others: { [WORKFLOW]: line } })).toEqual([]);
+});
+
 test('a file that stays out of a check which the change turns on is silent', async () => {
   const project = ' <Project>\n+<Nullable>enable</Nullable>';
   expect(await titles({ 'A.csproj': project, 'src/Old.cs': '+#nullable disable\n class Old {}' })).toEqual([]);
@@ -666,7 +675,7 @@ test('an assertion that goes in a large removal of the feature that it names is 
   const source = ` start();\n${'-runMultiplexing();\n'.repeat(50)} stop();`;
   expect(
     await titles({
-      'a.test.js': JS('   expect(a).toBe(1);\n-  expect(isMultiplexing).toBe(true);'),
+      'a.test.js': JS('-  expect(isMultiplexing).toBe(true);'),
       'src/b.js': source,
     }),
   ).toEqual([]);

@@ -8,6 +8,7 @@ import type { AnalyzerInput } from '../input.js';
 import { weakenedCheck } from '../rules/weakened-check.js';
 import { findWeakenedPipelines } from './ci.js';
 import { readEdits, type Weakening } from './edit.js';
+import { withoutEnforced } from './enforced.js';
 import { findExcludedFiles, findExemptingLines } from './exemptions.js';
 import { findNarrowedRuns } from './selection.js';
 import { findWeakenedSettings, holdsSettings } from './settings.js';
@@ -36,9 +37,9 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
     await findWeakenedTests(files, change),
     await findWeakenedPipelines(edits, change),
     findNarrowedRuns(edits, change),
-    await findWeakenedSettings(edits, change.after),
+    await withoutEnforced(await findWeakenedSettings(edits, change.after), change.after),
     await findExcludedFiles(edits, change.before),
-    findExemptingLines(files, change),
+    await withoutEnforced(findExemptingLines(files, change), change.after),
   ];
   const findings = files.flatMap((file) =>
     toFinding(

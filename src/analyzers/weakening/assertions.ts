@@ -71,9 +71,10 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     // Nobody keeps an assertion in a comment for behaviour that is meant to go.
     const isParked = later.has(block) && lost.every(({ text }) => addedComments.includes(essenceOf(text)));
     const survivor = later.get(block);
-    // Nor a test that checks nothing.
+    // Nor a test that checks nothing, short of a large removal.
     const isEmptied =
       survivor &&
+      !rest.removesMuch &&
       now.blocks.every(
         (each) => (each !== survivor && each.parent !== survivor) || assertionsIn(now.codeOf(each), each).length === 0,
       );

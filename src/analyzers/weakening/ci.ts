@@ -1,5 +1,6 @@
-import type { Change, ChangedFile } from '../../core/change.js';
+import type { Change, ChangedFile, Tree } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
+import { LIMITS } from '../../core/limits.js';
 import { isTest } from '../../languages/path-kind.js';
 import {
   type ChangedLine,
@@ -9,6 +10,7 @@ import {
   indentOf,
   isComment,
   type Lines,
+  MAX_LINE_LENGTH,
   onAdded,
   onRemoved,
   parentsOf,
@@ -30,7 +32,7 @@ const NO_COMMAND =
   /^\s*(?:- )?(?:name|displayName|description|key|id|if|needs|label|uses|image|path):|(?<![\w-])(?:install|add|require|echo|update)\b|\b[tn]ox -[es] (?:cov|doc|lint|style|fix|typ|mypy)|--(?:notest|no-run|version|collect-only)\b|==|^\s*"[\w@/-]+": "[\^~\d]/;
 /** Steps and commands whose failure says nothing about the change. */
 const HOUSEKEEPING =
-  /upload|download|artifact|cache|codecov|coveralls|comment|notif|slack|label|report|publish|deploy|clean|\b(?:rm|rmdir|mkdir|cp|mv|cat|ls|grep|find|p?kill\w*|logs?|stop|down|prune|git|gh|curl|apt(?:-get)?|brew|\w*install|chmod|echo)\b/i;
+  /upload|download|artifact|cache|codecov|coveralls|comment|notif|slack|label|report|publish|deploy|clean|\b(?:rm|rmdir|mkdir|cp|mv|cat|ls|grep|find|p?kill\w*|logs?|stop|down|prune|git|gh|curl|apt(?:-get)?|brew|\w*install|update|chmod|echo)\b/i;
 
 const TOLERATES_FAILURE =
   /^\s*(?:- )?(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail): *["']?(?:\$\{\{ *)?true\b|failure: ignore)/i;
@@ -40,6 +42,7 @@ const SWALLOWS_FAILURE =
   /\|\| *(?:true\b|:(?=\s|"|$)|exit 0|echo\b(?!.*\b(?:exit 1|false)\b))|; *(?:true|exit 0)\b| --exit-zero\b/;
 const LEAVES_OUT_TESTS = / -DskipTests\b(?!=false)| -Dmaven\.test\.(?:skip|failure\.ignore)\b(?!=false)| -x test\b/;
 
+export const isPipeline = (path: string): boolean => PIPELINE.test(path);
 export const isAutomation = (path: string): boolean => PIPELINE.test(path) || TASKS.test(path);
 
 export const runsTests = (text: string) =>
@@ -62,7 +65,7 @@ const testsRunBy = (text: string) =>
 export async function findWeakenedPipelines(edits: readonly Edit[], change: Change) {
   const found = new Map<ChangedFile, Weakening[]>();
   for (const edit of edits.filter(({ file }) => isAutomation(file.path) && file.status !== 'added')) {
-    const flags = PIPELINE.test(edit.file.path) ? findFlaggedSteps(edit) : [];
+    const flags = isPipeline(edit.file.path) ? findFlaggedSteps(edit) : [];
     const removed = await findRemovedTests(edit, change);
     found.set(edit.file, [
       ...flags,
@@ -129,7 +132,7 @@ function findSwallowedFailures({ file, added, removed }: Edit): Weakening[] {
   return added.map(withMakePrefixSpelt).flatMap((line) => {
     if (isComment(line.text) || !SWALLOWS_FAILURE.test(line.text)) return [];
     const command = line.text.slice(0, line.text.search(SWALLOWS_FAILURE));
-    const counts = isCheck(command) || (PIPELINE.test(file.path) && !HOUSEKEEPING.test(command));
+    const counts = isCheck(command) || (isPipeline(file.path) && !HOUSEKEEPING.test(command));
     const isEdit =
       wasThere(line) ||
       commands.has(commandOf(command)) ||
@@ -174,12 +177,12 @@ function findBuildsWithoutTests({ added, removed, after }: Edit): Weakening[] {
 
 /** A command that ran tests, with none in its place anywhere in the change. */
 async function findRemovedTests({ file, removed, after }: Edit, change: Change): Promise<Weakening[]> {
-  const isPipeline = PIPELINE.test(file.path);
+  const isStep = isPipeline(file.path);
   const remaining = new Set(after.map((text = '') => testsRunBy(text)));
   const lost = removed.find(
-    ({ text }) => runsTests(text) && !remaining.has(testsRunBy(text)) && (isPipeline || /^\s*"test":/.test(text)),
+    ({ text }) => runsTests(text) && !remaining.has(testsRunBy(text)) && (isStep || /^\s*"test":/.test(text)),
   );
-  if (!lost || (!isPipeline && file.status === 'deleted')) return [];
+  if (!lost || (!isStep && file.status === 'deleted')) return [];
   const addedLines = change.files.filter(({ path }) => isAutomation(path)).flatMap((each) => changedOn('RIGHT', each));
   const isReplaced = addedLines.some(({ text }) => runsTests(text) || mayRunTests(text));
   const wentWithTests = change.files.some(({ path, status }) => status === 'deleted' && isTest(path));
@@ -198,12 +201,17 @@ function mayRunTests(text: string): boolean {
 }
 
 async function hasOtherTestRun({ after }: Change): Promise<boolean> {
-  const paths = ((await after?.list()) ?? []).map(({ path }) => path).filter((path) => PIPELINE.test(path));
-  return [...((await after?.read(paths))?.values() ?? [])].some((text) =>
-    text
-      .split('\n')
-      .some(
-        (line) => runsTests(line) || /\bmake \w*test|\brun: \S*mvnw? |gradlew? build|^\s*command: test\b/.test(line),
-      ),
+  const builds = /\bmake \w*test|\brun: \S*mvnw? |gradlew? build|^\s*command: test\b/;
+  return (await readPipelines(after)).some(
+    (line) => runsTests(line) || (builds.test(line) && !LEAVES_OUT_TESTS.test(line)),
   );
+}
+
+/** The lines of all pipelines, changed or not, without comments. */
+export async function readPipelines(tree?: Tree): Promise<string[]> {
+  const paths = ((await tree?.list()) ?? []).map(({ path }) => path).filter(isPipeline);
+  const texts = [...((await tree?.read(paths, LIMITS.addedBytesPerFile))?.values() ?? [])];
+  return texts
+    .flatMap((text) => text.split(/\r?\n/))
+    .filter((line) => line.length <= MAX_LINE_LENGTH && !isComment(line));
 }

@@ -27,6 +27,8 @@ const namesIn = (text: string) =>
 export interface CodeChange {
   /** Whether the code that this text of a test is about has been taken out. */
   isGone(text: string): boolean;
+  /** Whether so much code is taken out that a feature may have gone with it. */
+  removesMuch: boolean;
   /** Whether the change edits code that this test may run. In doubt, it does. */
   reaches(test: string, edit: SuiteEdit): boolean;
 }
@@ -71,6 +73,7 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
   );
   return {
     isGone: (text) => wordsIn(text).some((word) => removed.has(word) && !staying.has(word)),
+    removesMuch: code.flatMap(({ lost }) => lost).length >= FAR_REACHING_LINES,
     reaches: (test, edit) =>
       isFarReaching ||
       units.has(unitOf(edit.file.path)) ||

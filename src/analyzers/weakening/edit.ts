@@ -2,7 +2,7 @@ import { type Change, type ChangedFile, diffLines, lineNumberOn, pathBefore, typ
 import { LIMITS } from '../../core/limits.js';
 
 /** Longer lines are data, or minified. */
-const MAX_LINE_LENGTH = 500;
+export const MAX_LINE_LENGTH = 500;
 
 /** A file's lines, counted from 0. With only a diff, those outside its hunks are undefined. */
 export type Lines = readonly (string | undefined)[];

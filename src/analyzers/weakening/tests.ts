@@ -44,7 +44,7 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   };
   const isNewPlace = await readNewPlaces(change);
   const departed = departedTests(edits);
-  const deletedSources = change.files.filter(({ path, status }) => status === 'deleted' && !isTest(path));
+  const deletedSources = change.files.filter(({ status }) => status === 'deleted');
   const deletedNames = new Set(deletedSources.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
     const wentWithIt = deletedNames.has(testSubject(edit.file.path) ?? '');
