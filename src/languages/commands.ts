@@ -4,7 +4,8 @@ import { asCall } from './calls.js';
 import { isNamed } from './known-names.js';
 import { is, operandsOf, wrappedBy } from './nodes.js';
 import type { SourceFile } from './source-file.js';
-import { outline, partsOf } from './strings.js';
+import { isValue, outline, partsOf } from './strings.js';
+import { CONSTANT, type Part } from './syntax.js';
 
 const SHELL = /(^|[\s/\\])((ba|z|da|k|a)?sh|su|cmd|powershell|pwsh)(\.exe)?$|^_PATH_BSHELL$/;
 const RUNS_NEXT = /(^|\s)(-[eilux]{0,3}c|\/[cC]|-Command)$/;
@@ -38,7 +39,9 @@ export function scriptAmong(words: readonly Node[], file: SourceFile): Node[] {
   return flag > 0 ? words.slice(flag + 1, flag + 2) : [];
 }
 
-/** Whether all that varies in a command is the path of its program, which is mostly one that was looked up. */
+/** Whether all that varies unescaped in a command is the path of its program, which is mostly one that was looked up. */
 export function onlyProgramVaries(command: Node | undefined, file: SourceFile): boolean {
-  return command !== undefined && /^\s*\S+\s[^§]*$/.test(outline(partsOf(command, file), '§').slice(0, 2000));
+  const isEscaped = (part: Part) => isValue(part) && /escape|quote/i.test(asCall(part.origin)?.name ?? '');
+  const parts = command ? partsOf(command, file).map((part) => (isEscaped(part) ? CONSTANT : part)) : [];
+  return /^\s*\S+\s[^§]*$/.test(outline(parts, '§').slice(0, 2000));
 }

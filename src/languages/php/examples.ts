@@ -34,6 +34,7 @@ export const examples: Examples = {
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
+      '$list = $this->db->toList($ids);\n$this->db->query("DELETE FROM users WHERE id IN ($list)");',
       '$pdo->query("SELECT * FROM users LIMIT $pageSize");',
       '$pdo->exec("UPDATE stock SET amount = " . $entry->total);',
       '$day = "today";\nif (isIsoDate($_GET["day"])) $day = $_GET["day"];\n$pdo->query("SELECT * FROM meals WHERE day = \'$day\'");',
@@ -70,7 +71,12 @@ export const examples: Examples = {
       'Process::fromShellCommandline("tar xf {$name}");',
       "Process::run('git log ' . $request->input('branch'));",
     ),
-    lowered: inPhp('src/Files.php', 'function run($command) {\n  exec($command);\n}'),
+    lowered: inPhp(
+      'src/Files.php',
+      'function run($command) {\n  exec($command);\n}',
+      'exec("$unzip -o " . escapeshellarg($archive));',
+      'exec("passwd " . $app->config->get("passwd_flags"));',
+    ),
     silent: inPhp(
       'src/Files.php',
       'passthru("php " . base_path("artisan") . " migrate");',

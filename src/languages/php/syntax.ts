@@ -9,13 +9,21 @@ const NUMBER_TYPE = /^\??(int|integer|float|double|bool|boolean)$/i;
 const NUMBER_FILTER = /^\\?FILTER_(VALIDATE|SANITIZE_NUMBER)_(INT|FLOAT|BOOL|BOOLEAN|IP)$/;
 /** The id of a record, which is a number, and the name of a class's table. */
 const FIXED_MEMBER = /^\$(?!req|input|data|body|param|payload|json)\w+->(id|ID)$|^(static|self)::\$\w*[tT]able\w*$/;
+const CONNECTION = /(\$|->)(db|database|conn|connection)$/;
+/** What escapes is judged by where it lands. */
+const GIVES_DATA = /fetch|query|get|select|find|result|row|escape|quote/i;
+const FROM_DRIVER = "The database's own helper writes this piece of SQL. Make sure that it escapes the value.";
 
 /** `\App\exec` is named by its last part. */
 const lastName = (node: Node | undefined) => (node?.type === 'qualified_name' ? node.lastNamedChild : node);
 const unwrap = (node: Node | undefined) => (node?.type === 'parenthesized_expression' ? operandsOf(node)[0] : node);
 
-function readCall({ name, receiver, args }: Call, reader: Reader): Part[] | undefined {
-  if (receiver) return undefined;
+function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
+  if (receiver) {
+    const writesSql =
+      CONNECTION.test(receiver.text.slice(-20)) && !GIVES_DATA.test(name) && !isNamed('harmless', node, name);
+    return writesSql ? [{ node, origin: node, doubt: FROM_DRIVER }] : undefined;
+  }
   const [first, second, third] = args;
   switch (name) {
     case 'implode':
@@ -127,7 +135,7 @@ export const syntax: Syntax = {
     input:
       /\$_(GET|POST|REQUEST|COOKIE|FILES)\b|\$_SERVER\[\s*.(HTTP_|QUERY_STRING|REQUEST_URI|PHP_SELF|PATH_INFO)|\$request(->(input|query|get|post|all|request|cookies?|headers?|json|string|get(Content|Query\w*|ParsedBody|Param))\b|->\w+$|\[)|\brequest\((['"]|\)->)|\b(Request|Input)::(input|get|query|all)\b|\bfilter_input\(|php:\/\/input|->input->(get|post)/,
     setting:
-      /^(\\?getenv|env|config)\(|^\$_ENV\b|^\$(this->)?(config|settings|cfg|conf)\b|^\$this->\w*(Dir|Directory|Binary)$/,
+      /^(\\?getenv|env|config)\(|^\$_ENV\b|^\$(this->)?(config|settings|cfg|conf)\b|^\$this->\w*(Dir|Directory|Binary)$|(^\\?Config::|->config(uration)?->)get\w*\(/,
   },
   operators: { '.': 'join', '+': 'number', '||': 'number', '&&': 'number', and: 'number' },
   scopeOf: wideScopeOf,
