@@ -34,6 +34,7 @@ export const examples: Examples = {
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
+      '$pdo->query("SELECT * FROM users WHERE state = \'{$state->value}\'");',
       '$list = $this->db->toList($ids);\n$this->db->query("DELETE FROM users WHERE id IN ($list)");',
       '$pdo->query("SELECT * FROM users LIMIT $pageSize");',
       '$pdo->exec("UPDATE stock SET amount = " . $entry->total);',
@@ -48,6 +49,7 @@ export const examples: Examples = {
       '$id = (int) $_GET[\'id\'];\n$db->query("SELECT * FROM users WHERE id = $id LIMIT " . intval($limit));',
       'function find(int $id) {\n  return $db->query("SELECT * FROM users WHERE id = $id");\n}',
       '$db->query("SELECT * FROM users WHERE name = " . $db->quote($name));',
+      '$db->exec(sprintf("UPDATE users SET seen = \'%s\' WHERE id = %s", $now->format("Y-m-d H:i:s"), $session->getUserId()));',
       'Html::fromRaw($title . "<br>" . $text);',
       "Token::where([['user', $user], ['made', '<', $request->input('before')]]);",
       '$name = str_replace("\'", "\'\'", $name);\n$db->query("SELECT * FROM users WHERE name = \'$name\'");',

@@ -9,17 +9,20 @@ const NUMBER_TYPE = /^\??(int|integer|float|double|bool|boolean)$/i;
 const NUMBER_FILTER = /^\\?FILTER_(VALIDATE|SANITIZE_NUMBER)_(INT|FLOAT|BOOL|BOOLEAN|IP)$/;
 /** The id of a record, which is a number, and the name of a class's table. */
 const FIXED_MEMBER = /^\$(?!req|input|data|body|param|payload|json)\w+->(id|ID)$|^(static|self)::\$\w*[tT]able\w*$/;
-const CONNECTION = /(\$|->)(db|database|conn|connection)$/;
+const DATE_FORMAT = /^['"][YymdHisUc\\T :./-]+['"]$/;
+const CONNECTION = /(\$|->)(get)?(db|database|conn|connection)(\(\))?$/i;
 /** What escapes is judged by where it lands. */
 const GIVES_DATA = /fetch|query|get|select|find|result|row|escape|quote/i;
+const OF_ENUM = 'This looks like the value of an enum, which is safe. Make sure that it is one.';
 const FROM_DRIVER = "The database's own helper writes this piece of SQL. Make sure that it escapes the value.";
 
 /** `\App\exec` is named by its last part. */
 const lastName = (node: Node | undefined) => (node?.type === 'qualified_name' ? node.lastNamedChild : node);
 const unwrap = (node: Node | undefined) => (node?.type === 'parenthesized_expression' ? operandsOf(node)[0] : node);
 
-function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
+function readCall({ node, name, receiver, args, keywords }: Call, reader: Reader): Part[] | undefined {
   if (receiver) {
+    if (name === 'format' && DATE_FORMAT.test((args[0] ?? keywords.get('format'))?.text ?? '')) return [CONSTANT];
     const writesSql =
       CONNECTION.test(receiver.text.slice(-20)) && !GIVES_DATA.test(name) && !isNamed('harmless', node, name);
     return writesSql ? [{ node, origin: node, doubt: FROM_DRIVER }] : undefined;
@@ -124,14 +127,15 @@ export const syntax: Syntax = {
   },
   names: {
     harmless:
-      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|password_hash|getTable(Name|Prefix)?|getMorphClass|get(Timestamp|Int|Id|Key)|integer|boolean)$/,
+      /^(intval|floatval|absint|strlen|time|(micro|mk|gmmk)time|date|gmdate|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|getmypid|sys_get_temp_dir|tempnam|lastInsertId|wp_parse_id_list|(parse|normalize)\w*Id(s|List)|password_hash|getTable(Name|Prefix)?|getMorphClass|get(Timestamp|Int|\w*Id|Key|ClientIp)|session_id|integer|boolean)$/,
     passing:
       /^([rl]trim|strto(lower|upper)|strval|realpath|basename|stripslashes|array_(values|unique|filter|merge)|__|(app|base|config|database|public|resource|storage)_path)$/,
     // WordPress keeps the names of its tables on `$wpdb`.
     constant: /^(base_)?prefix$|^\$wpdb$/,
     numericType: NUMBER_TYPE,
     // Without quotes, text from a record or for paging would be a syntax error at its first use.
-    likeNumber: /^\$(?!req|input|data|body|param|payload|json)\w+->\w+$|^\$(limit|offset|page_?[sS]ize|per_?[pP]age)$/,
+    likeNumber:
+      /^\$(?!req|input|data|body|param|payload|json)\w+->\w+$|^\$(limit|offset|page_?[sS]ize|per_?[pP]age)$/,
     input:
       /\$_(GET|POST|REQUEST|COOKIE|FILES)\b|\$_SERVER\[\s*.(HTTP_|QUERY_STRING|REQUEST_URI|PHP_SELF|PATH_INFO)|\$request(->(input|query|get|post|all|request|cookies?|headers?|json|string|get(Content|Query\w*|ParsedBody|Param))\b|->\w+$|\[)|\brequest\((['"]|\)->)|\b(Request|Input)::(input|get|query|all)\b|\bfilter_input\(|php:\/\/input|->input->(get|post)/,
     setting:
@@ -149,6 +153,8 @@ export const syntax: Syntax = {
     // The grammar leaves out the line breaks of a heredoc.
     if (node.type === 'heredoc') return readLines(field(node, 'value'), reader);
     if (is(node, 'member') && FIXED_MEMBER.test(node.text)) return [CONSTANT];
+    if (is(node, 'member') && node.text.endsWith('->value') && !isNamed('input', node))
+      return [{ node, origin: node, doubt: OF_ENUM }];
     if (node.type === 'scoped_property_access_expression') return [{ node, origin: node }];
     if (node.type === 'throw_expression') return [];
     if (node.type !== 'match_expression') return undefined;
