@@ -67,8 +67,8 @@ class PartReader implements Reader {
     return nodes.flatMap((node) => this.read(node));
   }
 
-  isDeclared(name: Node): boolean {
-    return this.file.bindingsOf(name).length > 0;
+  bindingsOf(name: Node): Binding[] {
+    return this.file.bindingsOf(name);
   }
 
   pieceOf(collection: Node | undefined): Part[] | undefined {

@@ -149,7 +149,7 @@ export interface Reader {
   pieceOf(collection: Node | undefined): Part[] | undefined;
   join(list: Node | undefined, separator: Node | undefined): Part[];
   format(format: Node | undefined, style: FormatStyle, args: Node[], keywords?: Call['keywords']): Part[] | undefined;
-  isDeclared(name: Node): boolean;
+  bindingsOf(name: Node): Binding[];
 }
 
 /** What an operator gives: both sides joined, either side, the right one, the left one repeated, and so on. */

@@ -60,7 +60,7 @@ function isForeignConstant(node: Node, reader: Reader): boolean {
   for (let member = asMember(head); member; member = asMember(head)) head = member.object;
   if (head.type === 'predefined_type') return true;
   const isCapitalised = head.type === 'identifier' && /^[A-Z]/.test(head.text);
-  return isCapitalised && !HOLDS_DATA.test(node.text) && !reader.isDeclared(head);
+  return isCapitalised && !HOLDS_DATA.test(node.text) && reader.bindingsOf(head).length === 0;
 }
 
 function bindingAt(name: Node): Binding | undefined {

@@ -61,7 +61,7 @@ const syntax: Syntax = {
     const name = asMember(node)?.object ?? node;
     if (name.type !== 'identifier') return undefined;
     const isForeign = name === node ? /^[A-Z]/.test(name.text) : reader.text.includes(`/${name.text}"\n`);
-    return isForeign && !reader.isDeclared(name) ? [CONSTANT] : undefined;
+    return isForeign && reader.bindingsOf(name).length === 0 ? [CONSTANT] : undefined;
   },
 };
 

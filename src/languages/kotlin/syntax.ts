@@ -60,7 +60,11 @@ function readCall(call: Call, reader: Reader): Part[] | undefined {
 function readName(node: Node, reader: Reader): Part[] | undefined {
   let head = node;
   for (let member = asMember(head); member; member = asMember(head)) head = member.object;
-  if (head.type !== 'identifier' || !/^([A-Z]|(it|true|false|null)$)/.test(head.text) || reader.isDeclared(head)) {
+  if (
+    head.type !== 'identifier' ||
+    !/^([A-Z]|(it|true|false|null)$)/.test(head.text) ||
+    reader.bindingsOf(head).length > 0
+  ) {
     return undefined;
   }
   // What is capitalised is a type, an object or a constant.

@@ -30,7 +30,8 @@ export const dangers: Dangers = {
       // A builder binds the values in a list of conditions.
       return query && /^\w*(where|having)$/i.test(call.name) && itemsOf(query, file) ? [] : [query];
     },
-    cleaners: /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL)|\w+_sql|create(Named|Positional)Parameter)$/,
+    cleaners:
+      /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL)|\w+_(sql|clause|condition)|create(Named|Positional)Parameter)$/,
     isRoutine: ({ call }) => call !== undefined && TAKES_SQL.test(calleeText(call).slice(-100)),
   },
   'shell-injection': {

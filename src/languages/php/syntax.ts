@@ -20,6 +20,21 @@ const FROM_DRIVER = "The database's own helper writes this piece of SQL. Make su
 const lastName = (node: Node | undefined) => (node?.type === 'qualified_name' ? node.lastNamedChild : node);
 const unwrap = (node: Node | undefined) => (node?.type === 'parenthesized_expression' ? operandsOf(node)[0] : node);
 
+/** The keys of an array that is written out here. Those of any other are as unknown as the array. */
+function readKeys(array: Node, reader: Reader): Part[] {
+  const bindings = is(array, 'identifier') ? reader.bindingsOf(array) : [];
+  const written = bindings.length > 0 ? bindings[0]?.values[0] : array;
+  // Each later binding must be `$array[KEY] = …`.
+  const added = bindings.slice(1).map(({ name }) => name.parent ?? undefined);
+  if (!is(written, 'list') || bindings[0]?.kind === 'pick' || !added.every((each) => is(each, 'element')))
+    return reader.read(array);
+  const keys = [
+    ...operandsOf(written).map((entry) => operandsOf(entry)[0]),
+    ...added.map((each) => operandsOf(each)[1]),
+  ];
+  return [CONSTANT, ...reader.all(keys)];
+}
+
 function readCall({ node, name, receiver, args, keywords }: Call, reader: Reader): Part[] | undefined {
   if (receiver) {
     if (name === 'format' && DATE_FORMAT.test((args[0] ?? keywords.get('format'))?.text ?? '')) return [CONSTANT];
@@ -33,8 +48,9 @@ function readCall({ node, name, receiver, args, keywords }: Call, reader: Reader
     case 'join':
       return second ? reader.join(second, first) : reader.read(first);
     case 'str_repeat':
-    case 'array_keys':
       return reader.read(first);
+    case 'array_keys':
+      return first && readKeys(first, reader);
     case 'str_replace':
       return second?.text === `"''"` ? [CONSTANT] : reader.pieceOf(third);
     case 'array_fill':
@@ -134,12 +150,11 @@ export const syntax: Syntax = {
     constant: /^(base_)?prefix$|^\$wpdb$/,
     numericType: NUMBER_TYPE,
     // Without quotes, text from a record or for paging would be a syntax error at its first use.
-    likeNumber:
-      /^\$(?!req|input|data|body|param|payload|json)\w+->\w+$|^\$(limit|offset|page_?[sS]ize|per_?[pP]age)$/,
+    likeNumber: /^\$(?!req|input|data|body|param|payload|json)\w+->\w+$|^\$(limit|offset|page_?[sS]ize|per_?[pP]age)$/,
     input:
       /\$_(GET|POST|REQUEST|COOKIE|FILES)\b|\$_SERVER\[\s*.(HTTP_|QUERY_STRING|REQUEST_URI|PHP_SELF|PATH_INFO)|\$request(->(input|query|get|post|all|request|cookies?|headers?|json|string|get(Content|Query\w*|ParsedBody|Param))\b|->\w+$|\[)|\brequest\((['"]|\)->)|\b(Request|Input)::(input|get|query|all)\b|\bfilter_input\(|php:\/\/input|->input->(get|post)/,
     setting:
-      /^(\\?getenv|env|config)\(|^\$_ENV\b|^\$(this->)?(config|settings|cfg|conf)\b|^\$this->\w*(Dir|Directory|Binary)$|(^\\?Config::|->config(uration)?->)get\w*\(/,
+      /^(\\?getenv|env|config)\(|^\$_ENV\b|^\$(this->)?(config|settings|cfg|conf|CONF|CFG)\b|^\$this->\w*(Dir|Directory|Binary)$|(^\\?Config::|->config(uration)?->)get\w*\(/,
   },
   operators: { '.': 'join', '+': 'number', '||': 'number', '&&': 'number', and: 'number' },
   scopeOf: wideScopeOf,
