@@ -25,7 +25,7 @@ const CONDITION = new RegExp(
   'i',
 );
 const CATALOGUE =
-  /\bfrom\s+(information_schema\.|sysobjects|sqlite_(master|schema)\b|pg_(catalog|class|database|indexes|tables|trigger)\b)/i;
+  /\bfrom\s+(information_schema\.|sys\.|(master\.dbo\.)?sys(objects|databases)\b|sqlite_(master|schema)\b|pg_(catalog|class|database|indexes|tables|trigger)\b)/i;
 const TAKES_DATA = /\b(where|set|values|having|join|exec|limit|password|call)\b/i;
 const AFTER_OPERATOR = /([<>=]|\b(i?like|between|limit|offset))\s*"?%?$/i;
 /** `$${n}` and `:id${n}` spell a placeholder. */

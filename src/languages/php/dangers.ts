@@ -9,7 +9,7 @@ import { EMPTY_CATCH, HAS_SQL, SQL_IN_STRING } from '../patterns.js';
 const calling = (names: string) => new RegExp(`(?<![\\w$]|->|::|function )(${names})\\s*\\((?!\\))`);
 
 const RUNS_SQL =
-  /\b((mysqli?|pg|sqlsrv|sqlite|db|odbc)_(real_|multi_)?(query(_params)?|prepare|exec)|oci_parse|(real_|multi_)?query(Single)?|exec(ute(Query|Statement|Update)?)?|prepare|create(Native)?Query|get_(results|row|var|col)|fetch(All|One|Assoc|Col|Value|Object)\w{0,20}|(and|or)?(where|having)|\w{0,8}raw)\s*\(|(?<=\bDB::)(select(One)?|statement|insert|update|delete|unprepared)\s*\(/;
+  /\b((mysqli?|pg|sqlsrv|sqlite|db|odbc)_(real_|multi_)?(query(_params)?|prepare|exec)|oci_parse|(real_|multi_)?query(Single)?|exec(ute(Query|Statement|Update)?)?|prepare|create(Native)?Query|get_(results|row|var|col)|fetch(All|One|Assoc|Col|Value|Object)\w{0,20}|(and|or)?(where|having)|((or)?(where|having)|select|from|(order|group)By)?raw)\s*\(|(?<=\bDB::)(select(One)?|statement|insert|update|delete|unprepared)\s*\(/;
 /** Calls that surely take SQL, whatever their argument looks like. */
 const TAKES_SQL = /raw$|^(mysqli?|pg)_query$|^DB\.|(pdo|db|mysqli|conn(ection)?)\.(query|exec|prepare)$/i;
 
@@ -31,7 +31,7 @@ export const dangers: Dangers = {
       return query && /^\w*(where|having)$/i.test(call.name) && itemsOf(query, file) ? [] : [query];
     },
     cleaners:
-      /^(esc_sql|prepare|addslashes|wrap\w*|qstr|get(SQL|DQL)|\w+_(sql|clause|condition)|create(Named|Positional)Parameter)$/,
+      /^(esc_sql|prepare|addslashes|wrap\w*|castTo(Bool|Int)\w*|qstr|get(SQL|DQL)|\w+_(sql|clause|condition)|create(Named|Positional)Parameter)$/,
     isRoutine: ({ call }) => call !== undefined && TAKES_SQL.test(calleeText(call).slice(-100)),
   },
   'shell-injection': {

@@ -52,6 +52,7 @@ export const examples: Examples = {
       '$db->query("SELECT * FROM users WHERE name = " . $db->quote($name));',
       '$db->exec(sprintf("UPDATE users SET seen = \'%s\' WHERE id = %s", $now->format("Y-m-d H:i:s"), $session->getUserId()));',
       '$row = ["name" => $_POST["name"]];\n$row["age"] = $age;\n$pdo->prepare("INSERT INTO users VALUES (" . implode(",", array_keys($row)) . ")");',
+      '$account->withdraw($_POST["amount"]);',
       'Html::fromRaw($title . "<br>" . $text);',
       "Token::where([['user', $user], ['made', '<', $request->input('before')]]);",
       '$name = str_replace("\'", "\'\'", $name);\n$db->query("SELECT * FROM users WHERE name = \'$name\'");',
