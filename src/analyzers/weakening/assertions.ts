@@ -10,6 +10,8 @@ const ASSERTION = new RegExp(
     /\.(?:should|Should|must_|wont_)|\bshould(?:[A-Z]\w*| (?:be|have|contain|match)\w*[(<])|\bpytest\.(?:raises|warns)\(|\brequire\.[A-Z]/,
     /\bt\.(?:Error|Fatal|Fail|is|not|ok|true|false|equal|same|strict|deep|match|throws|rejects)\w*\(/,
     /\b(?:TEST_|BOOST_)?(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|\bck_assert|\b(?:check|require)[A-Z]\w*\(t[,)]/,
+    // Testing Library's queries throw when they find nothing.
+    /^\s*(?:await )?(?:\w+\.)?(?:get|find)(?:All)?By(?:\w*Text|Role|TestId|Title|DisplayValue)\((?!.*\)\.)/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -25,6 +27,8 @@ const PRESENCE =
 /** The bare call fails the test just as well. */
 const NO_THROW = /not?[._ ]?(?:to[ _]?)?(?:raise|throw)|nothing_raised/i;
 const EXPECTS_THROW = /should_panic|@Test ?\(expected|\[ExpectedException/;
+/** A copy of a test is seldom exact. It can name a variable differently, or spell a header in another case. */
+const MAX_OWN_SHARE = 0.2;
 const FILLER = /^(?:pass|end)?$/;
 
 const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
@@ -81,9 +85,10 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     if (!isParked && !isEmptied && rest.reaches(code.map(({ text }) => text).join('\n'), edit)) return [];
 
     if (!survivor) {
-      const isDuplicate =
-        names.has(block.name) ||
-        (!isDisowned && code.every((line) => line.index <= block.index || remaining.has(likenessOf(line))));
+      const body = code.filter(({ index, text }) => index > block.index && /\w/.test(text));
+      const own = body.filter((line) => !remaining.has(likenessOf(line)));
+      const isCopy = own.length <= body.length * MAX_OWN_SHARE && !own.some((line) => asserted.includes(line));
+      const isDuplicate = names.has(block.name) || (!isDisowned && isCopy);
       const isExplained = rest.addsTests || growsTests || isDuplicate;
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];

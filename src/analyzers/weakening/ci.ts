@@ -101,7 +101,7 @@ function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
       .some((name) => strict(before, placesBefore.get(name)) > strict(after, placesAfter.get(name)));
     const isHousekeeping = !step.some(showsCheck) && HOUSEKEEPING.test((names.length > 0 ? names : step).join('\n'));
     // In a hunk, the step's first lines can be out of view.
-    if (!(wasStrict || names.length === 0) || isHousekeeping) return [];
+    if (!(wasStrict || names.length === 0) || isHousekeeping || isOutcomeRead(step, after)) return [];
     return [
       onAdded(
         flag === NEVER_RUNS ? 'A CI step no longer runs' : 'A CI step may now fail without failing the build',
@@ -109,6 +109,12 @@ function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
       ),
     ];
   });
+}
+
+/** A later step can deal with the failure. */
+function isOutcomeRead(step: readonly string[], lines: Lines): boolean {
+  const id = /^\s*(?:- )?id: *([\w-]+)/m.exec(step.join('\n'))?.[1];
+  return id !== undefined && lines.some((text) => text?.includes(`steps.${id}.outcome`));
 }
 
 /** The lines of the YAML mapping to which a key belongs, with the line that opens it. */
@@ -188,7 +194,13 @@ async function findRemovedTests({ file, removed, after }: Edit, change: Change):
   const wentWithTests = change.files.some(({ path, status }) => status === 'deleted' && isTest(path));
   // A workflow that publishes or measures repeats the tests of the one that guards changes.
   const mayRepeat = file.status === 'deleted' || /publish|release|deploy|cov/i.test(file.path);
-  if (isReplaced || wentWithTests || (mayRepeat && (await hasOtherTestRun(change)))) return [];
+  if (
+    isReplaced ||
+    wentWithTests ||
+    (await isServiceLeft(file, change)) ||
+    (mayRepeat && (await hasOtherTestRun(change)))
+  )
+    return [];
   return [onRemoved('A step that runs tests is removed', lost)];
 }
 
@@ -198,6 +210,11 @@ function mayRunTests(text: string): boolean {
   return /uses: *(?:\.\/|\S+\.ya?ml|\S*test)|^\s*"test":|\b(?:make|just|task|rake|gradlew?|mvnw?|(?:npm|yarn|pnpm|bun) run|coverage)\b(?! +(?:build|lint)\b)|\.\/\w|\.(?:sh|ps1)\b|run: *\$\{\{|test/i.test(
     text.replace(/^\s*(?:- )?name:.*|\w+-latest/, ''),
   );
+}
+
+/** A project that has moved to another CI service deletes the file of the old one, which no longer ran. */
+async function isServiceLeft({ path, status }: ChangedFile, { after }: Change): Promise<boolean> {
+  return status === 'deleted' && !path.includes('/workflows/') && (await readPipelines(after)).length > 0;
 }
 
 async function hasOtherTestRun({ after }: Change): Promise<boolean> {

@@ -84,6 +84,15 @@ export const essenceOf = (text: string): string => text.replace(/[\s"'`,;]/g, ''
 export const essenceOfAll = (lines: readonly ChangedLine[]): string =>
   essenceOf(lines.map(({ text }) => text).join(''));
 
+/** More changed lines than this set a tool up anew. */
+const MAX_ADJUSTED_LINES = 10;
+
+/** In settings that are written anew, one line that comes or goes does not show that they demand less. */
+export const isSetUpAnew = ({ added, removed }: Edit): boolean =>
+  [added, removed].some(
+    (lines) => lines.filter(({ text }) => /\w/.test(text) && !isComment(text)).length > MAX_ADJUSTED_LINES,
+  );
+
 /** The lines of a settings file under which a line stands, the nearest first. A `[section]` is the last. */
 export function parentsOf(lines: Lines, index: number): string[] {
   // YAML lets a list's items stand at the depth of their key.

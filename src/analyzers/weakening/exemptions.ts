@@ -8,6 +8,7 @@ import {
   changedOn,
   type Edit,
   isComment,
+  isSetUpAnew,
   keyOf,
   type Lines,
   onAdded,
@@ -84,8 +85,9 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
 
   const weakeningsIn = (file: ChangedFile) => {
     // A new file escapes a check only if it was written here. Other code arrives as its generator or its owner made it.
-    if (file.status === 'added' && (isImport || GENERATED.test(file.path))) return [];
     const [added, removed] = [changedOn('RIGHT', file), changedOn('LEFT', file)];
+    const isGenerated = GENERATED.test(file.path) || has(added.slice(0, 5), /generated/i);
+    if (file.status === 'added' && (isImport || isGenerated)) return [];
     const found = inForce.flatMap((exemption) => {
       const { pattern, undoneBy, tool } = exemption;
       const line = added.find(({ text }) => pattern.test(text));
@@ -113,7 +115,7 @@ const TOOL_FILE = /\.config\.\w+$|(?:^|\/)(?:\.|setup\.py$)/;
 const entriesIn = (text = '') =>
   text
     .replace(/ #.*/, '')
-    .match(/[\w*.][\w*./-]*/g)
+    .match(/[\w*.](?:[\w*./-]|\{[\w.,-]+\})*/g)
     ?.filter((word) => /[/.]/.test(word)) ?? [];
 const stemOf = (entry: string) => entry.replace(/^[*./]+|[*/]+$/g, '');
 const globOf = (entry: string) => entry.replace(/^\.?\//, '');
@@ -133,7 +135,7 @@ export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Pr
     moved.has(stem) || (status === 'renamed' && [...moved].some((old) => posix.basename(old) === posix.basename(stem)));
   const found = new Map<ChangedFile, Weakening[]>();
   let code: string[] | undefined;
-  for (const edit of edits.filter(({ file }) => file.status !== 'added')) {
+  for (const edit of edits.filter((each) => each.file.status !== 'added' && !isSetUpAnew(each))) {
     const entries = newExclusionsIn(edit).filter(({ entry }) => !isMoved(stemOf(entry), edit.file));
     if (entries.length === 0) continue;
     code ??= (await tree?.list())?.map(({ path }) => path).filter(isOwnCode);

@@ -5,6 +5,7 @@ import {
   type Edit,
   essenceOf,
   isComment,
+  isSetUpAnew,
   keyOf,
   type Lines,
   onAdded,
@@ -119,7 +120,7 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
   const weakeningsIn = (edit: Edit) => [
     ...THRESHOLDS.flatMap((kind) => findLowered(kind, edit, moves)),
     ...findTurnedOff(edit, moves),
-    ...findRulesOff(edit),
+    ...(isSetUpAnew(edit) ? [] : findRulesOff(edit)),
   ];
   const edited = edits.filter(({ file }) => file.status !== 'added' && file.status !== 'deleted');
   return new Map(edited.map((edit) => [edit.file, weakeningsIn(edit)]));
@@ -142,7 +143,7 @@ function findLowered(kind: Threshold, edit: Edit, moves: Moves): Weakening[] {
     if (next)
       return (kind.isCeiling ? next.value > old.value : next.value < old.value) ? [onAdded(kind.title, next)] : [];
     const isMoved = moves.addedNumbers.has(old.value) || edit.after.some((text = '') => text.includes(old.setting));
-    return kind.title === COVERAGE && old.value > 0 && !isMoved
+    return kind.title === COVERAGE && old.value > 0 && !isMoved && !isSetUpAnew(edit)
       ? [onRemoved('A coverage threshold is removed', old)]
       : [];
   });
@@ -161,7 +162,7 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
   const turnedOff = edit.added.filter((line) => {
     const name = nameIn(TURNS_OFF, line.text);
     if (!isStrictness(name, after, line) || moves.wereOff.has(name)) return false;
-    return !on.has(name) && (wereOn.has(name) || !becomesStrict);
+    return !on.has(name) && (wereOn.has(name) || !(becomesStrict || isSetUpAnew(edit)));
   });
   // So may one that takes in what it left out.
   const lists = (changed: ChangedLine[], lines: Lines) =>
@@ -169,7 +170,7 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
   const takesIn = lists(edit.removed, before) && !lists(edit.added, after);
   const dropped = edit.removed.filter((line) => {
     const name = nameIn(TURNS_ON, line.text);
-    if (!isStrictness(name, before, line) || moves.mayRespell(name)) return false;
+    if (!isStrictness(name, before, line) || moves.mayRespell(name) || isSetUpAnew(edit)) return false;
     const isKept = (text = '') => !isComment(text) && nameIn(TURNS_ON, text) === name;
     // A .NET project inherits from files that it does not name.
     const isInherited =

@@ -44,7 +44,7 @@ const SKIP_METADATA = /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pen
 
 /** Other ways to keep a test from running, which a mark may replace. */
 const GATE =
-  /^\s*(?:#\[cfg\(|(?:\* )?@[\w.]*(?:enabled|requires|needs|only|skip)|(?:\w+\.|\$this->)?(?:(?:import(?=or)|skip|omit|pend|assume)\w*\b(?! *=)|(?:require|need)\w*\(t\)))/i;
+  /^\s*(?:#!?\[cfg\(|(?:\* )?@[\w.]*(?:enabled|requires|needs|only|skip)|(?:\w+\.|\$this->)?(?:(?:import(?=or)|skip|omit|pend|assume)\w*\b(?! *=)|(?:require|need)\w*\(t\)))/i;
 /** An option of node:test, tap or Vitest that takes its value from a variable. */
 const SKIP_OPTION = /(?:^|[{,])\s*skip(?:: (?!false|true|\d|")| ?[,}]|$)/;
 const CONDITION =

@@ -11,6 +11,9 @@ import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites } from './test-suite.js';
 
+/** So many deleted files are a suite or a feature that is retired, and no test that was in the way. */
+const RETIRED_FILES = 3;
+
 /** Rust keeps tests beside the code. */
 export function mayHoldTests(path: string): boolean {
   return isPackCode(path) && !isFixture(path) && (isTest(path) || fileTypeOf(path)?.language.isInTest !== undefined);
@@ -44,10 +47,11 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   };
   const isNewPlace = await readNewPlaces(change);
   const departed = departedTests(edits);
-  const deletedSources = change.files.filter(({ status }) => status === 'deleted');
-  const deletedNames = new Set(deletedSources.map(({ path }) => posix.parse(path).name));
+  const deleted = change.files.filter(({ status }) => status === 'deleted');
+  const deletedNames = new Set(deleted.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
-    const wentWithIt = deletedNames.has(testSubject(edit.file.path) ?? '');
+    const isRetired = edit.file.status === 'deleted' && deleted.length >= RETIRED_FILES;
+    const wentWithIt = isRetired || deletedNames.has(testSubject(edit.file.path) ?? '');
     found.set(edit.file, [
       ...findSkips(edit, departed, isNewPlace),
       ...findMutedTests(edit),
