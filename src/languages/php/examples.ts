@@ -35,6 +35,7 @@ export const examples: Examples = {
     lowered: inPhp(
       'src/Users.php',
       '$pdo->query("SELECT count(*) FROM $table");',
+      '$pdo->query("SELECT * FROM shifts WHERE room IN (" . implode(",", $filter->getRooms()) . ")");',
       '$pdo->query("SELECT * FROM users WHERE state = \'{$state->value}\'");',
       '$list = $this->db->toList($ids);\n$this->db->query("DELETE FROM users WHERE id IN ($list)");',
       '$pdo->query("SELECT * FROM users LIMIT $pageSize");',

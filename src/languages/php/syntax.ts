@@ -150,7 +150,8 @@ export const syntax: Syntax = {
     constant: /^(base_)?prefix$|^\$wpdb$/,
     numericType: NUMBER_TYPE,
     // Without quotes, text from a record or for paging would be a syntax error at its first use.
-    likeNumber: /^\$(?!req|input|data|body|param|payload|json)\w+->\w+$|^\$(limit|offset|page_?[sS]ize|per_?[pP]age)$/,
+    likeNumber:
+      /^\$(?!req|input|data|body|param|payload|json)\w+->\w+(\(\))?$|^\$(limit|offset|page_?[sS]ize|per_?[pP]age)$/,
     input:
       /\$_(GET|POST|REQUEST|COOKIE|FILES)\b|\$_SERVER\[\s*.(HTTP_|QUERY_STRING|REQUEST_URI|PHP_SELF|PATH_INFO)|\$request(->(input|query|get|post|all|request|cookies?|headers?|json|string|get(Content|Query\w*|ParsedBody|Param))\b|->\w+$|\[)|\brequest\((['"]|\)->)|\b(Request|Input)::(input|get|query|all)\b|\bfilter_input\(|php:\/\/input|->input->(get|post)/,
     setting:
