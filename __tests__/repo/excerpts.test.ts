@@ -120,6 +120,17 @@ test.each([
     'c.lua',
   ],
   [
+    'what the edited function calls further down',
+    {
+      'run.py': `from pipe import drain_output\ndef run(job):\n    job.wait()\n${'    pass\n'.repeat(12)}    drain_output(job)\n`,
+      'pipe.py': 'def drain_output(task):\n    return task.cancelled\n',
+    },
+    {
+      'run.py': `from pipe import drain_output\ndef run(job):\n    job.kill()\n${'    pass\n'.repeat(12)}    drain_output(job)\n`,
+    },
+    'pipe.py',
+  ],
+  [
     'the style of a class that a template starts to use',
     { 'row.html': '<li class="row">\n', 'site.css': '.is-hidden { display: none }\n' },
     { 'row.html': '<li class="row is-hidden">\n' },
@@ -246,6 +257,53 @@ test('a bare name means the declaration that is imported, not its namesake', asy
   expect(excerpts.map(({ path, why }) => `${path}: ${why}`)).toEqual(['round.ts: declares roundPrice']);
 });
 
+test.each([
+  [
+    'a static C function',
+    ['a.c', 'static int count_rows(void)\n{\n    return OLD;\n}\n'],
+    ['b.c', 'int total(void)\n{\n    return count_rows();\n}\n'],
+  ],
+  [
+    'a name that a Go package keeps to itself',
+    ['a/a.go', 'func run() {\n\tcountRows(OLD)\n}\n'],
+    ['b/b.go', 'func countRows(n int) {\n\tprint(n)\n}\n'],
+  ],
+  [
+    'a private method of another class',
+    ['A.java', 'class A {\n  void run() {\n    table.countRows(OLD);\n  }\n}\n'],
+    ['B.java', 'class B {\n  private int countRows(int n) {\n    return n;\n  }\n}\n'],
+  ],
+  [
+    'a private JavaScript field',
+    ['a.js', 'class A {\n  #rowCount = OLD;\n}\n'],
+    ['b.js', 'class B {\n  #rowCount = 0;\n}\n'],
+  ],
+  ['a property of a style', ['a.css', '.menu { line-height: OLD }\n'], ['b.css', '.page { line-height: 2 }\n']],
+  ['a word in a style sheet', ['a.js', "show('inline-block', OLD);\n"], ['b.css', '.page { display: inline-block }\n']],
+])('%s leads to no namesake', async (_, [path, text], [other, otherText]) => {
+  const excerpts = await excerptsOf({ [path]: text, [other]: otherText }, { [path]: text.replace('OLD', 'NEW') });
+  expect(textIn(excerpts, other)).toBe('');
+});
+
+test("the project's own callers come before vendored ones", async () => {
+  const call = 'def wait(job):\n    return retry_limit(job)\n';
+  const callers = manyFiles(4, (index) => [`src/app/_vendor/a${index}.py`, call]);
+  const own = manyFiles(3, (index) => [`src/app/jobs/z${index}.py`, call]);
+  const limit = (value) => ({ 'src/app/limits.py': `def retry_limit(job):\n    return job.${value}\n` });
+  const excerpts = await excerptsOf({ ...callers, ...own, ...limit('tries') }, limit('attempts'));
+  expect(excerpts.map(({ path }) => path).sort()).toEqual(Object.keys(own));
+});
+
+test('a passage goes on to what its last condition decides, and its label names the type', async () => {
+  const steps = (amount) => '\t_ = 0\n'.repeat(amount);
+  const decision = '\tif a &&\n\t\tb {\n\t\tpanic(1)\n';
+  const user = `func (p *Pool) Drain() {\n${steps(30)}\tRetryLimit()\n${steps(4)}${decision}\t}\n${steps(30)}}\n`;
+  const limit = (value) => ({ 'limit.go': `func RetryLimit() int {\n\treturn ${value}\n}\n` });
+  const excerpts = await excerptsOf({ 'pool.go': user, ...limit('tries') }, limit('attempts'));
+  expect(excerpts).toMatchObject([{ why: 'mentions RetryLimit; in Pool.Drain' }]);
+  expect(excerpts[0].text).toContain(decision.trimEnd());
+});
+
 test('a Go method is followed into a file that names its type', async () => {
   const strangers = manyFiles(8, (index) => [`pkg${index}/work.go`, 'func stop(w *Work) {\n\tw.Close()\n}\n']);
   const store = (body) => `package store\n\nfunc (s *Store) Close() {\n\t${body}\n}\n`;
@@ -266,7 +324,7 @@ test('a label claims no removal, and lines that the prompt already has are left 
   const excerpts = await excerptsFor(['a.py'], (path, line) => path === 'a.py' && line <= 30);
   expect(excerpts.map(({ path, startLine, why }) => `${path}:${startLine} ${why}`)).toEqual([
     'b.py:1 mentions retry_limit',
-    'a.py:31 starts in run',
+    'a.py:31 in run',
   ]);
 });
 
@@ -276,5 +334,5 @@ test('a secret that leads to an excerpt is not in its label', async () => {
     { 'a.py': `check("${secret}")\n`, 'b.py': `API_KEY = "${secret}"\n` },
     { 'a.py': 'check(None)\n' },
   );
-  expect(excerpts).toMatchObject([{ path: 'b.py', why: 'more of this file', text: 'API_KEY = "[REDACTED]"' }]);
+  expect(excerpts).toMatchObject([{ path: 'b.py', why: 'excerpt', text: 'API_KEY = "[REDACTED]"' }]);
 });

@@ -54,6 +54,12 @@ test.each([
     'class A {\r\n    public static function &load($a) {\r\n        $b = 1;\r\n    }\r\n}',
     ['type A 1-5', 'function load 2-4'],
   ],
+  [
+    'b.php',
+    "class A {\n    function f() {\n        return <<<'EOF'\ntext\nEOF;\n    }\n    function g() {\n    }\n}",
+    ['type A 1-9', 'function f 2-6', 'function g 7-8'],
+  ],
+  ['b.py', 'try:\n    pass\nexcept ImportError:\n    pass\n', []],
 ])('the declarations of %s', (path, text, expected) => {
   const layout = new Layout(path, text);
   const found = layout.lines.flatMap((_, index) => layout.declarationOn(index + 1) ?? []);

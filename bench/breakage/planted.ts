@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { groupBy } from '../../src/core/collections.js';
 import { digest } from '../../src/core/text.js';
 import { isTest } from '../../src/languages/path-kind.js';
+import { readPrompt } from '../index/cases.js';
 import { fetchPackage, type Package } from '../packages.js';
 import { type Plant, PYTHON, TYPESCRIPT } from './plants.js';
 import { Workspace } from './workspace.js';
@@ -72,7 +73,7 @@ async function plantIn(pkg: (typeof PACKAGES)[number]): Promise<Outcome[]> {
     workspace.undo();
     workspace.undo();
 
-    const isShown = prompt.includes(`\n${line} ${lines[line - 1]}\n`);
+    const isShown = readPrompt(prompt).isShown(victim, line);
     if (!isShown) console.error(`Not shown: ${pkg.name}, ${isAlone ? 'alone' : 'among others'}: ${lines[line - 1]}`);
     const places = codeContext.breakage.flatMap(({ evidence = [] }) => evidence);
     return {

@@ -19,18 +19,43 @@ export function readCases(path: string): Case[] {
   return lines.map((line) => caseSchema.parse(JSON.parse(line)));
 }
 
+/** What `work` gives for each case. One whose clone lacks a file is left out, with a line that says so. */
+export async function mapCases<Result>(cases: readonly Case[], work: (each: Case) => Promise<Result>) {
+  const results: Result[] = [];
+  for (const each of cases) {
+    try {
+      results.push(await work(each));
+    } catch (error) {
+      if (!(error instanceof Error && /^The git object \w+ is missing/.test(error.message))) throw error;
+      console.log(`Left out ${each.repo} ${each.commit.slice(0, 8)}, whose clone lacks a file.`);
+    }
+  }
+  return results;
+}
+
 /** A case's change, which the caller must close, and its prompt. `clones` holds repositories named OWNER+NAME. */
 export async function openCase({ repo, commit }: Case, mode: string, clones?: string) {
   const env = { PATH: process.env.PATH };
   const config = configSchema.parse({ review: { mode }, index: { policy: 'none' } });
   const cwd = folderOf(clones ? join(clones, repo.replace('/', '+')) : `https://github.com/${repo}`);
   const change = await openChange({ cwd, env, base: `${commit}^`, head: commit });
-  const prompt = await previewChange(change, { cwd, access: { env }, config: { config, paths: ['.ai-review.yml'] } });
+  try {
+    const settings = { config, paths: ['.ai-review.yml'] };
+    const prompt = await previewChange(change, { cwd, access: { env }, config: settings });
+    return { change, config, prompt, ...readPrompt(prompt) };
+  } catch (error) {
+    await change.close();
+    throw error;
+  }
+}
+
+/** A prompt's sections of code, and which lines they show. */
+export function readPrompt(prompt: string) {
   const sections = prompt.split(/^### /m).slice(1);
   const shown = sections.map((section) => ({ section, numbers: numbersIn(section) }));
   const isShown: IsShown = (path, line) =>
     shown.some(({ section, numbers }) => numbers.has(line) && section.startsWith(`${path} (`));
-  return { change, config, prompt, sections, isShown };
+  return { sections, isShown };
 }
 
 /** The head's lines that a section shows. Where a number is left out, it counts on from the last. */

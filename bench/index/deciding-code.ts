@@ -2,13 +2,12 @@
 // How often the prompt holds the code that decides a real regression, and what the prompt costs. A case is
 // { repo, commit, places }; any one of its places counts. FOLDER may hold clones named OWNER+NAME.
 import { likelyTokens } from '../../src/llm/budget.js';
-import { openCase, readCases } from './cases.js';
+import { mapCases, openCase, readCases } from './cases.js';
 
 const [casesPath, clones] = process.argv.slice(2);
 if (!casesPath) throw new Error('Give a file of cases, such as bench/index/deciding-code.jsonl.');
 
-const results: { tokens: number; excerptTokens: number; isShown?: boolean }[] = [];
-for (const each of readCases(casesPath)) {
+const results = await mapCases(readCases(casesPath), async (each) => {
   const { repo, commit, places } = each;
   const { change, prompt, sections, isShown: shows } = await openCase(each, process.env.MODE ?? 'context', clones);
   await change.close();
@@ -17,9 +16,9 @@ for (const each of readCases(casesPath)) {
     likelyTokens(Buffer.byteLength(text)),
   );
   const isShown = places.length > 0 ? places.some(({ path, line }) => shows(path, line)) : undefined;
-  results.push({ tokens, excerptTokens, isShown });
   console.error(repo, commit.slice(0, 8), tokens, excerptTokens, isShown ?? '');
-}
+  return { tokens, excerptTokens, isShown };
+});
 
 const needing = results.filter(({ isShown }) => isShown !== undefined);
 const mean = (key: 'tokens' | 'excerptTokens') =>

@@ -1,17 +1,18 @@
 // npm run bench:odds -- [FOLDER]
-// Fits the weights of src/repo/excerpts/odds.ts, and checks them by leaving out one repository at a time. It learns
+// Fits the weights of src/repo/excerpts/odds.ts, and checks them by leaving out a fifth of the repositories at a time. It learns
 // from the labelled places in deciding-code.jsonl and from fixed-lines.jsonl, whose places are the lines that a later
-// fix changed or stood next to, where diff mode shows none of them. FOLDER may hold clones named OWNER+NAME.
+// fix changed or stood next to, and that diff mode does not show. FOLDER may hold clones named OWNER+NAME.
 import { fileURLToPath } from 'node:url';
-import { unique } from '../../src/core/collections.js';
+import { numbersFrom, unique } from '../../src/core/collections.js';
 import { SyntaxParser } from '../../src/languages/parser.js';
 import { Deadline } from '../../src/repo/deadline.js';
 import { findCandidates } from '../../src/repo/excerpts/gather.js';
 import { SIGNALS } from '../../src/repo/excerpts/odds.js';
 import { openView } from '../../src/repo/view.js';
 import { CACHE } from '../packages.js';
-import { type Case, openCase, readCases } from './cases.js';
+import { type Case, mapCases, openCase, readCases } from './cases.js';
 
+const FOLDS = 5;
 const STEPS = 80;
 const STEP_SIZE = 0.3;
 /** Pulls the weights towards 0, since the cases are few. */
@@ -78,18 +79,18 @@ function ranksHigh(sample: Sample, weights: readonly number[]): boolean {
 const cases = ['deciding-code.jsonl', 'fixed-lines.jsonl']
   .flatMap((name) => readCases(fileURLToPath(new URL(name, import.meta.url))))
   .filter(({ places }) => places.length > 0);
-const needing: Sample[] = [];
-for (const each of cases) needing.push(...[await sampleOf(each)].flatMap((sample) => sample ?? []));
+const needing = (await mapCases(cases, sampleOf)).flatMap((sample) => sample ?? []);
 const samples = needing.filter(({ lines }) => lines.some(({ decides }) => decides));
 
 const weights = fit(samples);
 for (const [at, name] of SIGNALS.entries()) console.log(`${name}: ${weights[at]?.toFixed(2)},`);
 
 const whenSeen = samples.filter((sample) => ranksHigh(sample, weights));
-const whenUnseen = unique(samples.map(({ repo }) => repo)).flatMap((left) => {
-  const others = samples.filter(({ repo }) => repo !== left);
-  const theirs = fit(others);
-  return samples.filter((sample) => sample.repo === left && ranksHigh(sample, theirs));
+const repos = unique(samples.map(({ repo }) => repo));
+const foldOf = ({ repo }: Sample) => repos.indexOf(repo) % FOLDS;
+const whenUnseen = numbersFrom(0, FOLDS - 1).flatMap((left) => {
+  const theirs = fit(samples.filter((sample) => foldOf(sample) !== left));
+  return samples.filter((sample) => foldOf(sample) === left && ranksHigh(sample, theirs));
 });
 console.log(
   `Of ${needing.length} changes, a deciding line is a candidate in ${samples.length} and among the best ${TOP_LINES} in ` +

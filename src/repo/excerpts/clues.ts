@@ -1,20 +1,24 @@
 import type { ChangedFile, DiffLine } from '../../core/change.js';
-import { groupBy, unique } from '../../core/collections.js';
+import { groupBy, numbersFrom, unique } from '../../core/collections.js';
 import { identifiersIn, isDistinctive, mentions, mentionsOf, wordsOf } from '../../core/tokens.js';
-import type { Declaration, Layout } from '../layout/layout.js';
-import { isImport, isMarkup, keysIn, type NameRole, type NameUse, namesOn } from './names.js';
+import type { Layout } from '../layout/layout.js';
+import { distanceTo, editsOf } from './edits.js';
+import { isImport, type NameRole, type NameUse, namesIn } from './names.js';
+import { isPrivateOn, reachedThrough, typeAround } from './reach.js';
 
 /** A name that leads from a change to other code, and how much it is worth to see that code. */
 export interface Clue extends NameUse {
   /** The file that it was found in. */
   path: string;
+  /** The class or type in whose code it was found. */
+  owner?: string;
   /** The worth of a place that declares the name, and of one that uses it. */
   declared: number;
   used: number;
   /** Set when the file declares it and the change edits that declaration. */
   edit?: {
-    /** The class or type that it is a member of. */
-    owner?: string;
+    /** Only its own file can call it. */
+    isPrivate?: boolean;
     /** Its numbers or units change. No compiler checks what its users make of that. */
     isRescaled: boolean;
   };
@@ -48,9 +52,9 @@ const MOVED = 0.6;
 const FOCUSED_HUNK = 12;
 const LINES_BESIDE = 3;
 const SMALL_EDIT_LINES = 8;
+/** How far from an edit the calls of its function count, and the distance at which they count half. */
+const REACH = { most: 60, half: 20 };
 const MAX_LINES = 3000;
-const CONSTRUCTOR = /^(?:constructor|__init__|__new__|__call__|initialize|__construct)$/;
-const GO_RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
 const UNIT =
   /^(?:ms|millis|(?:milli|micro|nano)?seconds|secs?|minutes|hours|days|cents|dollars|bytes|[kmg]b|percent|degrees|radians|meters|km)$/;
 
@@ -77,16 +81,30 @@ export function cluesIn(sides: Sides, maxSymbols: number): Clue[] {
   const examined = lines.slice(0, MAX_LINES);
   const edits = examined.filter(({ kind }) => kind !== 'context');
   const edited = editedDeclarations(sides, edits, maxSymbols);
-  const names = new Set(edited.map(({ name }) => name));
-  return [...edited, ...namesUsed(sides, examined).filter(({ name }) => !names.has(name))];
+  const named = namesUsed(sides, examined);
+  const called = namesUsed(sides, restOfFunctions(sides)).filter(({ role }) => role === 'call');
+  return [...edited, ...besides(edited, [...named, ...besides(named, called).map((clue) => ({ ...clue, used: 0 }))])];
 }
 
-/** The declaration by which other code reaches a line. A constructor is called by the name of its class. */
-export function reachedThrough(layout: Layout, line: number): { symbol?: Declaration; owner?: string } {
-  const holder = layout.ownerOf(line);
-  const type = layout.around(line).findLast((each) => each.kind === 'type' && each.line < (holder?.line ?? 0));
-  const owner = type?.name ?? (holder && GO_RECEIVER.exec(layout.lines[holder.line - 1] ?? '')?.[1]);
-  return holder && CONSTRUCTOR.test(holder.name) ? { symbol: type } : { symbol: holder, owner };
+function besides(known: readonly Clue[], clues: readonly Clue[]): Clue[] {
+  const names = new Set(known.map(({ name }) => name));
+  return clues.filter(({ name }) => !names.has(name));
+}
+
+/** An edit must get along with what its function calls before and after it. */
+function restOfFunctions({ file, after }: Sides): Edit[] {
+  const edits = editsOf(file);
+  const lines = edits.flatMap((edit) => {
+    const holder = after.ownerOf(edit);
+    if (holder?.kind !== 'function') return [];
+    return numbersFrom(Math.max(holder.line + 1, edit - REACH.most), Math.min(holder.endLine, edit + REACH.most));
+  });
+  return unique(lines)
+    .filter((line) => after.isCode(line))
+    .map((line) => {
+      const weight = 1 / (1 + distanceTo(edits, line) / REACH.half);
+      return { kind: 'context', text: after.lines[line - 1] ?? '', layout: after, line, weight };
+    });
 }
 
 function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols: number): Clue[] {
@@ -106,7 +124,9 @@ function editedDeclarations({ file }: Sides, edits: readonly Edit[], maxSymbols:
     // Another declaration of a method's name is the one that it overrides, or one that overrides it.
     const declared = symbol.kind === 'function' ? (isNew ? 1.2 : 0.6) : 0.2;
     const role: NameRole = symbol.kind === 'function' ? 'call' : 'bare';
-    return [{ name: symbol.name, role, path: file.path, declared, used, edit: { owner, isRescaled }, isNew }];
+    const isPrivate = group.every(({ layout, symbol }) => isPrivateOn(layout, symbol.line));
+    const edit = { isRescaled, isPrivate };
+    return [{ name: symbol.name, role, path: file.path, owner, declared, used, edit, isNew }];
   });
   const existing = clues.filter(({ isNew }) => !isNew).sort((a, b) => b.used - a.used);
   return [
@@ -133,7 +153,7 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
     if (kind === 'context' && declaration && declaration.kind !== 'value') return [];
     const declared = kind === 'context' ? undefined : declaration?.name;
     const isMoved = removed?.has(text.trim()) && added?.has(text.trim());
-    return [...namesOn(text), ...(isMarkup(file.path) ? keysIn(text) : [])]
+    return namesIn(file.path, text)
       .filter(({ name }) => name !== declared)
       .map((use) => ({ ...use, kind, layout, line, weight: weight * (isMoved && use.role === 'call' ? MOVED : 1) }));
   });
@@ -155,7 +175,8 @@ function namesUsed({ file, before, after }: Sides, lines: readonly Edit[]): Clue
     if (!first) return [];
     const declared = telling.reduce((most, use) => Math.max(most, worthOf(use, 'declared')), 0);
     const { role, receiver } = first;
-    return [{ name, role, receiver, path: file.path, declared, used: worthOf(first, 'used') }];
+    const owner = typeAround(first.layout, first.line);
+    return [{ name, role, receiver, path: file.path, owner, declared, used: worthOf(first, 'used') }];
   });
 }
 

@@ -16,9 +16,9 @@ import { passagesOf } from './passages.js';
 import { candidatesOf } from './signals.js';
 
 const MAX_CLUES = 200;
-const MAX_LEADS = 900;
+const MAX_LEADS = 1100;
 /** The shares of `maxBytes` that are filled. The rest is for known breaks. */
-const ROOM = { most: 0.38, least: 0.3, perDiffByte: 0.45 };
+const ROOM = { most: 0.315, least: 0.18, perDiffByte: 0.25 };
 const MAX_CHANGED_FILES = 100;
 /** Above any guess. */
 const KNOWN_BREAK = 10_000;
@@ -55,7 +55,7 @@ export async function findCandidates(paths: readonly string[], options: GatherOp
   const inHunks = new Map(files.map((file) => [file.path, new Set(diffLines(file).map(({ newLine }) => newLine))]));
   const { title, isShown = (path, line) => inHunks.get(path)?.has(line) ?? false } = options;
   const found: Found = { sides: [], leads: [] };
-  const isComplete = await options.deadline.finishes(() => findLeads(files, { ...options, isShown }, found));
+  const isComplete = await options.deadline.finishes(() => findLeads(files, options, found));
   // To have seen the first line of a function, or the bare call of an edited one, is not to have seen enough.
   const leads = found.leads
     .filter(({ layout, line, kind, clue }) => kind === 'declares' || clue?.edit || !isShown(layout.path, line))
@@ -72,12 +72,8 @@ function roomFor(files: readonly ChangedFile[], { maxBytes }: Config['context'])
 }
 
 /** Adds to what is found as it goes, the cheapest to find first. */
-async function findLeads(
-  changed: readonly ChangedFile[],
-  options: GatherOptions & { isShown: IsShown },
-  { leads, sides }: Found,
-) {
-  const { view, budget, deadline, isShown } = options;
+async function findLeads(changed: readonly ChangedFile[], options: GatherOptions, { leads, sides }: Found) {
+  const { view, budget, deadline } = options;
   // A test that breaks tells its own story in CI, so tests count only when nothing else changes.
   const hasLiveCode = changed.some(({ path }) => !isTest(path) && !isProse(path));
   const accepts = (path: string) => !isProse(path) && !(hasLiveCode && isTest(path));
@@ -111,7 +107,7 @@ async function findLeads(
   };
   await follow(clues);
   const followed = new Set(clues.filter((clue) => clue.edit).map(({ name }) => name));
-  await follow(furtherClues(leads, isShown).filter(({ name }) => !followed.has(name)));
+  await follow(furtherClues(leads).filter(({ name }) => !followed.has(name)));
 }
 
 /** A name that many changed files have is followed from the two in which it counts most. */

@@ -1,10 +1,20 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
 import { isDistinctive, lineBefore, mentions, mentionsOf } from '../../core/tokens.js';
-import { isTestOrExample } from '../../languages/path-kind.js';
+import { isTestOrExample, provenanceHints } from '../../languages/path-kind.js';
 import { familyOfFile, Layout } from '../layout/layout.js';
-import { type Clue, reachedThrough } from './clues.js';
-import { computesWith, isImport, isMarkup, isOwnReceiver, type NameUse, useBetween } from './names.js';
+import type { Clue } from './clues.js';
+import {
+  computesWith,
+  isImport,
+  isMarkup,
+  isOwnReceiver,
+  isStyle,
+  type NameUse,
+  selectorsIn,
+  useBetween,
+} from './names.js';
+import { isPrivateOn, reachedThrough, typeAround } from './reach.js';
 
 /** A line outside the diff that may decide whether the change is right. */
 export interface Lead {
@@ -37,8 +47,12 @@ const FAMILIAR_FILES = 15;
 const WRITER = 1.7;
 /** A declaration that fits less well than this share of the best one is of something else. */
 const NAMESAKE = 0.7;
+/** What is left of a member's worth when nothing ties its type to the change. */
+const OTHER_TYPE = 0.35;
 const FILES_EXAMINED = 32;
 const MENTIONS_EXAMINED = 60;
+
+const isVendored = (path: string) => provenanceHints(path).some(({ kind }) => kind === 'vendored');
 
 /** The name by which other files import or include this one. A Go package goes by its folder. */
 function stemOf(path: string): string {
@@ -66,7 +80,8 @@ export class LeadFinder {
       .sort((a, b) => b.kinship - a.kinship);
     const declares = ({ text }: { text: string }) => looksDeclared(clue.name, text);
     const examined = [...files.slice(0, FILES_EXAMINED), ...files.slice(FILES_EXAMINED).filter(declares).slice(0, 4)];
-    const found = examined.flatMap(({ path, text, kinship }) => leadsIn(this.layout(path, text), clue, kinship));
+    const home = this.#layouts.get(clue.path)?.text ?? '';
+    const found = examined.flatMap(({ path, text, kinship }) => leadsIn(this.layout(path, text), clue, kinship, home));
     const leads = withoutNamesakes(found, clue);
 
     // What half the repository calls is seldom misunderstood.
@@ -84,22 +99,22 @@ export class LeadFinder {
   #kinship(clue: Clue, path: string, text: string, isRare: boolean): number {
     const of = (kin: keyof typeof KINSHIP) => KINSHIP[kin][isRare ? 'rare' : 'common'];
     if (path === clue.path) return of('own');
-    const weight = isTestOrExample(path) ? 0.1 : 1;
+    const own = this.#layouts.get(clue.path)?.text ?? '';
+    if (isOutOfReach(clue, own, path)) return 0;
+    const weight = isTestOrExample(path) || (isVendored(path) && !isVendored(clue.path)) ? 0.1 : 1;
     const [family, ownFamily] = [familyOfFile(path), familyOfFile(clue.path)];
     if (family !== ownFamily) {
       if (isMarkup(path) || isMarkup(clue.path)) return weight * of(clue.role === 'string' ? 'linked' : 'stranger');
       const isKey = DATA.test(ownFamily) || (clue.role === 'string' && !DATA.test(family));
       return weight * of(isKey ? 'stranger' : 'foreign');
     }
-    const own = this.#layouts.get(clue.path)?.text ?? '';
-    if (family === 'js' && own.includes(`.#${clue.name}`)) return 0;
     const isSameFolder = posix.dirname(path) === posix.dirname(clue.path);
     if (clue.receiver === stemOf(path)) return weight * of('own');
     const isLinked =
       (isSameFolder && family === 'go') ||
       mentions(this.#importsOf(clue.path, own), stemOf(path)) ||
       mentions(this.#importsOf(path, text), stemOf(clue.path));
-    const owner = clue.edit?.owner;
+    const owner = clue.edit || isOwnReceiver(clue.receiver) ? clue.owner : undefined;
     const knowsOwner = owner !== undefined && mentions(text, owner);
     return (
       weight *
@@ -116,6 +131,15 @@ export class LeadFinder {
     this.#imports.set(path, imports);
     return imports;
   }
+}
+
+/** Whether the name must mean something else in another file. `home` is the text of the clue's own. */
+function isOutOfReach({ name, role, edit, path: from }: Clue, home: string, path: string): boolean {
+  if (role === 'string') return false;
+  if (edit?.isPrivate || isStyle(path)) return true;
+  if (from.endsWith('.go'))
+    return path.endsWith('.go') && /^[a-z]/.test(name) && posix.dirname(path) !== posix.dirname(from);
+  return familyOfFile(from) === 'js' && (name.startsWith('#') || home.includes(`.#${name}`));
 }
 
 /** A name without a receiver means the nearest of its declarations. Only a method can be overridden from afar. */
@@ -138,7 +162,7 @@ function looksDeclared(name: string, text: string): boolean {
   return false;
 }
 
-function leadsIn(layout: Layout, clue: Clue, kinship: number): Lead[] {
+function leadsIn(layout: Layout, clue: Clue, kinship: number, home: string): Lead[] {
   const isOwnFile = layout.path === clue.path;
   const found = usesIn(layout, clue.name);
   // `import { total as sum }`, `sum = require('./cart').total`
@@ -150,26 +174,36 @@ function leadsIn(layout: Layout, clue: Clue, kinship: number): Lead[] {
   return uses.flatMap(({ line, text, use }): Lead[] => {
     const { name } = use;
     const declaration = layout.declarationOn(line);
+    if (clue.used === 0 && declaration?.name !== name) return [];
     if (isImport(text) || (/^\s*\w+,?$/.test(text) && !layout.ownerOf(line))) return [];
     if (!declaration && PROTOTYPE.test(text)) return [];
+    if (isStyle(layout.path) && !selectorsIn(text).some((selector) => selector.name === name)) return [];
+    const isMember = declaration?.name === name || isOwnReceiver(use.receiver);
+    const fit = kinship * (isMember && isOfOtherType(layout, line, clue, home) ? OTHER_TYPE : 1);
     if (declaration?.name === name) {
-      const isEditedOne = isOwnFile && clue.edit && reachedThrough(layout, line).owner === clue.edit.owner;
-      if (isEditedOne) return [];
+      const isEditedOne = isOwnFile && clue.edit && reachedThrough(layout, line).owner === clue.owner;
+      if (isEditedOne || (!isOwnFile && isPrivateOn(layout, line))) return [];
       const worth =
-        kinship * declarationFit(layout, line, clue) * (declaration.kind === 'value' && clue.role === 'call' ? 0.2 : 1);
+        fit * declarationFit(layout, line, clue) * (declaration.kind === 'value' && clue.role === 'call' ? 0.2 : 1);
       return worth > 0 ? [{ layout, line, kind: 'declares', name, worth, topic: `declares ${name}`, clue }] : [];
     }
     if (use.receiver === undefined && use.role !== 'string' && hasNamesake) return [];
     const computes =
       clue.edit?.isRescaled && layout.lines.slice(line - 1, line + 2).some((next) => computesWith(next.slice(0, 300)));
     const worth =
-      kinship *
+      fit *
       (clue.role === 'string' && isMarkup(layout.path) ? 1 : useFit(use, clue, isOwnFile || isImported)) *
       (use.role === 'write' ? WRITER : 1) *
       (computes ? (computesWith(text) ? 3 : 1.5) : 1);
     const topic = `${use.role === 'write' && !clue.edit ? 'writes' : 'mentions'} ${clue.name}`;
     return worth > 0 ? [{ layout, line, kind: 'mentions', name, worth, topic, clue }] : [];
   });
+}
+
+/** Whether a line is in a type that the clue's file does not name, and whose own file does not name the clue's type. */
+function isOfOtherType(layout: Layout, line: number, clue: Clue, home: string): boolean {
+  const type = typeAround(layout, line);
+  return type !== undefined && !mentions(home, type) && !(clue.owner && mentions(layout.text, clue.owner));
 }
 
 function usesIn(layout: Layout, name: string): { line: number; text: string; use: NameUse }[] {
@@ -209,7 +243,7 @@ function declarationFit(layout: Layout, line: number, clue: Clue): number {
 
 /** How likely a use is to be of the same thing, and to matter. `isInScope` says that the bare name can mean it. */
 function useFit(use: NameUse, clue: Clue, isInScope: boolean): number {
-  const isMember = clue.receiver !== undefined || clue.edit?.owner !== undefined;
+  const isMember = clue.receiver !== undefined || (clue.edit !== undefined && clue.owner !== undefined);
   if (use.role === 'string' || clue.role === 'string')
     return use.role === clue.role ? 1 : isDistinctive(clue.name) ? 0.6 : 0.1;
   if (clue.role === 'call' && use.role !== 'call' && !isDistinctive(clue.name)) return 0.2;

@@ -18,6 +18,7 @@ const KEYWORDS = new Set(
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|(?:\/\/|\s#\s|\s--\s|\/\*).*|[\p{L}_][\p{L}\p{N}_]*/gu;
 const KEY_LIKE = /^[\p{L}\p{N}_.:/@-]{3,80}$/u;
 const KEY_IN_TEXT = /\b[a-z]\w*(?:-\w+)+|(?<=(?:^|[\s,>&])[.#])[a-z]\w{2,}|(?<=["'])[a-z]\w{2,}(?=["'])/gi;
+const SELECTOR = /(?<=[.#$]|--)(?![\da-f]{3,8}\b)[a-z][\w-]{2,}/gi;
 const RECEIVER = /(?:(\w*)[)\]]?(?:[?&!]?\.#?|->|::)|(@))$/;
 const ASSIGNS =
   /^(?:['"]\])?(?:\[[^\]]*\])?(?:\s?(?:\+\+|--)|(?:: [^=,()]+)? (?:[-+*/|&]|\|\||\?\?)?= |\.(?:append|push|add|set|delete|clear|pop|remove|update|extend)\()/;
@@ -51,10 +52,22 @@ export function namesOn(line: string): NameUse[] {
   });
 }
 
+/** The names on a line, read as its kind of file has them. */
+export function namesIn(path: string, line: string): NameUse[] {
+  return isStyle(path) ? selectorsIn(line) : [...namesOn(line), ...(isMarkup(path) ? keysIn(line) : [])];
+}
+
 /** Style classes, options and events, which stand in selectors and in lists within one string. */
-export function keysIn(text: string): NameUse[] {
+function keysIn(text: string): NameUse[] {
   return (text.slice(0, MAX_LINE_LENGTH).match(KEY_IN_TEXT) ?? []).map((name) => ({ name, role: 'string' }));
 }
+
+/** What a style sheet shares with other files: classes, ids and variables. Its properties are the same everywhere. */
+export function selectorsIn(text: string): NameUse[] {
+  return (text.slice(0, MAX_LINE_LENGTH).match(SELECTOR) ?? []).map((name) => ({ name, role: 'string' }));
+}
+
+export const isStyle = (path: string): boolean => /\.(?:s?css|sass|less)(?:\.\w+)?$/.test(path);
 
 export const isImport = (line: string): boolean =>
   /^\s*(?:import\b|from \S+ import\b|\} from |export (?:type )?[{*]|#include|use |using |require\b)|\brequire\(['"][^()]*\)(?:\.\w+)?;?$/.test(

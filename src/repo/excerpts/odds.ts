@@ -3,18 +3,17 @@ import type { Candidate, Signals } from './signals.js';
 
 /** Fitted to the lines that decided real regressions, by `npm run bench:odds`. */
 const WEIGHTS: Readonly<Signals> = {
-  nearUse: 1.21,
-  inDeclaration: 0.65,
-  leadsInFunction: 0.58,
-  leadsInOtherFile: 0.48,
-  changedNames: 0.69,
-  surroundings: 0.73,
-  title: 0.58,
-  copyOfChanged: 0.53,
+  nearUse: 1.18,
+  inDeclaration: 0.63,
+  leadsInFunction: 0.42,
+  leadsInOtherFile: 0.53,
+  changedNames: 0.57,
+  surroundings: 0.63,
+  title: 0.93,
+  copyOfChanged: 0.79,
   isHeading: 0.68,
-  functionLength: -0.13,
-  inChangedFile: 0.53,
-  // The fit gives about 0. This much breaks ties in favour of the nearer line.
+  functionLength: -0.06,
+  inChangedFile: 1,
   distanceFromEdit: -0.02,
 };
 export const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];

@@ -1,27 +1,22 @@
 import type { Config } from '../../config/schema.js';
-import { groupBy, numbersFrom, unique } from '../../core/collections.js';
+import { groupBy, unique } from '../../core/collections.js';
 import type { Excerpt, IsShown } from '../../core/context.js';
 import { MAX_LINE_LENGTH, openForShowing } from '../index/shown.js';
+import { SMALLEST_GAP, withGapsFilled } from '../layout/gaps.js';
 import type { Layout } from '../layout/layout.js';
+import { labelOf } from './labels.js';
 import type { Lead } from './leads.js';
 import type { RelatedPassage } from './passages.js';
 
 /** What a line's share of the numbers, the heading of an excerpt, and that of a file add in the prompt. */
-const OVERHEAD = { line: 3, excerpt: 40, file: 15 };
+const OVERHEAD = { line: 3, excerpt: 32, file: 15 };
 /** Fixes are seldom made in the callers and callees that explain a bug, so these get a chance beyond their odds. */
 const CHANCE_PER_WORTH = 0.01;
 /** What is left of that for each passage of its topic that is already shown. */
 const REPEAT = 0.7;
-/** What is left of a line's chance for each line with the same text that is already shown. */
-const COPY = 0.5;
 /** Added to a passage's size, so that a scrap does not win by being small. */
 const HANDICAP = 40;
-/** A gap of so few lines costs less to fill than to mark. */
-const SMALLEST_GAP = 2;
 const SMALLEST_PASSAGE = 100;
-const NAMES_IN_LABEL = 2;
-/** A weaker lead is mostly a common word, which would only distract in a label. */
-const WORTH_NAMING = 0.08;
 
 /** What is shown of one file. */
 interface Shown {
@@ -43,8 +38,6 @@ export class Packer {
   readonly #shown = new Map<Layout, Shown>();
   /** By topic, the file of each passage that shows it. */
   readonly #topics = new Map<string, Layout[]>();
-  /** How often each text of a line is shown. */
-  readonly #copies = new Map<string | undefined, number>();
   #taken = 0;
   #bytes = 0;
   #cost = 0;
@@ -57,7 +50,7 @@ export class Packer {
     let offers = passages.map((passage) => ({ passage, bid: this.#bid(passage) }));
     while (offers.length > 0) {
       const best = offers.reduce((a, b) => (b.bid > a.bid ? b : a));
-      // Since it bid, the room has shrunk, and a copy of its lines may have been taken.
+      // Since it bid, the room has shrunk.
       const earlier = best.bid;
       best.bid = this.#bid(best.passage);
       if (best.bid > 0 && best.bid >= earlier) {
@@ -79,8 +72,7 @@ export class Packer {
 
   /** Touching passages are joined, and take the place of the most important. */
   async excerpts(leads: readonly Lead[]): Promise<Excerpt[]> {
-    const telling = leads.filter(({ worth, kind, clue }) => kind === 'declares' || clue?.edit || worth >= WORTH_NAMING);
-    const leadsIn = groupBy(telling, ({ layout }) => layout);
+    const leadsIn = groupBy(leads, ({ layout }) => layout);
     const ranked: { excerpt: Excerpt; rank: number }[] = [];
     for (const [layout, { ranks }] of this.#shown) {
       const { show } = await openForShowing(layout.path, layout.text);
@@ -93,7 +85,7 @@ export class Packer {
         const named = (leadsIn.get(layout) ?? []).filter(
           ({ line, kind, name }) => startLine <= line && line <= endLine && (kind === 'breaks' || text.includes(name)),
         );
-        const why = labelOf(layout, startLine, named);
+        const why = labelOf(layout, startLine, endLine, named);
         if (/\w/.test(text)) ranked.push({ excerpt: { path: layout.path, why, startLine, text }, rank });
       }
     }
@@ -113,7 +105,7 @@ export class Packer {
     if (lead?.kind === 'mentions' && lead.clue?.edit && layout.path !== lead.clue.path) {
       if (unique([...alike, layout]).filter(({ path }) => path !== lead.clue?.path).length > maxCallers) return 0;
     }
-    const chance = fresh.reduce((sum, line) => sum + (odds.get(line) ?? 0) * COPY ** this.#copiesOf(layout, line), 0);
+    const chance = fresh.reduce((sum, line) => sum + (odds.get(line) ?? 0), 0);
     const isDirect = lead && (lead.kind !== 'mentions' || lead.clue?.edit) && fresh.includes(lead.line);
     const direct = isDirect
       ? (CHANCE_PER_WORTH * lead.worth * REPEAT ** alike.length * fresh.length) / lines.length
@@ -121,22 +113,11 @@ export class Packer {
     return (chance + direct) / (cost + HANDICAP);
   }
 
-  #copiesOf(layout: Layout, line: number): number {
-    return this.#copies.get(layout.lines[line - 1]?.trim()) ?? 0;
-  }
-
   /** `bytes` and `overhead` count against the configured limits, and `cost` is what the prompt grows by. */
   #measure({ layout, lines }: RelatedPassage) {
     const ranks = this.#shown.get(layout)?.ranks;
     const isFresh = (line: number) => !ranks?.has(line) && !this.#options.isShown(layout.path, line);
-    const own = lines.filter(isFresh);
-    /** The few lines between an end of the passage and one that is already taken. */
-    const gapFrom = (edge: number | undefined, step: number) => {
-      const gap = edge ? numbersFrom(1, SMALLEST_GAP + 1).map((distance) => edge + distance * step) : [];
-      const end = gap.findIndex((line) => !isFresh(line));
-      return ranks?.has(gap[end] ?? 0) ? gap.slice(0, end) : [];
-    };
-    const fresh = [...gapFrom(own[0], -1).reverse(), ...own, ...gapFrom(own.at(-1), 1)];
+    const fresh = withGapsFilled(lines.filter(isFresh), (line) => ranks?.has(line) ?? false).filter(isFresh);
     let [bytes, indent, overhead] = [0, Infinity, ranks ? 0 : layout.path.length + OVERHEAD.file];
     for (const [index, line] of fresh.entries()) {
       const text = (layout.lines[line - 1] ?? '').slice(0, MAX_LINE_LENGTH);
@@ -154,10 +135,7 @@ export class Packer {
     const { layout, lead } = passage;
     const { fresh, bytes, overhead, cost } = this.#measure(passage);
     const shown = this.#shown.get(layout) ?? { ranks: new Map(), bytes: 0 };
-    for (const line of fresh) {
-      shown.ranks.set(line, this.#taken);
-      this.#copies.set(layout.lines[line - 1]?.trim(), this.#copiesOf(layout, line) + 1);
-    }
+    for (const line of fresh) shown.ranks.set(line, this.#taken);
     if (lead) this.#topics.set(lead.topic, [...(this.#topics.get(lead.topic) ?? []), layout]);
     this.#shown.set(layout, shown);
     shown.bytes += bytes;
@@ -169,21 +147,4 @@ export class Packer {
 
 function touch({ lines: a }: RelatedPassage, { lines: b }: RelatedPassage): boolean {
   return Math.max(a[0] ?? 0, b[0] ?? 0) - Math.min(a.at(-1) ?? 0, b.at(-1) ?? 0) <= SMALLEST_GAP + 1;
-}
-
-/** Says only what can be seen in the lines themselves: a model believes a label, and a name may be a namesake. */
-function labelOf(layout: Layout, startLine: number, leads: readonly Lead[]): string {
-  const named = (kind: Lead['kind'], verb: string = kind) => {
-    const names = unique(leads.flatMap((lead) => (lead.kind === kind ? lead.name : []))).slice(0, NAMES_IN_LABEL);
-    return names.length > 0 && `${verb} ${names.join(', ')}`;
-  };
-  const holders = layout.around(startLine).filter(({ line, endLine }) => line < startLine && startLine <= endLine);
-  const place =
-    holders.length > 0 &&
-    `starts in ${holders
-      .slice(-2)
-      .map(({ name }) => name)
-      .join('.')}`;
-  const what = named('breaks', 'named by the rule') || named('declares') || named('mentions');
-  return [what, place].filter(Boolean).join('; ') || 'more of this file';
 }

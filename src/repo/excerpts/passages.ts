@@ -1,4 +1,5 @@
 import { groupBy, numbersFrom } from '../../core/collections.js';
+import { MAX_LINE_LENGTH } from '../index/shown.js';
 import type { Declaration, Layout } from '../layout/layout.js';
 import type { Lead } from './leads.js';
 import { spanOf } from './regions.js';
@@ -16,13 +17,18 @@ export interface RelatedPassage {
 const LIKELIEST_LINES = 500;
 /** A function of at most so many lines is shown whole for a line in it. A longer one gives a window. */
 const SHORT_FUNCTION = 10;
-/** What happens to a value comes after the line that gets it. */
+/** What happens to a value comes after the line that gets it. Below it, only lines of code count. */
 const WINDOW = { above: 2, below: 3 };
 /** A caller also sets up what the edited code is given. */
-const CALLER_WINDOW = { above: 5, below: 6 };
-const BODY_LINES = { function: 40, type: 16, value: 12 };
+const CALLER_WINDOW = { above: 4, below: 5 };
+const BODY_LINES = { function: 32, type: 12, value: 10 };
 /** A comment often states a contract, but a long one is a manual. */
 const LONGEST_COMMENT = 3;
+/** A passage takes so many more lines rather than stop in mid-statement, or just short of its function's start or end. */
+const SLACK = 3;
+/** What such a line decides is on the next. */
+const LEFT_OPEN = /(?:[{([,:=\\]|&&|\|\||\b(?:do|then|else|and|or))$|^\W*(?:if|elsif|unless|for|while)\b[^;]*$/;
+const STRONGEST_LEADS = 150;
 
 /** A passage for each caller, declaration and known break, and for each of the likeliest lines. The best leads come first. */
 export function passagesOf(
@@ -32,6 +38,7 @@ export function passagesOf(
   const leadsIn = groupBy(leads, ({ layout }) => layout);
   const ofLeads = leads
     .filter(({ kind, clue }) => kind !== 'mentions' || clue?.edit)
+    .filter(({ kind }, rank) => kind === 'breaks' || rank < STRONGEST_LEADS)
     .map((lead) => ({ layout: lead.layout, lines: passageOf(lead), lead, odds: odds.get(lead.layout) ?? new Map() }));
   const ofLines = [...odds]
     .flatMap(([layout, odds]) => [...odds].map(([line, chance]) => ({ layout, line, chance, odds })))
@@ -60,26 +67,34 @@ function passageAround(layout: Layout, line: number, { above, below } = WINDOW):
     return numbersFrom(holder.line, holder.endLine);
   }
   const isBounded = holder && holder.endLine > holder.line;
-  let first = Math.max(isBounded ? holder.line : 1, line - above);
-  let last = Math.min(isBounded ? holder.endLine : layout.lines.length, line + below);
-  const saysNothing = (at: number) => /^\W*(?:end)?$/.test(layout.lines[at - 1] ?? '');
-  while (first < line && saysNothing(first)) first++;
-  while (last > line && !layout.isCode(last)) last--;
-  return numbersFrom(first, last);
+  const start = isBounded ? holder.line : 1;
+  let first = line - above - start < SLACK ? start : line - above;
+  while (first < line && /^\W*(?:end)?$/.test(layout.lines[first - 1] ?? '')) first++;
+  return [
+    ...numbersFrom(first, line),
+    ...linesAfter(layout, line, below, isBounded ? holder.endLine : layout.lines.length),
+  ];
 }
 
 function linesOfDeclaration(layout: Layout, { line, endLine, kind }: Declaration): number[] {
   const isRemark = (at: number) => !layout.isCode(at) || /^\s*@/.test(layout.lines[at - 1] ?? '');
   let first = line;
   while (line - first <= LONGEST_COMMENT && layout.lines[first - 2]?.trim() && isRemark(first - 1)) first--;
-  const lines = numbersFrom(line - first > LONGEST_COMMENT ? line : first, line - 1);
-  let remarks: number[] = [];
-  for (let at = line; at <= endLine && lines.length < BODY_LINES[kind]; at++) {
-    if (!layout.isCode(at)) remarks.push(at);
-    else {
-      lines.push(...(remarks.length > 2 * LONGEST_COMMENT ? [] : remarks), at);
-      remarks = [];
-    }
+  const heading = numbersFrom(line - first > LONGEST_COMMENT ? line : first, line);
+  return [...heading, ...linesAfter(layout, line, BODY_LINES[kind], endLine)];
+}
+
+/** About `wanted` lines of code, up to a fit place to stop, with the short comments among them. */
+function linesAfter(layout: Layout, line: number, wanted: number, end: number): number[] {
+  const lines: number[] = [];
+  let [last, taken] = [line, 0];
+  for (let at = line + 1; at <= end; at++) {
+    if (!layout.isCode(at)) continue;
+    const isOpen =
+      taken < wanted + SLACK && LEFT_OPEN.test((layout.lines[last - 1] ?? '').trim().slice(-MAX_LINE_LENGTH));
+    if (taken >= wanted && !isOpen && end - last > SLACK) break;
+    lines.push(...numbersFrom(at - last - 1 > 2 * LONGEST_COMMENT ? at : last + 1, at));
+    [last, taken] = [at, taken + 1];
   }
   return lines;
 }

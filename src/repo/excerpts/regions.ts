@@ -2,6 +2,7 @@ import type { ChangedFile } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
 import type { Declaration, Layout } from '../layout/layout.js';
 import type { Sides } from './clues.js';
+import { editsOf } from './edits.js';
 import type { Lead } from './leads.js';
 import type { Terms, Vocabulary } from './likeness.js';
 import { isImport } from './names.js';
@@ -19,7 +20,6 @@ export interface FileRegion {
 
 /** Shared among the changed files. */
 const OWN_LINES = 24_000;
-const MAX_EDITS = 60;
 const AROUND_A_USE = 12;
 const OF_A_BODY = 80;
 
@@ -52,15 +52,4 @@ export function spanOf({ layout, line, kind }: Lead): [first: number, last: numb
   if (kind === 'declares') return [line, Math.min(layout.declarationOn(line)?.endLine ?? line, line + OF_A_BODY)];
   const { line: first = 1, endLine = layout.lines.length } = layout.holderOf(line) ?? {};
   return [Math.max(first, line - AROUND_A_USE), Math.min(endLine, line + AROUND_A_USE)];
-}
-
-function editsOf({ hunks }: ChangedFile): number[] {
-  const edges = hunks.flatMap(({ lines }) => {
-    let at = lines.find(({ newLine }) => newLine)?.newLine ?? 1;
-    return lines.flatMap(({ kind, newLine }, index) => {
-      at = newLine ?? at;
-      return kind !== 'context' && (lines[index - 1]?.kind !== kind || lines[index + 1]?.kind !== kind) ? at : [];
-    });
-  });
-  return unique(edges).slice(0, MAX_EDITS);
 }

@@ -3,6 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import type { IsShown } from '../../core/context.js';
 import type { Declaration, Layout } from '../layout/layout.js';
 import type { Sides } from './clues.js';
+import { distanceTo } from './edits.js';
 import type { Lead } from './leads.js';
 import { type Terms, Vocabulary } from './likeness.js';
 import { isImport } from './names.js';
@@ -108,10 +109,6 @@ function signalsIn(region: FileRegion, measures: ReturnType<typeof measuresFor>)
       distanceFromEdit: file ? level(distanceTo(edits, line), 20) : 0,
     };
   };
-}
-
-function distanceTo(edits: readonly number[], line: number): number {
-  return edits.reduce((least, edit) => Math.min(least, Math.abs(edit - line)), 3000);
 }
 
 function spread(

@@ -28,7 +28,8 @@ const BODY_FOLLOWS = /^\s*(?:(?::|->|const\b|throws\b|override\b|noexcept\b|wher
 /** In C#, an expression can be the body, and a tuple the return type. */
 const MEMBER_OF_CSHARP =
   /^\s*(?:public|private|protected|internal) (?:[^=(]* (\w+)(?:<[^()]*>)?\([^()]*\)\s*=>|[^=(]*[ <]\([^()=]*\)[>?]* (\w+)(?:<[^()]*>)?\()/;
-const STATEMENT = /^(?:if|else|for|foreach|while|switch|catch|return|new|await|throw|go|defer|using|lock|match|case)\b/;
+const STATEMENT =
+  /^(?:if|else|elif|elsif|except|with|assert|for|foreach|while|switch|catch|return|new|await|throw|go|defer|using|lock|match|case)\b/;
 const MACRO = /^#\s*define (\w+)/;
 const VALUE = shape(
   String.raw`(?:[\w<>,*[\]?.]+ +\**){0,3}?[$]?${NAME}(?:\[\w*\])?[?!]?(?: *=(?![=>])|: |;| {2,}[\w*[])`,

@@ -26,6 +26,8 @@ export function familyOfFile(path: string): string {
 
 const COMMENT = /^(?:\/[/*]|\*(?:[\s/*]|$)|#(?:[\s#!:]|$)|--(?:[\s[-]|$)|<!--)/;
 const DOCSTRING = /^[rub]{0,2}("""|''')/;
+/** PHP's long strings often stand at the margin. */
+const HEREDOC = /<<<['"]?(\w+)['"]?$/;
 /** At the depth of a block's first line, these carry the block on. */
 const CONTINUES = /^(?:[)\]}{]|(?:end|rescue|ensure|where)\b)/;
 /** Directives and labels stand at the margin wherever they are. */
@@ -101,13 +103,16 @@ export class Layout {
     const open: { line: number; indent: number }[] = [];
     const hasLabels = this.#family === 'c' || this.#family === 'go' || this.#family === 'csharp';
     let openQuote: string | undefined;
+    let heredoc: string | undefined;
     for (const [index, text] of this.lines.entries()) {
       const [line, code] = [index + 1, text.trim()];
       const quote: string | undefined = openQuote ?? (this.#family === 'py' ? DOCSTRING.exec(code)?.[1] : undefined);
       const mark: string | undefined = quote ?? (this.#family === 'py' ? /"""|'''/.exec(code)?.[0] : undefined);
       if (mark && code.split(mark).length % 2 === 0) openQuote = openQuote ? undefined : mark;
       this.#isCode[line] = code !== '' && !quote && !COMMENT.test(code);
-      const isPlaced = this.#isCode[line] && !(hasLabels && UNINDENTED.test(code));
+      const isPlaced = this.#isCode[line] && !heredoc && !(hasLabels && UNINDENTED.test(code));
+      if (heredoc) heredoc = code.startsWith(heredoc) ? undefined : heredoc;
+      else if (isPlaced && this.#family === 'php') heredoc = HEREDOC.exec(code)?.[1];
       const continues = CONTINUES.test(code);
       const indent = text.indexOf(code);
       while (isPlaced && (open.at(-1)?.indent ?? -1) >= indent + Number(continues)) open.pop();

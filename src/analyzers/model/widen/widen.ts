@@ -1,6 +1,7 @@
 import type { ChangedFile, DiffLine, Hunk } from '../../../core/change.js';
 import { numbersFrom } from '../../../core/collections.js';
 import { isProse, isTest } from '../../../languages/path-kind.js';
+import { withGapsFilled } from '../../../repo/layout/gaps.js';
 import { Layout } from '../../../repo/layout/layout.js';
 import { isNotebook } from '../elide.js';
 import type { Piece } from '../pieces.js';
@@ -15,8 +16,6 @@ export interface Allowance {
 const MOST_FILES = 12;
 /** A line's sign and break, and its share of the numbers. */
 const BYTES_PER_LINE = 4;
-/** A gap of so few lines costs less to fill than to mark. */
-const SMALLEST_GAP = 2;
 
 /** The paths of the files that have more to show than their diff does. Riskiest first, as given. */
 export function worthWidening(pieces: readonly Piece[]): string[] {
@@ -70,7 +69,7 @@ export function linesShown({ hunks }: ChangedFile): Set<number> {
 function hunksOf(file: ChangedFile, lines: readonly string[], shown: ReadonlySet<number>): Hunk[] {
   const unchanged = (newLine: number): DiffLine => ({ kind: 'context', text: lines[newLine - 1] ?? '', newLine });
   const inDiff = linesShown(file);
-  const added = [...shown].filter((number) => !inDiff.has(number));
+  const added = withGapsFilled(shown).filter((number) => !inDiff.has(number));
   const parts = [...file.hunks, ...added.map((number) => ({ heading: '', lines: [unchanged(number)] }))]
     .map((hunk) => ({ hunk, span: spanOf(hunk) }))
     .sort((a, b) => a.span[0] - b.span[0]);
@@ -78,8 +77,8 @@ function hunksOf(file: ChangedFile, lines: readonly string[], shown: ReadonlySet
   let end = -Infinity;
   for (const { hunk, span } of parts) {
     const previous = hunks.pop();
-    if (previous && span[0] - end - 1 <= SMALLEST_GAP) {
-      previous.lines = previous.lines.concat(numbersFrom(end + 1, span[0] - 1).map(unchanged), hunk.lines);
+    if (previous && span[0] <= end + 1) {
+      previous.lines = previous.lines.concat(hunk.lines);
       hunks.push(previous);
     } else {
       hunks.push(...(previous ? [previous] : []), { ...hunk, heading: hunk.heading || headingAbove(lines, span[0]) });
