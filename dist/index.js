@@ -1,2 +1,2 @@
 import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{$a as e}from"./chunk-KDIVFZRK.js";import"./chunk-4GWJWRZK.js";import"./chunk-WRLHJJBV.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";var r=e;export{r as review};
+import{ab as e}from"./chunk-WUZYIYMU.js";import"./chunk-4GWJWRZK.js";import"./chunk-TS6HTZPW.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";var r=e;export{r as review};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-SDVJN7OU.js";import"./chunk-ABBDB6T3.js";import"./chunk-Q5KLHBND.js";import"./chunk-R4ER2GVH.js";import"./chunk-UVDEYJQQ.js";import"./chunk-NKQXHWWS.js";import"./chunk-KDIVFZRK.js";import"./chunk-4GWJWRZK.js";import"./chunk-WRLHJJBV.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as indexRevision};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-6JJJWFV5.js";import"./chunk-RYSOA4MN.js";import"./chunk-DWJKIUBJ.js";import"./chunk-4TAXCJP7.js";import"./chunk-JHCL2WN3.js";import"./chunk-VTUQLSOM.js";import"./chunk-UVDEYJQQ.js";import"./chunk-KDIVFZRK.js";import"./chunk-4GWJWRZK.js";import"./chunk-WRLHJJBV.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as reviewPullRequest};

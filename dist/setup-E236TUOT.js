@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{fa as o,ga as r,ha as m,ia as p,ja as t,ka as e}from"./chunk-KDIVFZRK.js";import"./chunk-4GWJWRZK.js";import"./chunk-WRLHJJBV.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{e as cacheDirFor,t as connectModel,r as loadSettings,p as openSession,m as secretsOf,o as setUpRun};
