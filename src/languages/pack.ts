@@ -72,6 +72,8 @@ export interface Danger {
   isDeliberate?(site: Site): boolean;
   /** So usual that only a user's input makes it a finding. */
   isRoutine?(site: Site): boolean;
+  /** Programs mostly paste in text of their own here, so it blocks only where the value can come from outside. */
+  needsOutsideValue?: boolean;
 }
 
 /** By rule id. A rule does not read a language that leaves it out. */

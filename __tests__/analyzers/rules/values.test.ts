@@ -1,6 +1,6 @@
 import { expect, jest, test } from '@jest/globals';
 import { addedFile, makeChange } from '../../support/builders.js';
-import { adding, rulesOn } from './review.js';
+import { adding, rulesOn, summarise } from './review.js';
 
 // How values are followed through variables, formats and imports. Each rule's own file holds its plainer examples.
 
@@ -96,4 +96,11 @@ test('a file that takes too long to judge keeps its blockers so far, and the oth
   expect(evals.map(({ path, severity }) => `${path} ${severity}`).sort()).toEqual(['Deep.java major', 'a.js major']);
   expect(ledger.gaps('Deep.java')[0]).toMatchObject({ reason: 'too slow to analyse' });
   expect(ledger.gaps('a.js')).toEqual([]);
+});
+
+test.each([
+  ['sql-concat', `db.execute(f"DELETE FROM parts WHERE kind = '{unquote(kind)}'")`],
+  ['shell-injection', 'os.system("rm " + html.unescape(kind))'],
+])('%s does not take a function that undoes escaping for one that escapes', async (rule, code) => {
+  expect(await summarise(adding('app/a.py', `def drop(kind):\n    ${code}`))).toEqual([`${rule} major app/a.py:2`]);
 });

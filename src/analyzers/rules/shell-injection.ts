@@ -1,10 +1,12 @@
 import { asCall } from '../../languages/calls.js';
+import { anyOf } from '../../languages/matches.js';
 import { outline } from '../../languages/strings.js';
+import { doubtAboutSource } from './outside.js';
 import { fromPacks, type TreeRule } from './rule.js';
-import { doubtAbout, hitOn, inputsAt, isCleanedBy, isUserInput } from './values.js';
+import { doubtAbout, ESCAPING, hitOn, inputsAt, isCleanedBy, isUserInput } from './values.js';
 
 const PROCESS_ID = /^\W?(\w+_)?p?pids?$/;
-const QUOTES = /quote|escape|sanitiz|shlex|list2cmdline/i;
+const QUOTES = anyOf([ESCAPING, /shlex|list2cmdline/], 'i');
 const WRITES_OPTIONS = /(flags|options|opts|args|arguments)$/i;
 const OPTIONS = 'A function writes this part of the command. Make sure that it escapes each value.';
 const WHOLE_COMMAND = 'The whole command comes from elsewhere. Make sure that no caller builds it from outside input.';
@@ -28,6 +30,7 @@ export const shellInjection: TreeRule = {
     const areOptions = values.every(({ origin }) => WRITES_OPTIONS.test(asCall(origin)?.name ?? ''));
     const doubt = isBuilt ? (danger.isDeliberate?.(site) && PROGRAM) || (areOptions && OPTIONS) : WHOLE_COMMAND;
     const isCertain = !doubt || values.some((value) => isUserInput(value, file));
-    return hitOn(leaf, file, values, parts, isCertain ? doubtAbout(values, file) : doubt);
+    if (!isCertain) return hitOn(leaf, file, values, parts, doubt);
+    return hitOn(leaf, file, values, parts, doubtAbout(values, file) ?? doubtAboutSource(values, file, danger));
   },
 };

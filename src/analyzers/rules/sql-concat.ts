@@ -1,16 +1,18 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, asMember, calleeText, callTaking, entryOf } from '../../languages/calls.js';
 import { isNamed } from '../../languages/known-names.js';
+import { anyOf } from '../../languages/matches.js';
 import { ancestorsOf, childOf, is, isString, lineOf, stringAt, syntaxOf } from '../../languages/nodes.js';
 import type { Danger, Site } from '../../languages/pack.js';
 import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, outline, partsOf } from '../../languages/strings.js';
 import type { Part, Value } from '../../languages/syntax.js';
+import { doubtAboutSource } from './outside.js';
 import { fromPacks, type Hit, type TreeRule } from './rule.js';
 import { isCondition, isStatement, type Position, placeValues, quotesValue, readsCatalogue } from './sql-text.js';
-import { doubtAbout, hitOn, isCleanedBy, isSetting, isUserInput, originText, surestOf } from './values.js';
+import { doubtAbout, ESCAPING, hitOn, isCleanedBy, isSetting, isUserInput, originText, surestOf } from './values.js';
 
-const ESCAPES = /escape|quote|sanitiz|literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/i;
+const ESCAPES = anyOf([ESCAPING, /literal|identifier|placeholder|^parameter(ize)?$|bind|\bqn$|mogrify/], 'i');
 /** These add no quotes, so they protect a value only between quotes. */
 const ESCAPES_QUOTES = /escape_string$|^esc_sql$|^addslashes$/;
 const PLACEHOLDERS = /placeholder|\b(marks|qmarks|binds?)\b|['"`][(, ]*(\?|%s|\$|:)/i;
@@ -91,7 +93,8 @@ function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hi
   const areNumbers = risky.every(({ value, position }) => position === 'operand' && isLikelyNumber(value, file));
   if (areNumbers) return hit(values, LIKELY_NUMBER);
   if (isCompiler) return hit(values, COMPILES_SQL);
-  return hit(values, doubtAbout(values, file) ?? (readsCatalogue(parts) && !isExposed ? NAMES_OBJECT : undefined));
+  const namesObject = readsCatalogue(parts) && !isExposed ? NAMES_OBJECT : undefined;
+  return hit(values, doubtAbout(values, file) ?? namesObject ?? doubtAboutSource(values, file, danger));
 }
 
 /** The whole expression that builds a string around this literal. */

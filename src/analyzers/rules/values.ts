@@ -27,6 +27,9 @@ const MAX_HOPS = 3;
 const WRAP = /(?<=[(&|])\n\s*|\n[ \t]*(?=(and|or)\b|&&|\|\|)/g;
 const NUMBER_TYPE = /^(: *)?(Optional\[)?(number|bigint|boolean|int|float|bool)(\]| *\| *(None|null|undefined))?$/;
 
+/** Names of functions that make text safe to paste. `unescape` and `unquote` do the opposite. */
+export const ESCAPING = /(?<!(\b|_)un)(escape|quote)|sanitiz/i;
+
 /** What reaches the dangerous place at a site, and the values in it that the language's cleaners leave unsafe. */
 export function inputsAt(site: Site, danger: Danger, separator = ''): { parts: Part[]; values: Value[] } {
   const { call, file } = site;

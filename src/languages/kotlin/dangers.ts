@@ -20,6 +20,7 @@ function sqlOf({ name, receiver, args, keywords }: Call) {
 export const dangers: Dangers = {
   'no-eval': interpreters,
   'sql-concat': {
+    needsOutsideValue: true,
     candidates: anyOf(
       [
         SQL_CANDIDATES,
@@ -37,6 +38,7 @@ export const dangers: Dangers = {
     isRoutine: ({ call }) => /^(rawQuery|execSQL)$/.test(call?.name ?? ''),
   },
   'shell-injection': {
+    needsOutsideValue: true,
     candidates: /\b(exec|ProcessBuilder|command|commandLine)\s*\(/g,
     requires: /Runtime|runtime|ProcessBuilder|"-l?c"/,
     inputs({ call, file }) {

@@ -157,7 +157,7 @@ export const syntax: Syntax = {
     numericType: NUMBER_TYPE,
     textType: /\b(String|CharSequence)\b/,
     input:
-      /@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b|\bcall\.(parameters|receive\w*|request)\b|\.(queryParam|pathParam|formParam|getStringExtra|getQueryParameter)\(|\bintent\??\.(data|extras)\b|\.text\.toString\(\)|\bread(ln|Line)\(\)$(?<!\.\w+\(\))/,
+      /@(Request(Param|Body|Header)|PathVariable|(Query|Path|Form)Param)\b|\bcall\.(parameters|receive\w*|request)\b|\.(queryParam|pathParam|formParam|getStringExtra|getQueryParameter)\(|\bintent\??\.(data|extras)\b|\.text\.toString\(\)|\bfindViewById\b|\bbinding\.\w+\.text\b|\bread(ln|Line)\(\)$(?<!\.\w+\(\))/,
     setting: /^System\.get(env|Property)\b/,
   },
   operators: { '?:': 'either', '||': 'number', '&&': 'number' },

@@ -21,6 +21,7 @@ export const dangers: Dangers = {
     inputs: ({ call, callee }) => (callee === 'create_function' ? [call?.args[1]] : []),
   },
   'sql-concat': {
+    needsOutsideValue: true,
     candidates: anyOf([RUNS_SQL, SQL_IN_STRING], 'gi'),
     requires: anyOf([HAS_SQL, /<<<|raw\s*\(|_query\s*\(|\$_(GET|POST|REQUEST)/], 'i'),
     calls: /raw$/i,
@@ -35,6 +36,7 @@ export const dangers: Dangers = {
     isRoutine: ({ call }) => call !== undefined && TAKES_SQL.test(calleeText(call).slice(-100)),
   },
   'shell-injection': {
+    needsOutsideValue: true,
     candidates: anyOf([
       calling('exec|shell_exec|system|passthru|popen|proc_open'),
       /\bfromShellCommandline\(|(run|start)\((?<=\bProcess::([^;]{1,200}->)?\w+\()|`(?=[^`\n]{0,400}\$)/,

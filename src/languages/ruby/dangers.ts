@@ -90,6 +90,7 @@ export const dangers: Dangers = {
       /^(class|module)_eval$/.test(call?.name ?? '') || (call?.name === 'instance_eval' && call.args.length > 1),
   },
   'sql-concat': {
+    needsOutsideValue: true,
     candidates: anyOf(
       [calling(`${RUNS_STATEMENT}|${TAKES_CONDITION}|${TAKES_FRAGMENT}|${MAY_TAKE_SQL}`), SQL_IN_STRING],
       'gi',
@@ -114,6 +115,7 @@ export const dangers: Dangers = {
     isRoutine: (site) => FRAGMENT.test(site.call?.name ?? '') || runsOnConnection(site),
   },
   'shell-injection': {
+    needsOutsideValue: true,
     candidates: anyOf([
       calling('system|exec|spawn|popen(2e?|3)?|capture(2e?|3)|pipeline(_r|_w|_rw|_start)?'),
       /\b(open|read(lines)?)\("\||`(?=[^`]{0,400}#\{)|%x\W/,
