@@ -54,13 +54,18 @@ function compressed(file) {
   return path;
 }
 
-/** What the Action runs until its first requests are on their way. The engine loads while they are awaited. */
-const BEFORE_THE_ENGINE = /^src\/(apps\/action\/(main|context)\.|hosts\/)/;
+/** Each file in scripts/chunks, with the entry points that import it. */
+const CHUNKS = {
+  start: /^/,
+  // The Action's first requests go out without the engine, which loads while they are awaited.
+  engine: /^(?!src\/(apps\/action\/(main|context)\.|hosts\/))/,
+  model: /^src\/(llm|providers|analyzers\/model|review\/(model\/consult|preview)|apps\/cli\/doctor)\b/,
+};
 
 /**
- * esbuild makes a chunk for each set of entry points that share code. Here every other entry point of ours, lazy ones
- * included, first imports what each review needs, so that this is one chunk instead of dozens. esbuild's `inject` would
- * reach CommonJS packages too, and then wrap every module in a function, which V8 parses twice.
+ * esbuild makes a chunk for each set of entry points that share code. Here our entry points, lazy ones included, first
+ * import whole groups of code, so that a group is one chunk instead of dozens, each of which costs a load. esbuild's
+ * `inject` would reach CommonJS packages too, and then wrap every module in a function, which V8 parses twice.
  */
 const sharedChunk = {
   name: 'shared-chunk',
@@ -72,8 +77,9 @@ const sharedChunk = {
     );
     bundler.onLoad({ filter: /^/, namespace: 'entry' }, ({ path }) => {
       const shebang = path === entryPoints.cli ? '#!/usr/bin/env node\n' : '';
-      const engine = BEFORE_THE_ENGINE.test(path) ? '' : "import './scripts/shared-chunk.js';";
-      return { contents: `${shebang}${engine} export * from './${path}';`, resolveDir: root };
+      const chunks = Object.keys(CHUNKS).filter((name) => CHUNKS[name].test(path));
+      const imports = chunks.map((name) => `import './scripts/chunks/${name}.js';`).join('');
+      return { contents: `${shebang}${imports} export * from './${path}';`, resolveDir: root };
     });
   },
 };

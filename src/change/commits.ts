@@ -52,7 +52,7 @@ export async function* earlierCommits(store: ObjectStore, range: CommitRange): A
 /** Each commit with its parents, the oldest first. */
 async function listCommits(store: ObjectStore, { base, head, remote }: CommitRange): Promise<string[][]> {
   if (base === head) return [];
-  const object = await store.git.text(['cat-file', 'commit', head]);
+  const object = String((await store.read([head])).get(head));
   const parents = object.split('\n\n', 1)[0]?.match(/(?<=^parent )\w+/gm) ?? [];
   if (parents.length === 1 && parents[0] === base) return [[head, base]];
 

@@ -11,7 +11,7 @@ interface Comparison {
   from: string;
   to: string;
   trusted: Tree;
-  /** Further blobs to bring along if the changed ones have to be fetched. */
+  /** Further objects to bring along if the changed ones have to be fetched. */
   alsoFetch?: () => Promise<string[]>;
 }
 

@@ -30,7 +30,8 @@ export async function openPullRequestChange(options: PullRequestOptions): Promis
     const trusted = storedTree(store, tip);
     const alsoFetch = async () => {
       const wanted = (await trusted.list()).filter(({ path }) => isAttributesFile(path) || options.prefetch(path));
-      return wanted.map((entry) => entry.blob);
+      // The head's commit is at hand, and is read with them to spare a process.
+      return [head, ...wanted.map((entry) => entry.blob)];
     };
     const change = await compare(store, { from: base, to: head, trusted, alsoFetch });
     return { ...change, base, head, notes, earlierCommits: () => earlierCommits(store, { base, head, remote }) };

@@ -15,6 +15,8 @@ import type { ModelSession } from './session.js';
 const SILENCE_MS = 290_000;
 /** The example workflows stop at 20 minutes, and what was found until now must be published before that. */
 const RUN_MS = 15 * 60_000;
+/** Other work would hold up a request that has not left yet. */
+const SENDING_MS = 100;
 
 export interface SessionOptions extends ProviderAccess {
   config: Config;
@@ -24,6 +26,7 @@ export interface SessionOptions extends ProviderAccess {
   spent: { tokens: number; dollars: number };
   knownSecrets: readonly string[];
   progress?: (line: string) => void;
+  meanwhile?: () => void;
 }
 
 /** Cheap: no SDK loads until a call is made. */
@@ -36,6 +39,7 @@ export function openModelSession(options: SessionOptions): ModelSession {
   const patienceMs = models.length > 0 ? chosenTimeoutMs(env) : undefined;
   const deadline = Date.now() + Math.max(RUN_MS, 4 * (patienceMs ?? 0));
   const budget = new Budget(config.budget, options.spent);
+  const sender = createSender(env, patienceMs ?? SILENCE_MS, deadline);
   const session: ModelSession = {
     ...createRedactor(secrets),
     config,
@@ -46,7 +50,10 @@ export function openModelSession(options: SessionOptions): ModelSession {
     today: new Date().toISOString().slice(0, 10),
     delimiter: `data-${randomBytes(8).toString('hex')}`,
     deadline,
-    send: createSender(env, patienceMs ?? SILENCE_MS, deadline),
+    send(request) {
+      if (options.meanwhile) setTimeout(options.meanwhile, SENDING_MS).unref();
+      return sender(request);
+    },
     embed: (texts) => embedder(texts),
     progress: options.progress ?? (() => {}),
   };

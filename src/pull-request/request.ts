@@ -20,6 +20,8 @@ export interface PullRequestReviewOptions extends PullRequestTarget {
   access: ModelAccess;
   config: Pick<ConfigRequest, 'path' | 'file' | 'input' | 'overrides' | 'readRemote'>;
   readImports?(): Promise<Imports>;
+  /** Loads the caller's code for the result, when there is time to spare. */
+  loadOutput?(): Promise<unknown>;
   /** A folder that may hold a checkout. */
   workspace?: string;
   /** The pull request as the event describes it. Its head is the one that this job's check is attached to. */

@@ -1,38 +1,21 @@
 import type { Config } from '../config/schema.js';
-import type { ChangedFile } from '../core/change.js';
 import { messageOf, UserError } from '../core/errors.js';
-import type { Report } from '../core/report.js';
 import { type HostError, isHostError } from '../hosts/errors.js';
 import type { CodeHost } from '../hosts/host.js';
-import type { PullRequestView } from '../render/summary.js';
 import { runReview } from '../review/review.js';
 import type { Run } from '../review/setup.js';
 import { redactor } from '../secrets/redact.js';
-import { commandsToAnswer } from './commands/authorise.js';
-import { answerQuestions } from './commands/questions.js';
+import type { PullRequestResult } from './conclude.js';
 import type { ConversationReader } from './conversation.js';
 import { readLinkedIssues } from './linked-issues.js';
 import { readMemory } from './memory/store.js';
 import { tallyMemory } from './memory/tally.js';
 import { whyNoModel, whyRulesOnly } from './model-policy.js';
-import { publish } from './publish/apply.js';
-import { NOT_REVIEWED, withdrawApprovals } from './publish/approvals.js';
-import { publishInput, viewOf } from './publish/input.js';
 import { withRedaction } from './publish/redacted-host.js';
-import { recordSpending } from './publish/unreviewed.js';
 import type { PullRequestReviewOptions } from './request.js';
 import { type PullRequestSnapshot, redactNotes } from './snapshot.js';
 
-export interface PullRequestResult {
-  report: Report;
-  config: Config;
-  files: readonly ChangedFile[];
-  view?: PullRequestView;
-  /** The pull request was passed over on purpose, so its coverage fails nothing. */
-  passedOver?: boolean;
-  /** Why the host did not take the finished review. The kind `forbidden` means a read-only token. */
-  unpublished?: HostError;
-}
+const CLEAN_UP_AFTER_MS = 50;
 
 /** Reviews the head, and publishes the result if that is still the head afterwards. */
 export async function reviewHead(
@@ -42,7 +25,7 @@ export async function reviewHead(
   reader: Pick<ConversationReader, 'mayLag'>,
   reread: () => Promise<PullRequestSnapshot>,
 ): Promise<PullRequestResult> {
-  const { number, instance, trigger, check, warn } = options;
+  const { number, trigger, warn } = options;
   const { config } = run.settings;
   const { pullRequest } = first;
   const redact = redactor(run.knownSecrets);
@@ -55,7 +38,10 @@ export async function reviewHead(
   const lacksKey = run.session?.missing !== undefined;
   const actor = options.access.env.GITHUB_ACTOR;
   const modelBarred = whyNoModel(first, config, { isCommand: trigger !== undefined, isSuperseded, lacksKey, actor });
-  const answers = await answerQuestions(writes ? first.commands : [], first.history, run, modelBarred);
+  const answers =
+    writes && first.commands.length > 0
+      ? await (await import('./commands/questions.js')).answerQuestions(first.commands, first.history, run, modelBarred)
+      : new Map<string, string>();
 
   let latest = first;
   let unpublished: HostError | undefined;
@@ -84,38 +70,17 @@ export async function reviewHead(
       },
     },
   );
-  // Publishing reads no code, so the clean-up runs beside it. Whoever opened the change waits for it and hears of a failure.
-  run.change.close().catch(() => {});
+  // Publishing reads no code, so the clean-up runs while its first write is awaited. Whoever opened the change waits
+  // for it and hears of a failure.
+  setTimeout(() => run.change.close().catch(() => {}), CLEAN_UP_AFTER_MS).unref();
   review.report.notes.push(...host.warnings);
   if (first.own.wasSummaryEdited)
     warn('Somebody edited the summary comment, so the results stored in it were not used.');
 
-  const input = publishInput(review, latest, { host, config, instance, check });
-  let { report } = review;
-  if (writes && !unpublished && isCurrent(latest)) {
-    const commands = commandsToAnswer(first.commands, latest.commands, { canReview: !(lacksKey && modelBarred) });
-    const runId = options.access.env.GITHUB_RUN_ID;
-    const work = {
-      host,
-      commands,
-      answers,
-      redact,
-      reread,
-      warn,
-      viewer: latest.viewer,
-      commandRun: trigger === undefined ? undefined : { runId },
-    };
-    report = (await publish(input, work).catch(keepHostError)) ?? report;
-  } else if (host.token && !isCurrent(latest)) {
-    warn(
-      reader.mayLag
-        ? `${host.name} does not show this commit on the pull request yet, so nothing was posted. Re-run this job.`
-        : 'A newer commit has been pushed, so this run published nothing.',
-    );
-    if (writes && reader.mayLag) await withdrawApprovals(host, number, latest.own.approvals, NOT_REVIEWED, warn);
-    if (writes) await recordSpending(host, latest, instance, report.usage).catch((error) => warn(messageOf(error)));
-  }
-  return { report, config, files: review.files, view: viewOf(input), unpublished };
+  const { conclude } = await import('./conclude.js');
+  const standing = { first, latest, writes, unpublished, isCurrent: isCurrent(latest), mayLag: reader.mayLag };
+  const means = { host, config, answers, redact, reread, canReview: !(lacksKey && modelBarred) };
+  return conclude(options, review, standing, means);
 }
 
 /** Memory only makes a review quieter, so a review goes on without it. */

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Change } from '../core/change.js';
 import type { Conversation } from '../core/conversation.js';
+import type { PullRequestResult } from './conclude.js';
 import { conversationReader } from './conversation.js';
 import { fetchAnnounced, openChangeOf } from './open.js';
 import { NOT_REVIEWED, withdrawApprovals } from './publish/approvals.js';
 import type { PullRequestReviewOptions } from './request.js';
-import type { PullRequestResult } from './review-head.js';
 import { snapshotTaker } from './snapshot.js';
 import { findOwnPosts } from './state/own-posts.js';
 
@@ -45,7 +45,7 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
     const run = await setUpRun({
       change,
       settings,
-      access,
+      access: { ...access, meanwhile: () => loadEnding(options) },
       token: host.token,
       repository: host.repository,
       spent: fullPass ? undefined : state.spent,
@@ -66,16 +66,23 @@ export async function reviewPullRequest(options: PullRequestReviewOptions): Prom
 }
 
 /** The time that the server takes goes to loading the code that the review will need. */
-async function loadAhead({ config, access }: PullRequestReviewOptions): Promise<void> {
+async function loadAhead(options: PullRequestReviewOptions): Promise<void> {
+  const { config, access } = options;
   const provider = config.overrides?.provider;
   try {
     const { loadModelCode } = await import('../review/model/stage.js');
     await import('../config/overrides.js');
     await import('./review-head.js');
     if (provider ? provider !== 'none' : access.apiKey) await loadModelCode(provider);
+    else await loadEnding(options);
   } catch {
     // Code that cannot load fails where it is needed.
   }
+}
+
+/** What is needed only after the review loads while the model is awaited, if there is one. */
+function loadEnding({ loadOutput }: PullRequestReviewOptions): Promise<unknown> {
+  return Promise.allSettled([import('./conclude.js'), loadOutput?.()]);
 }
 
 /** An approval of the present head outlives the failure of a command's run or of an older head's, and no other. */

@@ -19,6 +19,8 @@ export interface ModelAccess {
   apiKey?: string;
   baseUrl?: string;
   progress?(line: string): void;
+  /** Called while each answer is awaited. */
+  meanwhile?(): void;
 }
 
 /** Other tools' results, and the folder that their paths start from. */

@@ -1,6 +1,6 @@
 // How a step ends. This loads late, since nothing in it is needed to get the first requests on their way.
 import * as core from '@actions/core';
-import type { PullRequestResult } from '../../pull-request/review-head.js';
+import type { PullRequestResult } from '../../pull-request/conclude.js';
 import { describeError, describeFailure } from '../../render/failure.js';
 import { unreviewedReport } from '../../review/report.js';
 import { secretsOf } from '../../review/setup.js';

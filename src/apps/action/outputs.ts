@@ -5,7 +5,7 @@ import * as core from '@actions/core';
 import type { Environment } from '../../core/fetch.js';
 import type { Format, Report } from '../../core/report.js';
 import { count } from '../../core/text.js';
-import type { PullRequestResult } from '../../pull-request/review-head.js';
+import type { PullRequestResult } from '../../pull-request/conclude.js';
 import { chooseAnnotations } from '../../render/annotations.js';
 import { renderReport } from '../../render/format.js';
 import { renderSummary } from '../../render/summary.js';

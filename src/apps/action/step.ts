@@ -54,6 +54,7 @@ async function review(task: Extract<EventTask, { kind: 'review' }>, host: CodeHo
     trigger: task.trigger,
     host,
     access: { env, apiKey, baseUrl },
+    loadOutput: () => import('./endings.js'),
     readImports: async () => ({ logs: await readSarifInput(inputs.sarif, root), root }),
     check: task.isRequiredCheck ? { workflow: env.GITHUB_WORKFLOW ?? '', name: env.GITHUB_JOB ?? '' } : undefined,
   });

@@ -5,8 +5,9 @@ export interface Heading {
 }
 
 const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|async|local|unsafe|extern(?: "C")?|const|override|open|suspend|inline|infix|sealed|data|partial|readonly|typedef) )*`;
-const NAME = String.raw`(#?[\p{L}_$][\p{L}\p{N}_$]*)`;
-const shape = (pattern: string) => new RegExp(MODIFIERS + pattern, 'u');
+/** Anything beyond ASCII counts as a letter, since Unicode's classes take long to compile. */
+const NAME = String.raw`(#?[A-Za-z_$\xaa-\uffff][\w$\xaa-\uffff]*)`;
+const shape = (pattern: string) => new RegExp(MODIFIERS + pattern);
 
 /** The name may follow a receiver, type parameters or an owner: `func (s *Store) Flush(`, `def self.load`. */
 const BY_KEYWORD = shape(
