@@ -59,3 +59,14 @@ test('a hunk does not show where a variable comes from', async () => {
   const hunk = makeFile('a.rb', [' # Parts', `+${rubyQuery('part.kind')}`], 20);
   expect(await severities(makeChange([hunk]))).toEqual(['major']);
 });
+
+test.each([
+  ['ids = []\nParts.all.each { |part| ids << part.id.to_s if part.kind == kind }\nreturn ids', []],
+  ['return [kind] if kind\n[0]', ['major']],
+  ['kind.split(",")', ['major']],
+  ['chosen(kind)', ['major']],
+])('a Ruby method of the same file stands for what it gives: %s', async (body, expected) => {
+  const query = `Part.where("id in (#{chosen(params[:kind]).join(',')})")`;
+  const code = `class A\ndef show\n${query}\nend\ndef chosen(kind)\n${body}\nend\nend`;
+  expect(await severities(adding('a.rb', code))).toEqual(expected);
+});

@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, callTaking } from '../calls.js';
 import { closest, enclosing, field, is, operandsOf } from '../nodes.js';
+import { isValue } from '../strings.js';
 import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
 
 const BRANCHES = /^(if|unless|elsif|else|then|case|when|begin|body_statement|block_body)$/;
@@ -36,7 +37,17 @@ function readBranches(node: Node, reader: Reader): Part[] {
   return branches.flatMap((branch, index) => [...(index > 0 ? [' '] : []), ...reader.read(branch)]);
 }
 
-function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] | undefined {
+/** A method of this file that gives only numbers or fixed text does so whatever it is passed. */
+function readOwnMethod(name: Node, reader: Reader): Part[] | undefined {
+  const [binding, ...others] = reader.bindingsOf(name);
+  const method = binding?.name.parent;
+  if (!method || !is(method, 'function') || others.length > 0) return undefined;
+  const returns = method.descendantsOfType('return').filter(({ isNamed }) => isNamed);
+  const parts = reader.all([resultOf(method), ...returns]);
+  return parts.length > 0 && !parts.some(isValue) ? [CONSTANT] : undefined;
+}
+
+function readCall({ node, name, nameNode, receiver, args }: Call, reader: Reader): Part[] | undefined {
   if (/^(raise|fail)$/.test(name)) return [];
   if (receiver?.text === 'Tempfile') return [CONSTANT];
   if (name === 'new') return /^(String|Array|Pathname)$/.test(receiver?.text ?? '') ? reader.all(args) : undefined;
@@ -44,6 +55,7 @@ function readCall({ node, name, receiver, args }: Call, reader: Reader): Part[] 
   if (name === 'presence_in') return reader.pieceOf(args[0]);
   if (name === 'sql' && receiver?.text === 'Arel') return reader.read(args[0]);
   if (/^(Rails\.env|self\.class\.name)$/.test(node.text)) return [CONSTANT];
+  if (!receiver) return readOwnMethod(nameNode, reader);
   if (!MAPS.test(name)) return undefined;
   if (/^&:(to_[if]|id)$/.test(args[0]?.text ?? '')) return [CONSTANT];
   if (/^&:to_s(ym)?$/.test(args[0]?.text ?? '')) return reader.read(receiver);
@@ -160,6 +172,7 @@ export const syntax: Syntax = {
     // `+"text"` is a copy that can be changed.
     if (node.type === 'unary')
       return /^[-+]["'<%]/.test(node.text) ? reader.read(node.lastChild ?? undefined) : [CONSTANT];
+    if (node.type === 'return') return reader.all(operandsOf(operandsOf(node)[0]));
     if (node.type === 'operator_assignment' || node.type === 'assignment') return reader.read(field(node, 'right'));
     return BRANCHES.test(node.type) ? readBranches(node, reader) : undefined;
   },
