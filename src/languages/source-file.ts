@@ -64,6 +64,12 @@ export class SourceFile {
     return reaching.slice(Math.max(0, lastCertain));
   }
 
+  /** What the file's methods store in the field that a name stands for. Empty where others may store in it too. */
+  storedInField(use: Node): Node[] {
+    const field = this.isWhole ? syntaxOf(use).ownFieldOf?.(use.text, this.text) : undefined;
+    return field ? this.#bindingsNamed(field).flatMap(({ binding }) => binding.values) : [];
+  }
+
   /** The dotted name of what is called, through imports and aliases: `child_process.exec`. */
   qualifiedName(call: Call): string {
     if (call.receiver) return `${this.#dottedName(call.receiver, 0)}.${call.name}`;

@@ -207,6 +207,8 @@ export interface Syntax {
   isSetOutside?(declared: Node): boolean;
   /** Who can call this function, where the language keeps others from it. `modifiers` are the words before its name. */
   callersOf?(owner: Node, modifiers: string[]): 'file' | 'subclasses' | undefined;
+  /** The field that a name stands for, unless the file's text lets other code set it. */
+  ownFieldOf?(name: string, text: string): string | undefined;
 
   /** Where the variable of a declaration, an assignment or a loop is visible, if not in the nearest block. */
   scopeOf?(owner: Node): Node | undefined;

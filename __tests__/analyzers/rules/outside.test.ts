@@ -34,6 +34,9 @@ test.each([
   ['a.rb', inRuby(`@kind = params[:kind]\nend\ndef run\n${rubyQuery('@kind')}`)],
   ['a.rb', inRuby(`@kind = name\nend\ndef run\n${rubyQuery('@kind')}`)],
   ['a.rb', inRuby(`${rubyQuery('kind')}\nend\ndef kind\nparams[:kind]`)],
+  ['a.rb', inRuby(`@kind = params[:kind]\nend\ndef run\n${rubyQuery('@kind.tr("-", "_")')}`)],
+  ['a.rb', inRuby(`@kind = "all"\nend\nattr_accessor :size, :kind\ndef run\n${rubyQuery('@kind')}`)],
+  ['a.rb', inRuby(rubyQuery('@kind'))],
   ['a.rb', inRuby('system("rm #{name.first}")')],
   ['a.rb', `class A\nscope :named, ->(name) { where("name = '#{name}'") }\nend`],
   ['A.kt', inKotlin(kotlinQuery('name'))],
@@ -50,6 +53,9 @@ test.each([
   ['a.php', inPhp('exec("rm " . scratch_folder());')],
   ['a.rb', inRuby(`Part.kinds.each { |kind| ${rubyQuery('kind')} }`)],
   ['a.rb', inRuby(rubyQuery('store.default_kind'))],
+  ['a.rb', inRuby('@child = fork { work }\nend\ndef stop\nsystem("kill #{@child}")')],
+  ['a.rb', inRuby(`@since = name.to_i.months.ago\nend\nattr_reader :since\ndef run\n${rubyQuery('since')}`)],
+  ['lib/tasks/prune.rb', inRuby(rubyQuery('name'))],
   ['A.kt', inKotlin(`val kind = store.defaultKind()\n${kotlinQuery('kind')}`)],
 ])("the program's own value is reported without blocking in %s: %s", async (path, code) => {
   expect(await severities(adding(path, code))).toEqual(['minor']);

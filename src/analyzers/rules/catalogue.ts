@@ -29,8 +29,8 @@ const PAGE_GUIDE = `## When a rule is less severe
   code whose values are renamed or now come from a request.
 - In tests, fixtures, examples, docs and build files such as \`setup.py\`, the rules about unsafe code are info.
 - Where the code suggests a deliberate, safe use, the finding is one step less severe and says why.
-- In Ruby, PHP and Kotlin, a value in a query or command blocks only if it is made from a request, a parameter, a field
-  or a global variable. Other results of calls, such as rows that are read from a database, are minor.
+- In Ruby, PHP and Kotlin, a value in a query or command blocks only if it is made from a request, a parameter, or a
+  field or global variable that other code may set. Other results of calls, such as rows that are read from a database, are minor.
 
 A severity that you set under \`rules\` or \`overrides\` applies to every finding of that rule, moved code aside:
 

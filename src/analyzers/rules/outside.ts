@@ -19,7 +19,7 @@ function isEntry({ scope, type }: Binding): boolean {
   return !scope || !is(scope, 'closure') || type !== undefined || !closest(scope, (node) => is(node, 'function'));
 }
 
-/** Follows values back to a request, a parameter, or a field or global variable, which any code may have set. */
+/** Follows values back to a request, a parameter, or a field or global variable that other code may have set. */
 class Tracer {
   #steps = 0;
 
@@ -42,9 +42,16 @@ class Tracer {
     if (!is(origin, 'identifier')) return true;
 
     const bindings = this.file.bindingsOf(origin);
-    // In a hunk it may be a parameter.
-    if (bindings.length === 0) return !isAsked || !this.file.isWhole;
+    if (bindings.length === 0) return this.#isSetOutside(origin, isAsked);
     return bindings.some((each) => (each.kind === 'parameter' ? isEntry(each) : this.#any(each.values, isAsked)));
+  }
+
+  /** For a field or a global variable. In a hunk it may also be a parameter. */
+  #isSetOutside(name: Node, isAsked: boolean): boolean {
+    if (!this.file.isWhole) return true;
+    const stored = this.file.storedInField(name);
+    if (isAsked) return stored.some((node) => isUserInput({ node, origin: node }, this.file));
+    return stored.length === 0 || this.#any(stored, false);
   }
 
   #any(nodes: readonly Node[], isAsked: boolean): boolean {

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, callTaking } from '../calls.js';
+import { escapeRegExp } from '../matches.js';
 import { closest, enclosing, field, is, operandsOf } from '../nodes.js';
 import { isValue } from '../strings.js';
 import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
@@ -165,6 +166,11 @@ export const syntax: Syntax = {
     return method ?? enclosing(owner, 'closure', 'class');
   },
   callersOf: (owner) => (isPrivate(owner) && enclosing(owner, 'class').type === 'class' ? 'subclasses' : undefined),
+  ownFieldOf(name, text) {
+    const bare = name.replace(/^@/, '');
+    const hasWriter = new RegExp(`\\battr_(accessor|writer)\\b[\\s(,]*(:\\w+,\\s*){0,50}:${escapeRegExp(bare)}\\b`);
+    return hasWriter.test(text) ? undefined : `@${bare}`;
+  },
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);
