@@ -55,6 +55,7 @@ test.each([
   ['a.rb', inRuby(rubyQuery('store.default_kind'))],
   ['a.rb', inRuby('@child = fork { work }\nend\ndef stop\nsystem("kill #{@child}")')],
   ['a.rb', inRuby(`@since = name.to_i.months.ago\nend\nattr_reader :since\ndef run\n${rubyQuery('since')}`)],
+  ['config/deploy/staging.rb', inRuby('system("rm #{name}")')],
   ['lib/tasks/prune.rb', inRuby(rubyQuery('name'))],
   ['A.kt', inKotlin(`val kind = store.defaultKind()\n${kotlinQuery('kind')}`)],
 ])("the program's own value is reported without blocking in %s: %s", async (path, code) => {

@@ -7,7 +7,7 @@ import type { Dangers, Site } from '../pack.js';
 import { HAS_SQL, SQL_IN_STRING } from '../patterns.js';
 import { removing } from '../remedies.js';
 import type { SourceFile } from '../source-file.js';
-import { isValue, partsOf } from '../strings.js';
+import { isValue, outline, partsOf } from '../strings.js';
 
 /** A call with an argument, in parentheses or not. */
 const calling = (names: string) => new RegExp(`(?<![\\w:@$]|def |def self\\.)(${names})(\\((?!\\))| +[\\w"'<%@:$])`);
@@ -51,6 +51,11 @@ function sqlIn(node: Node | undefined, file: SourceFile, follows = true): Node[]
   return isPlain ? [node] : texts;
 }
 
+/** Whether each value in the code is a name or a piece of one, as in `"LIMIT_#{kind}"` and `"#{helper}(item)"`. */
+function spellsNames(code: Node | undefined, file: SourceFile): boolean {
+  return code !== undefined && !/(?<![\w.@]|::)§(?![\w(])/.test(outline(partsOf(code, file), '§'));
+}
+
 const isOptions = (argument: Node) =>
   /^(hash|hash_splat_argument|block_argument)$/.test(argument.type) || /^@?\w*env$/i.test(argument.text);
 
@@ -84,7 +89,7 @@ export const dangers: Dangers = {
       const template = call?.name === 'new' ? call.args[0] : call?.keywords.get('inline');
       return template && (pastesRequest(template) || template.text.startsWith('params[')) ? [template] : [];
     },
-    isDeliberate: ({ call }) => call !== undefined && call.args.length > 2,
+    isDeliberate: ({ call, file }) => call !== undefined && (call.args.length > 2 || spellsNames(call.args[0], file)),
     // Writing methods from a template is how Ruby's libraries define them.
     isRoutine: ({ call }) =>
       /^(class|module)_eval$/.test(call?.name ?? '') || (call?.name === 'instance_eval' && call.args.length > 1),

@@ -7,12 +7,18 @@ export const examples: Examples = {
         'eval(params[:code])',
         'def total(formula)\n  eval formula\nend',
         'user.instance_eval(params[:rule])',
+        'def total(formula)\n  eval("1 + #{formula}")\nend',
+        'eval("LIMIT_#{params[:kind]}")',
       ],
       server: ['#!/usr/bin/env ruby\neval(gets)'],
       'app/pages.rb': ['ERB.new(params[:template]).result', 'render inline: "Hello #{params[:name]}"'],
     },
     lowered: {
       'lib/config.rb': ['eval(File.read(path), binding, path)'],
+      'lib/limits.rb': [
+        'def limit(kind)\n  eval("LIMIT_#{kind}")\nend',
+        'def show(helper)\n  eval("#{helper}(item)")\nend',
+      ],
       calc: ['#!/usr/bin/env ruby\neval(ARGV[0])'],
     },
     silent: {

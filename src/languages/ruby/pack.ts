@@ -17,7 +17,8 @@ export const ruby: Language = {
   ],
   paths: {
     build: /(^|\/)(Rakefile|Gemfile|extconf\.rb)$|\.gemspec$/i,
-    chore: /\.rake$|(^|\/)lib\/tasks\/.*\.rb$|(^|\/)db\/(\w*migrat\w+|seeds?|default|data)\b.*\.rb$/,
+    chore:
+      /\.rake$|(^|\/)(lib\/tasks\/.*|config\/deploy(\/.*)?)\.rb$|(^|\/)db\/(\w*migrat\w+|seeds?|default|data)\b.*\.rb$/,
     manifest: /(^|\/)Gemfile$/,
   },
   syntax,
