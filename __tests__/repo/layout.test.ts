@@ -38,6 +38,7 @@ test.each([
     'public class A\n{\n    public async Task<int> Run(int a)\n    {\n        return Go(a);\n    }\n}',
     ['type A 1-7', 'function Run 3-6'],
   ],
+  ['b.c', 'int one(int a) // why\n{\n}\nint two(void) /* why */\n{\n}', ['function one 1-3', 'function two 4-6']],
   ['B.cs', 'public int Total(int a) =>\n    Go(a);', ['function Total 1-2']],
   ['C.cs', 'public async Task<(int A, string B)> Load(int a)\n{\n}', ['function Load 1-3']],
   ['a.kt', 'fun <T : Comparable<T>> List<T>.top(): T {\n}', ['function top 1-2']],

@@ -160,6 +160,27 @@ describe('search_symbols', () => {
     );
   });
 
+  test('Type.method is understood as each language writes it', async () => {
+    const search = await toolsOver({
+      'a.go': 'package a\nfunc (c *Cart[T]) Total() int {\n}\n',
+      'a.py': 'class Cart:\n    def total(self):\n        pass\n',
+      'A.java': 'class Box<T> {\n  int total(int x) {\n  }\n}\n',
+      'a.lua': 'function Bag:total(x)\nend\n',
+      'a.swift': 'extension Till {\n  func total() -> Int {\n  }\n}\n',
+    });
+    const expected = {
+      '(*Cart[T]).Total': ['a.go', 'a.py'],
+      'Box.total(int)': ['A.java'],
+      '`Box<T>::total(List<T> all)`': ['A.java'],
+      'Box.total/1': ['A.java'],
+      'Bag:total': ['a.lua'],
+      'Till.total': ['a.swift'],
+    };
+    for (const [query, paths] of Object.entries(expected)) {
+      expect([query, (await search('search_symbols', { query })).match(/^\w\.\w+/gm)]).toEqual([query, paths]);
+    }
+  });
+
   test('says where it cuts a long function', async () => {
     const search = await toolsOver({ 'a.js': `function long() {\n${'  step();\n'.repeat(200)}}\n` });
     expect(await search('search_symbols', { query: 'long' })).toMatch(

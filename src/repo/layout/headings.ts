@@ -14,7 +14,7 @@ const BY_KEYWORD = shape(
   String.raw`(?:c?p?defp?|function\*?|func|fn|fun|sub) (?:\([^()]*\) |<[^()]*?> )?[*&]?(?:[\w.]+(?:<[^()]*>)?\??[.:])?${NAME}(?=[?!=]?\s?(?:[(<[{;#]|$))`,
 );
 const TYPE = shape(
-  String.raw`(?:class|module|interface|trait|type|record|object|namespace|impl(?:<[^ ]*>)?(?: \S+ for)?) (?:\w+::)*${NAME}(?=\s*(?:[{(<[:=]|$)| \w)`,
+  String.raw`(?:class|module|interface|trait|extension|type|record|object|namespace|impl(?:<[^ ]*>)?(?: \S+ for)?) (?:\w+::)*${NAME}(?=\s*(?:[{(<[:=]|$)| \w)`,
 );
 /** In C, these words also start a variable, a field or a return type. */
 const RECORD = shape(String.raw`(?:struct|union|enum(?: class)?) ${NAME}(?=\s*(?:[{(<:]|$))`);
@@ -25,7 +25,8 @@ const ASSIGNED_FUNCTION = shape(
 );
 /** A name and its parameters, perhaps after a return type. Only a body that follows tells it from a call. */
 const SIGNATURE = /^\s*((?:[\w:<>,*&[\]?.@]+ +[*&]*){0,8})(?:\w+(?:<[^<>()]*>)?::)*~?(#?\w+)(?:<[^()]*>)?\(/;
-const BODY_FOLLOWS = /^\s*(?:(?::|->|const\b|throws\b|override\b|noexcept\b|where\b)[^;=]*)?\{/;
+const BODY_FOLLOWS =
+  /^\s*(?:(?:\/\/.*\n|\/\*.*?\*\/)\s*)?(?:(?::|->|const\b|throws\b|override\b|noexcept\b|where\b)[^;=]*)?\{/;
 /** In C#, an expression can be the body, and a tuple the return type. */
 const MEMBER_OF_CSHARP =
   /^\s*(?:public|private|protected|internal) (?:[^=(]* (\w+)(?:<[^()]*>)?\([^()]*\)\s*=>|[^=(]*[ <]\([^()=]*\)[>?]* (\w+)(?:<[^()]*>)?\()/;

@@ -8,7 +8,7 @@ import { isProse, isTest } from '../../languages/path-kind.js';
 import type { Entry } from '../index/entry.js';
 import type { RepositoryIndex } from '../index/repository.js';
 import { shownLines } from '../index/shown.js';
-import { Layout } from '../layout/layout.js';
+import { familyOfFile, Layout } from '../layout/layout.js';
 import { defineTool, fitting, numbered, query } from './tool.js';
 
 const MAX_RESULTS = 20;
@@ -22,6 +22,8 @@ const MINIFIED_SYMBOLS_PER_LINE = 10;
 /** Above any score, so that minified code comes last: its lines tell the model nothing and are slow to redact. */
 const MINIFIED_PENALTY = 20;
 const MAX_UNPARSED_FILES = 200;
+/** Backticks, type arguments, a parameter list and an arity, as in `Box<T>::get(int)` and `Cart.total/1`. */
+const BESIDE_THE_NAME = /`|(?<=\w)(?:<[^()]*>|\[[^\]]*\])(?=[).:(`]|$)|(?<=[\w>\]])\([^()]*\)(?=`?$)|\/\d+(?=`?$)/g;
 
 interface Match {
   path: string;
@@ -60,8 +62,9 @@ export function searchSymbolsTool(
   return defineTool('search_symbols', description, shape, async (input) => {
     // A dollar sign is part of a name in some languages, and only a variable's mark in others.
     const isDeclared = table.some(({ symbol }) => symbol.name === input.query);
-    const written = isDeclared ? input.query : (identifiersIn(input.query).at(-1) ?? input.query);
-    const owner = /(\w+)\)?(?:\.|::|#|->)#?\w+(?:\(\))?$/.exec(input.query)?.[1];
+    const asked = input.query.replace(BESIDE_THE_NAME, '');
+    const written = isDeclared ? input.query : (identifiersIn(asked).at(-1) ?? input.query);
+    const owner = /(\w+)\)?(?:\.|::?|#|->)#?\w+$/.exec(asked)?.[1];
     const named = [
       ...table.filter(({ name }) => name === flattened(written)),
       ...(await withoutGrammar(repository, written)),
@@ -75,7 +78,7 @@ export function searchSymbolsTool(
     }
     const exact = ranked(owner ? owned : named, written);
     const telling = exact.filter(({ penalty }) => penalty < MINIFIED_PENALTY);
-    const partial = owned.length > 0 ? [] : partialMatches(table, input.query, flattened(written));
+    const partial = owned.length > 0 ? [] : partialMatches(table, asked, flattened(written));
     const similar = telling.length > 0 ? partial.slice(0, PARTIAL_BESIDE_EXACT) : partial;
     const all = [...telling, ...similar, ...exact.slice(telling.length)];
     if (all.length === 0) return 'No symbol has such a name. find_callers searches all text.';
@@ -103,14 +106,18 @@ function partialMatches(table: readonly Match[], asked: string, wanted: string):
 /** The owner may be a class, a module or a package, or be named in the declaration, as a Go receiver is. */
 async function membersOf(owner: string, named: readonly Match[], { head }: RepositoryIndex): Promise<Match[]> {
   const inClass = named.filter(({ parent }) => parent === flattened(owner));
-  if (inClass.length > 0) return inClass;
   const loose = named.filter(({ parent }) => parent === '');
   const texts = await head.read(loose.map(({ path }) => path));
-  return loose.filter(({ path, symbol }) => {
+  const declared = loose.filter(({ path, symbol }) => {
     const { name, dir } = posix.parse(path);
     const declaration = linesOf(texts.get(path) ?? '')[symbol.line - 1] ?? '';
     return [name, posix.basename(dir)].includes(owner) || mentions(declaration.split(symbol.name, 1).join(''), owner);
   });
+  // A class of that name in one language must not hide the type's method in another.
+  return [
+    ...inClass,
+    ...declared.filter(({ path }) => !inClass.some((each) => familyOfFile(each.path) === familyOfFile(path))),
+  ];
 }
 
 /** The index has no symbols for these files, so only a whole name is found in them. */
