@@ -43,8 +43,8 @@ describe('--regressions', () => {
 
   test('reviews named and blamed commits as they were made, and their fixes as good changes', async () => {
     const repository = createRepository({ 'README.md': 'Hello\n' });
-    const named = repository.commit({ 'src/réad.js': UNSAFE }, 'Read settings');
-    repository.git('mv', 'src/réad.js', 'src/settings.js');
+    const named = repository.commit({ 'src/"réad".js': UNSAFE }, 'Read settings');
+    repository.git('mv', 'src/"réad".js', 'src/settings.js');
     repository.commit({}, 'Rename the reader');
     repository.commit({ 'src/settings.js': PADDING + UNSAFE }, 'Take some steps');
     const first = repository.commit(

@@ -1,3 +1,4 @@
+import { unquotePath } from '../../change/git/quoting.js';
 import type { DiffLine } from '../../core/change.js';
 import type { ExpectedLines } from './case.js';
 import type { CommitLog, MadeChange } from './commits.js';
@@ -31,7 +32,7 @@ export async function blameFix(log: CommitLog, fix: MadeChange, { byMerge = fals
     const output = await git.optional(['-C', log.repository.root ?? '.', 'blame', ...options, ...ranges, ...place]);
     for (const { groups: { commit = '', then, now, path = '' } = {} } of (output ?? '').matchAll(RECORD)) {
       const kind = kinds.get(Number(now));
-      const span: ExpectedLines = { path, side: 'RIGHT', line: Number(then), endLine: Number(then) };
+      const span: ExpectedLines = { path: unquotePath(path), side: 'RIGHT', line: Number(then), endLine: Number(then) };
       if (kind) blamed.push({ commit, span, isReplaced: kind === 'del' });
     }
   }
