@@ -41,9 +41,20 @@ export function isRepeat(claim: Finding, other: Finding): boolean {
   const parts = (['body', 'failure'] as const).filter((part) => claim[part] !== other[part]);
   const textOf = (finding: Finding) => [finding.title, ...parts.map((part) => finding[part])].join('\n');
   const [a, b] = [textOf(claim), textOf(other)];
+  if (isOtherFilling(claim.title, a, other.title, b)) return false;
   // Two bugs on one line name the same variables, so the words between the names must agree too.
   const prose = (text: string) => text.replace(NAME_IN_CODE, ' ');
   return a === b || (likeness(a, b) >= LIKENESS.sure && likeness(prose(a), prose(b)) >= LIKENESS.likely);
+}
+
+/** One sentence filled in twice, as "`a` may be nil" and "`b` may be nil", is alike in all but what matters. */
+function isOtherFilling(title: string, text: string, otherTitle: string, otherText: string): boolean {
+  const wordsIn = (each: string): string[] => each.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const [ours, theirs] = [wordsIn(title), wordsIn(otherTitle)];
+  const alike = ours.filter((word, index) => word === theirs[index]);
+  if (ours.length !== theirs.length || 2 * alike.length < ours.length) return false;
+  const addsTo = (words: string[], known: string[]) => words.some((word) => !known.includes(word));
+  return addsTo(ours, wordsIn(otherText)) && addsTo(theirs, wordsIn(text));
 }
 
 /** As much of a model's finding as is kept between runs. */

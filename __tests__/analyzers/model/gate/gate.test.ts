@@ -142,3 +142,15 @@ describe('repeats of a rule', () => {
     expect(gateFindings([makeFinding({ title })], [ruleFinding('sql-concat')]).findings).toHaveLength(1);
   });
 });
+
+test.each([
+  [(name) => `\`${name}\` may be nil`, 'total', 'items'],
+  [(state) => `Panics when ${state}`, 'items is empty', 'count is zero'],
+])('one sentence filled in for two bugs stays two findings: %#', (titleFor, ...fillings) => {
+  const claims = fillings
+    .map(titleFor)
+    .map((title) =>
+      makeFinding({ title, body: `${title}, since nothing checks it before the division.`, failure: `${title}.` }),
+    );
+  expect(gateFindings(claims, []).findings).toEqual(claims);
+});
