@@ -59,10 +59,17 @@ describe('verify', () => {
     { text: 'Refuted!' },
     { answer: { verdicts: [{ id: 1, refuted: true }] } },
     { answer: { verdicts: [{ id: 2, refuted: true, reason: 'Another claim.' }] } },
+    { answer: { verdicts: [0, 1].map((id) => ({ id, refuted: id === 1, reason: 'Counted from 0.' })) } },
     { answer: { verdicts: [true, false].map((refuted) => ({ id: 1, refuted, reason: 'Both.' })) } },
   ])('after %j the blocker stands', async (step) => {
     model.server.script = () => step;
     expect(await verifyBlockers(model.open(), [blocker], code)).toMatchObject({ findings: [blocker], dropped: [] });
+  });
+
+  test('a blocker that gets no verdict is said to be unchecked', async () => {
+    model.server.script = () => ({ answer: { verdicts: [{ id: 1, refuted: false, reason: 'Real.' }] } });
+    const { notes } = await verifyBlockers(model.open(), [blocker, second], code);
+    expect(notes).toEqual([expect.stringContaining('no verdict')]);
   });
 
   test('it sees the description, removed lines and all the evidence, and no line twice', async () => {

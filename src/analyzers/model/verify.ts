@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { unique } from '../../core/collections.js';
 import type { Tool } from '../../core/context.js';
+import type { LinkedIssue } from '../../core/conversation.js';
 import {
   blocks,
   compareSeverity,
@@ -21,7 +22,7 @@ import type { ModelSession } from '../../llm/session.js';
 import { ifValid } from '../../providers/wire/parts.js';
 import { DIFF_NOTATION } from './prompt/code.js';
 import { codeInView, describeFinding, type ReviewedCode } from './prompt/finding.js';
-import { describePullRequest } from './prompt/review.js';
+import { describeIssues, describePullRequest } from './prompt/review.js';
 import { SEVERITY_SCALE } from './prompt/reviewer.js';
 
 const CLAIMS_PER_CALL = 5;
@@ -47,7 +48,7 @@ const TOOL_ADVICE =
 const verdictsSchema = z.object({
   verdicts: listOf(
     z.object({
-      id: numeric(z.int()),
+      id: z.preprocess((id) => (typeof id === 'string' ? id.replace(/^\D+/, '') : id), numeric(z.int())),
       reason: text,
       refuted: yesOrNo,
       severity: ifValid(oneOf(SEVERITIES, SEVERITY_ALIASES)),
@@ -58,6 +59,7 @@ const verdictsSchema = z.object({
 export interface Case extends ReviewedCode {
   title?: string;
   description?: string;
+  issues?: readonly LinkedIssue[];
   /** Called only when there is a blocker to check. */
   openTools?(): Promise<readonly Tool[]>;
 }
@@ -93,7 +95,7 @@ export async function verifyBlockers(
       demoted.push(rejectionOf(finding, `rated ${severity} on a second check: ${reason}`));
     }
   }
-  return { findings: kept, dropped, demoted, notes: unique(results.flatMap((result) => result.note ?? [])) };
+  return { findings: kept, dropped, demoted, notes: unique(results.flatMap((result) => result.notes)) };
 }
 
 async function judge(
@@ -101,12 +103,13 @@ async function judge(
   claims: readonly Finding[],
   about: Case,
   tools: readonly Tool[],
-): Promise<{ judgements: [Finding, Judgement][]; note?: string }> {
+): Promise<{ judgements: [Finding, Judgement][]; notes: string[] }> {
   session.progress(`The model is checking ${count(claims.length, 'blocker')} again`);
   const described = claims.map(async (claim, index) => `Claim ${index + 1}. ${await describeFinding(session, claim)}`);
   const code = await codeInView(session, claims, about);
   const data = paragraphs(
     await describePullRequest(session, about),
+    section('Linked issues', await describeIssues(session, about)),
     ...code.text,
     section('Claims', await Promise.all(described)),
   );
@@ -122,7 +125,8 @@ async function judge(
     format: formatOf('verdicts', verdictsSchema),
     read(reply) {
       const verdicts = readLast(verdictsSchema, reply)?.verdicts;
-      return verdicts?.length ? verdicts : undefined;
+      // A model that counts from 0 would have each verdict fall on the wrong claim.
+      return verdicts?.length && verdicts.every(({ id }) => id > 0) ? verdicts : undefined;
     },
     tools,
     toolAdvice: TOOL_ADVICE,
@@ -130,7 +134,7 @@ async function judge(
     isOptional: true,
   });
   if (!('value' in outcome)) {
-    return { judgements: [], note: `Blockers stand without their second check: ${outcome.decisive.message}.` };
+    return { judgements: [], notes: [`Blockers stand without their second check: ${outcome.decisive.message}.`] };
   }
   const judgements = claims.flatMap((claim, index): [Finding, Judgement][] => {
     const verdicts = outcome.value.filter(({ id }) => id === index + 1);
@@ -143,5 +147,9 @@ async function judge(
     return reason ? [[claim, { reason: truncate(oneLine(reason), 300), severity: standing[0]?.severity }]] : [];
   });
   const whyBlind = about.openTools && tools.length === 0 ? 'it had no index of the repository' : outcome.withoutTools;
-  return { judgements, note: whyBlind && `The second check could not look anything up: ${whyBlind}.` };
+  const notes = [
+    whyBlind && `The second check could not look anything up: ${whyBlind}.`,
+    judgements.length < claims.length && 'Some blockers stand without their second check: it gave no verdict on them.',
+  ];
+  return { judgements, notes: notes.flatMap((note) => note || []) };
 }

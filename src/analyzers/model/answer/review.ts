@@ -26,9 +26,14 @@ const claimSchema = z.object({
   sameAs: ifValid(identifier.nullable()),
 });
 
+const questionSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? { question: value } : value),
+  z.object({ path: text.catch(''), line: line.catch(0), question: text, check: text.catch('') }),
+);
+
 const answerSchema = z.object({
   findings: z.array(claimSchema),
-  questions: listOf(z.object({ path: text.catch(''), line: line.catch(0), question: text, check: text.catch('') })),
+  questions: listOf(questionSchema),
   resolved: listOf(z.object({ id: identifier, reason: ifValid(text), path: ifValid(text), quote: ifValid(text) })),
   rubrics: listOf(z.object({ id: identifier, reason: ifValid(text), quote: ifValid(text), pass: yesOrNo })),
   changes: listOf(z.object({ path: text, summary: text })),

@@ -36,7 +36,11 @@ export async function codeInView(
   findings: readonly Finding[],
   { files, after }: ReviewedCode,
 ): Promise<{ text: string[]; redacted: string[] }> {
-  const places = findings.flatMap((finding) => [finding, ...(finding.evidence ?? [])]);
+  const places = findings.flatMap((finding) => [
+    finding,
+    ...(finding.evidence ?? []),
+    ...(finding.traits?.removedEvidence ?? []).map((place) => ({ ...place, side: 'LEFT' as const })),
+  ]);
   const texts = await readHead(session, after, unique(places.map(({ path }) => path)));
   const pieces = files.flatMap((file) => partsAt(file, places));
   let bytes = bytesOf(pieces);

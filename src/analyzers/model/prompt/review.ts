@@ -108,7 +108,7 @@ export async function describePullRequest(
   return section('Title and description', lines.filter(Boolean));
 }
 
-function describeIssues(session: ModelSession, { issues = [] }: Brief): Promise<string[]> {
+export function describeIssues(session: ModelSession, { issues = [] }: Pick<Brief, 'issues'>): Promise<string[]> {
   const described = issues.slice(0, MOST.issues);
   return Promise.all(
     described.map(({ number, title, body }) => prose(session, `#${number}: ${title}\n${body}`, MOST.issueLength)),

@@ -10,20 +10,25 @@ export interface Sources {
   texts: ReadonlyMap<string, string>;
 }
 
-/** The places at the head that a claim's evidence quotes, and the first path whose quote could not be found. */
-export function checkEvidence(claim: Claim, sources: Sources): { places: Place[]; missingFrom?: string } {
+/** The places that a claim's evidence quotes, at the head and among removed lines, and the first path whose quote could not be found. */
+export function checkEvidence(
+  claim: Claim,
+  sources: Sources,
+): { places: Place[]; removed: Place[]; missingFrom?: string } {
   const places = new Map<string, Place>();
+  const removed: Place[] = [];
   let missingFrom: string | undefined;
   for (const cited of claim.evidence.filter(({ quote }) => quote.trim())) {
     const found = locate(cited, sources);
     if (!found) missingFrom ??= cited.path;
-    else if (found !== 'removed') places.set(`${found.path}:${found.line}`, found);
+    else if ('removed' in found) removed.push(found.removed);
+    else places.set(`${found.path}:${found.line}`, found);
   }
-  return { places: [...places.values()], missingFrom };
+  return { places: [...places.values()], removed, missingFrom };
 }
 
 /** Code that the change removes is true evidence, but has no line at the head to link to. */
-function locate(cited: Place & { quote: string }, { diffs, texts }: Sources): Place | 'removed' | undefined {
+function locate(cited: Place & { quote: string }, { diffs, texts }: Sources): Place | { removed: Place } | undefined {
   const nearest = (path: string, lines: number[]) => {
     const line = best(lines, (candidate) => [Math.abs(candidate - cited.line)]);
     return line === undefined ? undefined : { path, line };
@@ -36,7 +41,11 @@ function locate(cited: Place & { quote: string }, { diffs, texts }: Sources): Pl
   const inDiff = diff?.find(cited.quote) ?? [];
   if (!diff || inDiff.length === 0) return undefined;
   const atHead = inDiff.filter(({ side }) => side === 'RIGHT').map(({ line }) => line);
-  return nearest(diff.file.path, atHead) ?? 'removed';
+  const removed = nearest(
+    diff.file.path,
+    inDiff.map(({ line }) => line),
+  );
+  return nearest(diff.file.path, atHead) ?? (removed && { removed });
 }
 
 export function linesQuoted(quote: string, text: string): number[] {

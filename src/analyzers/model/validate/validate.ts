@@ -85,7 +85,7 @@ function checkClaim(claim: Claim, sources: Sources, originals: readonly ChangedF
   }
 
   const { diff, placement } = home;
-  const { places, missingFrom } = checkEvidence(claim, sources);
+  const { places, removed, missingFrom } = checkEvidence(claim, sources);
   const finding: Finding = {
     rule: claim.category ?? 'bug',
     source: 'model',
@@ -96,6 +96,7 @@ function checkClaim(claim: Claim, sources: Sources, originals: readonly ChangedF
     body: claim.body ?? '',
     ...(statesFailure(claim) && { failure: claim.failure }),
     ...(places.length > 0 && { evidence: places }),
+    ...(removed.length > 0 && { traits: { removedEvidence: removed } }),
     ...fixOf(claim, placement),
     ...(claim.sameAs && { sameAs: claim.sameAs }),
   };
