@@ -1,8 +1,10 @@
+import type { ChangedFile } from '../core/change.js';
 import type { Silenced } from '../core/finding.js';
 import { type Ledger, MODEL_CHECK } from '../core/ledger.js';
 import type { ModelReview } from './model/types.js';
 import type { FindingRecord, State } from './state.js';
 import type { ChangeMap } from './track/code-map.js';
+import { skippedNewKeys } from './track/earlier.js';
 
 /** Of a larger change no list is kept, and any changed line that the model quotes counts as new. */
 const MAX_LISTED_LINES = 1500;
@@ -12,22 +14,27 @@ interface Results {
   model: ModelReview;
   diff: ChangeMap;
   ledger: Ledger;
+  skipped: readonly { file: ChangedFile }[];
   /** The model's findings that an ignore comment covers. */
   silenced: readonly { use: Silenced }[];
 }
 
 /** What the next run starts from. */
-export function nextState(earlier: State, { records, model, diff, ledger, silenced }: Results): State {
+export function nextState(earlier: State, { records, model, diff, ledger, skipped, silenced }: Results): State {
+  const skippedNew = skippedNewKeys(
+    records,
+    skipped.map(({ file }) => file),
+  );
+  const carried = { ...earlier, findings: records, skippedNew };
   const { usage } = model;
   const results = ledger.rows.filter(({ check }) => check === MODEL_CHECK).map(({ result }) => result);
   // A run that should have had a model does not make the next one forget that there was one.
-  if (!usage) return { ...earlier, findings: records, model: results.includes('missed') ? earlier.model : undefined };
+  if (!usage) return { ...carried, model: results.includes('missed') ? earlier.model : undefined };
 
   const before = model.hasFreshBudget ? { tokens: 0, dollars: 0 } : earlier.spent;
   const stillSilenced = earlier.silenced?.filter(({ path }) => ledger.resultOf(path, MODEL_CHECK) === 'cached') ?? [];
   return {
-    ...earlier,
-    findings: records,
+    ...carried,
     verdicts: model.assessments,
     changedLines: changedLinesFor(records, diff, earlier),
     silenced: [...stillSilenced, ...silenced.map(({ use }) => use)],

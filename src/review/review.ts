@@ -55,9 +55,9 @@ export async function runReview(run: Run, background: Background): Promise<Revie
   const tracked = track(earlier, { diff, ledger, judged, model, history, dismissers, memory });
 
   const { records } = tracked;
-  const { files } = selection;
+  const { files, skipped } = selection;
   const outcome = decide({ config, files, records, ledger, model, forPeople, pullRequest, history });
-  const state = nextState(history.state, { records, model, diff, ledger, silenced: claimed.silenced });
+  const state = nextState(history.state, { records, model, diff, ledger, skipped, silenced: claimed.silenced });
   const notes = [scope.change, ...analyses, context, model].flatMap((stage) => stage.notes ?? []);
   const report = buildReport(outcome, { ...scope, ledger, tracked, model, state, scanned, notes }, history, memory);
   return { report, ledger, state, files, changeDigest: diff.digest };

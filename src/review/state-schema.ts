@@ -49,6 +49,8 @@ const remarksSchema = z.object({
       z.object({ ...place, title: z.string(), severity: z.enum(SEVERITIES), reason: z.string(), body: z.string() }),
     )
     .optional(),
+  /** The patch's file and the first line of each hunk, from which the places above are counted. */
+  at: z.object({ path: z.string(), starts: z.array(z.int()) }).optional(),
 });
 
 /** The model's opinion of the patches that it read in one call. */
@@ -70,6 +72,7 @@ export const stateSchema = z.object({
   findings: z.array(recordSchema),
   verdicts: z.array(assessmentSchema),
   changedLines: z.record(z.string(), z.string()).optional(),
+  skippedNew: z.string().optional(),
   silenced: z
     .array(z.object({ path: z.string(), line: z.int(), rule: z.string(), reason: z.string(), isNew: z.boolean() }))
     .optional(),

@@ -94,3 +94,50 @@ test('the terminal shows questions, and a file is not said to be covered by a ru
   );
   expect(server.requests[0].prompt).toMatch(/^- in these files: committed secrets(?!.*eval)/m);
 });
+
+test('a question follows its code through a rebase and a rename', async () => {
+  const text = Array.from({ length: 30 }, (_, index) => `v${index} = ${index}\n`).join('');
+  const { run, push, repository } = await scenario({
+    base: { 'a.py': text },
+    head: { 'a.py': text.replace('= 20', '= 0') },
+    script: () => answer([], { questions: [{ ...question, path: 'a.py', line: 21 }, 'Is zero allowed?'] }),
+  });
+  await run();
+  repository.git('checkout', '--quiet', 'main');
+  push({ 'a.py': `import os\nimport re\n${text}` });
+  repository.git('rebase', 'main', 'feature');
+  repository.git('mv', 'a.py', 'b.py');
+  push({});
+  const questions = [{ path: 'b.py', line: 23 }, { question: 'Is zero allowed?' }];
+  expect(await run()).toMatchObject({ calls: [], report: { questions } });
+  expect(await run()).toMatchObject({ writes: [], report: { questions } });
+});
+
+test('the second check sees the linked issue, and cited lines that a large change removes elsewhere', async () => {
+  const guard = `reject_empty(cart)\n${'another_step(cart)\n'.repeat(300)}`;
+  const evidence = [{ path: 'guard.rb', line: 1, quote: 'reject_empty(cart)' }];
+  const verdicts = [{ id: 'Claim 1', refuted: true, reason: 'It is guarded.' }];
+  const { run, github, pull } = await scenario({
+    config: 'review: {verify: true, linkedIssues: true}',
+    base: { 'guard.rb': guard },
+    head: { 'guard.rb': null, [AVERAGE]: BUGGY },
+    script: ({ prompt }) => (prompt.includes('## Claims') ? { answer: { verdicts } } : answer([claim({ evidence })])),
+  });
+  pull.state.body = `Fixes #${github.openIssue('author', { body: 'Allow empty carts.' }).number}`;
+  const { code, calls } = await run();
+  expect(calls[1].prompt).toMatch(/Allow empty carts.*-reject_empty.*## Claims/s);
+  expect(code).toBe(0);
+});
+
+test('a rewritten file that git takes for a new, generated one is read before its blocker is closed', async () => {
+  const { run, push } = await scenario({
+    base: { [AVERAGE]: 'export const average = null;\n' },
+    head: { [AVERAGE]: BUGGY },
+    script: ({ prompt }) => answer(prompt.includes('mean.js') ? [] : [claim()]),
+  });
+  await run();
+  push({ [AVERAGE]: null, 'src/mean.js': `// @generated\n${MENDED}` });
+  const { calls, report } = await run();
+  expect(calls[0].prompt).toContain('items.length === 0');
+  expect(report.findings).toMatchObject([{ status: 'fixed' }]);
+});

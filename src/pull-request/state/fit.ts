@@ -30,7 +30,7 @@ const withoutWalkthrough: Saving = (state) => ({
 /** What to give up, cheapest first, when not even the records that must stay fit. */
 const SAVINGS: Saving[] = [
   withoutWalkthrough,
-  ({ changedLines, ...state }) => eachRecord(({ body, addedLines, ...record }) => record)(state),
+  ({ changedLines, skippedNew, ...state }) => eachRecord(({ body, addedLines, ...record }) => record)(state),
   eachRecord(({ wording, ...record }) => record),
   (state) => ({ ...state, verdicts: [] }),
   shortenText(40),

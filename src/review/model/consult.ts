@@ -14,7 +14,7 @@ import { patchDigest } from '../track/code-map.js';
 import { evidenceChanged, locateAll } from '../track/locate.js';
 import { prepareBrief } from './brief.js';
 import { basisOf, limitAssessments, outdatedPaths, type PatchKeys, unassessedPaths, unsettledPaths } from './plan.js';
-import { byPatch, fitToStore, presentRemarks, presentSummary, storedRemarks } from './remarks.js';
+import { byPatch, fitToStore, followPatches, presentRemarks, presentSummary, storedRemarks } from './remarks.js';
 import { provenFixes } from './resolved.js';
 import type { ModelInput, ModelReview } from './types.js';
 
@@ -86,7 +86,7 @@ export async function consultModel(
   // What is stored is also what is shown, so that a second run gives the same report.
   const answers = background.history ? given.map((answer) => fitToStore(answer, files)) : given;
   const ledger = new Ledger(rows);
-  const assessments = assessmentsOf(keys, ledger, earlier, answers, basis);
+  const assessments = followPatches(assessmentsOf(keys, ledger, earlier, answers, basis), keys, reviewed);
   return {
     rows,
     findings: passes.flatMap((pass) => pass.findings),

@@ -3,7 +3,7 @@ import type { CheckedAnswer } from '../../analyzers/model/analyze.js';
 import type { Remarks } from '../../core/answer.js';
 import { type ChangedFile, diffLines } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
-import { compareSeverity } from '../../core/finding.js';
+import { compareSeverity, type Place } from '../../core/finding.js';
 import { type Ledger, MODEL_CHECK } from '../../core/ledger.js';
 import { truncate } from '../../core/text.js';
 import type { Assessment, State } from '../state.js';
@@ -45,6 +45,35 @@ export function byPatch(remarks: Remarks, paths: readonly string[], keys: PatchK
     const said = { summary: summaries.get(path), questions: questions.get(path), unplaced: unplaced.get(path) };
     return Object.values(said).some(Boolean) ? { patch: keys.get(path) ?? '', ...said } : [];
   });
+}
+
+/** A patch keeps its key through a rename and a rebase, so the places of its remarks must move with it. */
+export function followPatches(
+  assessments: readonly Assessment[],
+  keys: PatchKeys,
+  files: readonly ChangedFile[],
+): Assessment[] {
+  const byKey = new Map(files.map((file) => [keys.get(file.path), file]));
+  return assessments.map((assessment) => ({
+    ...assessment,
+    remarks: assessment.remarks?.map((said) => {
+      const file = byKey.get(said.patch);
+      if (!file || !(said.questions || said.unplaced)) return said;
+      const starts = file.hunks.map(({ lines }) => lines.find(({ newLine }) => newLine)?.newLine ?? 0);
+      const now = { path: file.path, starts };
+      const then = said.at ?? now;
+      const moved = <Remark extends Place>(remark: Remark): Remark => {
+        if (remark.path !== then.path) return remark;
+        const hunk = Math.max(
+          0,
+          then.starts.findLastIndex((start) => start <= remark.line),
+        );
+        const shift = (starts[hunk] ?? 0) - (then.starts[hunk] ?? 0);
+        return { ...remark, path: now.path, line: remark.line && Math.max(1, remark.line + shift) };
+      };
+      return { ...said, at: now, questions: said.questions?.map(moved), unplaced: said.unplaced?.map(moved) };
+    }),
+  }));
 }
 
 /** The remarks on the present patches, riskiest file first. */

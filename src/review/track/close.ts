@@ -64,12 +64,11 @@ export function whyClosed({ record, location, homePath }: Earlier, grounds: Grou
 function isGone(record: FindingRecord, { diff, ledger }: Grounds): boolean {
   const home = diff.homeOf(record);
   // A file that left the change may have been renamed and edited, so the finding waits until new files have been read.
-  if (!home)
+  if (!home || diff.hasLostHome(record))
     return diff.all.every(
       ({ file }) => file.status !== 'added' || ledger.resultOf(file.path, checkOf(record)) !== 'missed',
     );
-  const { unread, kind, status } = home.file;
-  if (status === 'deleted' && record.side === 'RIGHT') return true;
+  const { unread, kind } = home.file;
   if (unread || kind !== 'text') return false;
   return record.side === 'LEFT' || home.addsNothingBeyond(record.addedLines);
 }

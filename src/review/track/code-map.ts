@@ -183,4 +183,10 @@ export class ChangeMap {
   homeOf({ path, origin }: { path: string; origin?: string }): CodeMap | undefined {
     return this.#byOrigin.get(origin ?? path) ?? this.#byPath.get(path);
   }
+
+  /** Whether a finding's file is no more. Git sees no rename of a file that the change added, or of one much edited. */
+  hasLostHome(record: { path: string; origin?: string; side: Side }): boolean {
+    const home = this.homeOf(record);
+    return !home || (home.file.status === 'deleted' && record.side === 'RIGHT');
+  }
 }

@@ -1,9 +1,13 @@
 import type { ChangedFile } from '../../core/change.js';
+import { digest } from '../../core/text.js';
 import type { History } from '../history.js';
 import type { FindingRecord, State } from '../state.js';
 import { ChangeMap } from './code-map.js';
 import { applyDismissals, type Dismissers } from './dismiss.js';
 import { locateAll } from './locate.js';
+
+/** The state has little room. New files beyond these count as new in every run. */
+const MAX_SKIPPED_KEYS = 500;
 
 /**
  * The findings before this run, from each reading of the history in turn: whatever the run began with stays, even if
@@ -45,12 +49,30 @@ function withRelapses(records: FindingRecord[], diff: ChangeMap): FindingRecord[
 
 /**
  * The files that hold an open finding, under whatever name they now have. Those whose finding is fixed count too, so
- * that the run which fixes it and the next one select the same files.
+ * that the run which fixes it and the next one select the same files. Code that was moved and edited at once cannot be
+ * followed, so any new file may hold it, except those that the last run already skipped.
  */
-export function pathsWithOpenFindings({ findings }: State, files: readonly ChangedFile[]): string[] {
+export function pathsWithOpenFindings({ findings, skippedNew = '' }: State, files: readonly ChangedFile[]): string[] {
   const diff = new ChangeMap(files, { isTracked: false });
   const records = findings.filter(({ status }) => status !== 'dismissed');
-  const strayed = records.filter((record) => record.status === 'open' && !diff.homeOf(record));
+  const strayed = records.filter((record) => record.status === 'open' && diff.hasLostHome(record));
   const locations = locateAll(strayed, diff, () => true);
-  return records.map((record) => (locations.get(record.id)?.map ?? diff.homeOf(record))?.file.path ?? record.path);
+  const homes = records.map(
+    (record) => (locations.get(record.id)?.map ?? diff.homeOf(record))?.file.path ?? record.path,
+  );
+  if (strayed.every(({ id }) => locations.has(id))) return homes;
+  const skippedBefore = new Set(skippedNew.split(' '));
+  return [...homes, ...newPaths(files).filter((path) => !skippedBefore.has(pathKey(path)))];
 }
+
+/** What the state keeps of the skipped files. It is needed only while a finding is open. */
+export function skippedNewKeys(records: readonly FindingRecord[], skipped: readonly ChangedFile[]): string | undefined {
+  if (!records.some(({ status }) => status === 'open')) return undefined;
+  return newPaths(skipped).slice(0, MAX_SKIPPED_KEYS).map(pathKey).join(' ') || undefined;
+}
+
+function newPaths(files: readonly ChangedFile[]): string[] {
+  return files.filter(({ status, kind }) => status === 'added' && kind === 'text').map(({ path }) => path);
+}
+
+const pathKey = (path: string) => digest(path, 5);
