@@ -37,7 +37,7 @@ const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim
 interface RestOfChange extends CodeChange {
   /** The essence of every line of test code that the change adds. */
   addedToTests: ReadonlySet<string>;
-  addsTests: boolean;
+  mayReplace(test: string): boolean;
 }
 
 export const isAssertion = (text: string): boolean =>
@@ -82,14 +82,15 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
       now.blocks.every(
         (each) => (each !== survivor && each.parent !== survivor) || assertionsIn(now.codeOf(each), each).length === 0,
       );
-    if (!isParked && !isEmptied && rest.reaches(code.map(({ text }) => text).join('\n'), edit)) return [];
+    const whole = code.map(({ text }) => text).join('\n');
+    if (!isParked && !isEmptied && rest.reaches(whole, edit)) return [];
 
     if (!survivor) {
       const body = code.filter(({ index, text }) => index > block.index && /\w/.test(text));
       const own = body.filter((line) => !remaining.has(likenessOf(line)));
       const isCopy = own.length <= body.length * MAX_OWN_SHARE && !own.some((line) => asserted.includes(line));
       const isDuplicate = names.has(block.name) || (!isDisowned && isCopy);
-      const isExplained = rest.addsTests || growsTests || isDuplicate;
+      const isExplained = rest.mayReplace(whole) || growsTests || isDuplicate;
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];
     }

@@ -23,6 +23,18 @@ const namesIn = (text: string) =>
     .map((name) => name.toLowerCase())
     .filter((name) => !COMMON.test(name));
 
+/** The names that a test takes from the code, which its own variables are not. */
+export function subjectsOf(test: string): string[] {
+  const own = new Set(test.match(/(?<![.>\w])\w+(?=(?:, \w+)? :?= )/g));
+  return namesIn(test.replace(/(?<![.>\w])\w+\b(?!\()/g, (word) => (own.has(word) ? '' : word)));
+}
+
+/** The name under which a file is imported. Most files of a project share the folders above it. */
+function moduleOf(path: string): string {
+  const { dir, name } = posix.parse(path);
+  return /^(?:index|mod|lib|main|__init__)$/.test(name) || path.endsWith('.go') ? `${posix.basename(dir)} ${name}` : name;
+}
+
 /** What the change does to the code outside its tests, which can explain a missing assertion. */
 export interface CodeChange {
   /** Whether the code that this text of a test is about has been taken out. */
@@ -53,8 +65,10 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
 
   const product = sources.filter(({ file }) => !holdsSettings(file.path));
   const code = product.filter(({ file }) => isPackCode(file.path));
-  const isFarReaching = code.flatMap(({ changed }) => changed).length >= FAR_REACHING_LINES;
-  const modules = new Set(code.flatMap(({ file }) => namesIn(file.path.replace(/\.\w+$/, ''))));
+  // A new file changes nothing by itself.
+  const edited = code.filter(({ file }) => file.status !== 'added');
+  const isFarReaching = edited.flatMap(({ changed }) => changed).length >= FAR_REACHING_LINES;
+  const modules = new Set(code.flatMap(({ file }) => namesIn(moduleOf(file.path))));
   const names = new Set(
     [
       ...product.flatMap(({ changed }) => changed),
@@ -78,7 +92,7 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
       isFarReaching ||
       units.has(unitOf(edit.file.path)) ||
       importing.has(edit) ||
-      namesIn(test).some((name) => names.has(name)),
+      subjectsOf(test).some((name) => names.has(name)),
   };
 }
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { type Change, type ChangedFile, diffLines } from '../../core/change.js';
+import { addedTexts, type Change, type ChangedFile, diffLines } from '../../core/change.js';
 import { fileTypeOf } from '../../languages/languages.js';
 import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../languages/path-kind.js';
 import { findLostAssertions, isAssertion } from './assertions.js';
-import { readCodeChange } from './code-change.js';
-import { changedOn, essenceOf, isComment, readEdits, type Weakening } from './edit.js';
+import { readCodeChange, subjectsOf } from './code-change.js';
+import { essenceOf, isComment, readEdits, type Weakening } from './edit.js';
 import { findMutedTests, mayMute } from './muted.js';
 import { readNewPlaces } from './platforms.js';
 import { departedTests, findSkips, mayAddSkip } from './skips.js';
@@ -33,17 +33,13 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   if (suspects.length === 0) return found;
 
   const edits = (await readEdits(suspects, change)).map(compareSuites);
-  const addedToTests = change.files
+  const additions = change.files
     .filter(({ kind, path }) => kind === 'text' && !isProse(path) && (mayHoldTests(path) || isTest(path)))
-    .flatMap((file) => changedOn('RIGHT', file))
-    .filter(({ text }) => !isComment(text));
+    .map((file) => ({ file, lines: addedTexts(file).filter((text) => !isComment(text)) }));
   const rest = {
     ...(await readCodeChange(change, edits)),
-    addedToTests: new Set(addedToTests.map(({ text }) => essenceOf(text))),
-    // A new file among the tests can hold a case as data.
-    addsTests:
-      addedToTests.some(({ text }) => isAssertion(text)) ||
-      change.files.some(({ status, path }) => status === 'added' && isTest(path) && !isPackCode(path)),
+    addedToTests: new Set(additions.flatMap(({ lines }) => lines.map(essenceOf))),
+    mayReplace: replacementsIn(additions),
   };
   const isNewPlace = await readNewPlaces(change);
   const departed = departedTests(edits);
@@ -59,4 +55,13 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
     ]);
   }
   return found;
+}
+
+/** Whether the change adds a test that may stand for one that goes, since it speaks of the same things. */
+function replacementsIn(additions: readonly { file: ChangedFile; lines: string[] }[]): (test: string) => boolean {
+  // A new file among the tests can hold a case as data.
+  if (additions.some(({ file }) => file.status === 'added' && !isPackCode(file.path))) return () => true;
+  const asserting = additions.filter(({ lines }) => lines.some(isAssertion));
+  const subjects = new Set(asserting.flatMap(({ file, lines }) => subjectsOf([file.path, ...lines].join('\n'))));
+  return (test) => subjectsOf(test).some((name) => subjects.has(name));
 }
