@@ -20,13 +20,17 @@ The rule reports, at most once in a file:
 - a whole file that is newly exempted from the linter or the type checker.
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
-skipped, strictness that a pipeline still demands, or a step such as an upload, whose failure says nothing about the
-change.
+skipped, a test whose copy stays beside it, three or more files that are deleted together, strictness that a pipeline
+still demands, or a step such as an upload, whose failure says nothing about the change. Where a tool's settings gain or
+lose more than ten lines, only a lowered number or strictness that goes from on to off is reported.
 
-A skip under a condition is not reported when the change also gives CI a new platform, version or job, edits the test,
-or takes another skip out of the file. A lost assertion or test is not reported when the change also edits code that
-the test may run, even if that edit is the bug which it caught. An assertion that is commented out still is. So is a
-test that is left with none, unless the change removes 50 lines of code or more.
+A skip under a condition is not reported when the change also brings in a platform, version, job or backend, edits the
+test, or takes another skip out of the file. Nor is one that says only that something is not available or installed.
+
+A lost assertion or test is not reported when the change also edits code that the test may run, even if that edit is
+the bug which it caught. The rule judges this by the names that the test and the edited files share, so a large change
+can hide a loss by chance. An assertion that is commented out is reported all the same. So is a test that is left with
+none, unless the change removes 50 lines of code or more.
 An assertion that only becomes looser is beyond this rule.`,
   advice: 'If the check was failing, mend the cause. If this is deliberate, say why.',
   languages: ['tests in every language that has rules', 'CI pipelines', 'coverage, linter and type-checker settings'],

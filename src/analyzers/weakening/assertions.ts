@@ -19,6 +19,7 @@ const ASSERTION = new RegExp(
 /** The words of an assertion that holds whatever the code does. */
 const TAUTOLOGY =
   /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$|^Assert Pass$|^this (?:expectNotToPerformAssertions|addToAssertionCount 1)$/i;
+const ALWAYS_HOLDS = / or True\b|\|\| true\b/;
 /** Rust's `.expect("why")` unwraps a value, and a mock that expects any number of calls is a stub. */
 const LOOKALIKE = /\.expect\("[^"]*"\)|expects\([$\w:>-]*\bany\(\)\)/g;
 /** An assertion that a value is there at all, as type checkers ask for. */
@@ -26,22 +27,25 @@ const PRESENCE =
   /^\s*(?:[\w$]+(?:\.|::|->))?(?:assert(?:Is)?Not(?:Null|None)\(|assert[ (]|(?:Is)?NotNull\()(?:isinstance\()?(?<value>[\w$.>-]+)(?: is not None| !==? null| instanceof \w+|, [\w.]+\))?\)?;?\s*$/;
 /** The bare call fails the test just as well. */
 const NO_THROW = /not?[._ ]?(?:to[ _]?)?(?:raise|throw)|nothing_raised/i;
-const EXPECTS_THROW = /should_panic|@Test ?\(expected|\[ExpectedException/;
+const EXPECTS_THROW = /should_panic|@Test ?\(expected|\[ExpectedException|filterwarnings\(["']error/;
 /** A copy of a test is seldom exact. It can name a variable differently, or spell a header in another case. */
 const MAX_OWN_SHARE = 0.2;
 const FILLER = /^(?:pass|end)?$/;
 
 const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
+const isTautology = (text: string) => TAUTOLOGY.test(wordsOf(text)) || ALWAYS_HOLDS.test(withoutStrings(text));
 
 /** What the rest of the change does, which can explain a missing assertion. */
 interface RestOfChange extends CodeChange {
   /** The essence of every line of test code that the change adds. */
   addedToTests: ReadonlySet<string>;
   mayReplace(test: string): boolean;
+  /** Whether another file has a test of this name with these assertions. */
+  hasCopy(name: string, assertions: readonly ChangedLine[]): boolean;
 }
 
 export const isAssertion = (text: string): boolean =>
-  ASSERTION.test(withoutStrings(text.replace(LOOKALIKE, ''))) && !isMark(text) && !TAUTOLOGY.test(wordsOf(text));
+  ASSERTION.test(withoutStrings(text.replace(LOOKALIKE, ''))) && !isMark(text) && !isTautology(text);
 
 /** Tests that lost assertions, or were taken out whole, with nothing in their place. */
 export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakening[] {
@@ -54,7 +58,9 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
   const likenessOf = ({ text }: ChangedLine) => essenceOf(text).toLowerCase();
   const remaining = new Set(now.blocks.flatMap((block) => now.codeOf(block)).map(likenessOf));
   const names = new Set(now.blocks.map(({ name }) => name));
-  const addedCode = edit.added.flatMap(({ text }) => (isComment(text) ? [] : essenceOf(text))).join('');
+  const addedCode = edit.added
+    .flatMap(({ text }) => (isComment(text) || isTautology(text) ? [] : essenceOf(text)))
+    .join('');
   const addedComments = edit.added.flatMap(({ text }) => (isComment(text) ? essenceOf(text) : [])).join('');
   const addsCode = edit.added.some((line) => !isComment(line.text) && isNewCode(line, added));
   const assertsOutsideTests = [undefined, ...now.blocks.filter(({ isGroup }) => isGroup)].some((block) =>
@@ -71,7 +77,8 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
     const [first] = isDisowned ? code : lost;
     if (!first || !runs(block, old)) return [];
     const deleted = code.filter(({ index }) => removed.has(index));
-    if (rest.isGone([block.name, ...deleted.map(({ text }) => text)].join('\n'))) return [];
+    const taken = [block.name, ...deleted.map(({ text }) => text)].join('\n');
+    if (rest.isGone(taken)) return [];
     // Nobody keeps an assertion in a comment for behaviour that is meant to go.
     const isParked = later.has(block) && lost.every(({ text }) => addedComments.includes(essenceOf(text)));
     const survivor = later.get(block);
@@ -83,13 +90,13 @@ export function findLostAssertions(edit: SuiteEdit, rest: RestOfChange): Weakeni
         (each) => (each !== survivor && each.parent !== survivor) || assertionsIn(now.codeOf(each), each).length === 0,
       );
     const whole = code.map(({ text }) => text).join('\n');
-    if (!isParked && !isEmptied && rest.reaches(whole, edit)) return [];
+    if (!isParked && !isEmptied && rest.reaches(whole, taken, edit)) return [];
 
     if (!survivor) {
       const body = code.filter(({ index, text }) => index > block.index && /\w/.test(text));
       const own = body.filter((line) => !remaining.has(likenessOf(line)));
       const isCopy = own.length <= body.length * MAX_OWN_SHARE && !own.some((line) => asserted.includes(line));
-      const isDuplicate = names.has(block.name) || (!isDisowned && isCopy);
+      const isDuplicate = names.has(block.name) || rest.hasCopy(block.name, asserted) || (!isDisowned && isCopy);
       const isExplained = rest.mayReplace(whole) || growsTests || isDuplicate;
       const title = file.status === 'deleted' ? 'A file of tests is removed' : 'A test is removed';
       return isExplained ? [] : [onRemoved(`${title}, and the code under test stays`, deleted[0] ?? first)];
@@ -129,9 +136,7 @@ function isImpliedByUse(
 }
 
 function isNewCode({ index, text }: ChangedLine, added: ReadonlySet<number>): boolean {
-  return (
-    added.has(index) && !PRINTS.test(text) && !FILLER.test(text.replace(/\W/g, '')) && !TAUTOLOGY.test(wordsOf(text))
-  );
+  return added.has(index) && !PRINTS.test(text) && !FILLER.test(text.replace(/\W/g, '')) && !isTautology(text);
 }
 
 /** `total(cart)` is what is left of `assert total(cart) == 3`, but `match(a, b)` is `t.match(a, b)` respelt. */

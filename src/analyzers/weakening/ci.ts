@@ -38,6 +38,8 @@ const TOLERATES_FAILURE =
   /^\s*(?:- )?(?:(?:continue-on-error|continueOnError|allow_failure|soft_fail): *["']?(?:\$\{\{ *)?true\b|failure: ignore)/i;
 const NEVER_RUNS =
   /^\s*(?:- )?(?:(?:if|condition|when): *["']?(?:\$\{\{ *)?false\b(?! *\|\|)|if: .*&& *false\b)|^ {2,4}when: never/i;
+/** Jobs that build or ship are often left to a button, so these count only on a check. */
+const PUT_ASIDE = /^ {2,4}when: manual|^\s*- when: never|^\s*enabled: false/;
 const SWALLOWS_FAILURE =
   /\|\| *(?:true\b|:(?=\s|"|$)|exit 0|echo\b(?!.*\b(?:exit 1|false)\b))|; *(?:true|exit 0)\b| --exit-zero\b/;
 const LEAVES_OUT_TESTS = / -DskipTests\b(?!=false)| -Dmaven\.test\.(?:skip|failure\.ignore)\b(?!=false)| -x test\b/;
@@ -81,14 +83,18 @@ export async function findWeakenedPipelines(edits: readonly Edit[], change: Chan
 /** A step or job that was there before, and now may fail or never runs. */
 function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
   const flagged = (lines: Lines, flag: RegExp) => lines.filter((text = '') => flag.test(text)).length;
-  const gained = [TOLERATES_FAILURE, NEVER_RUNS].filter((flag) => flagged(after, flag) > flagged(before, flag));
+  const gained = [TOLERATES_FAILURE, NEVER_RUNS, PUT_ASIDE].filter(
+    (flag) => flagged(after, flag) > flagged(before, flag),
+  );
   const placesIn = (lines: Lines) => groupBy(lines.keys(), (index) => commandOf(lines[index] ?? ''));
   const [placesBefore, placesAfter] = [placesIn(before), placesIn(after)];
   return added.flatMap((line) => {
     const flag = gained.find((pattern) => pattern.test(line.text));
     // In a matrix, it is a variable's name.
     if (!flag || parentsOf(after, line.index).some((text) => text.trim() === 'matrix:')) return [];
-    const step = stepAround(after, line.index);
+    // GitLab's first rule decides for the whole job.
+    const step = stepAround(after, line.index - Number(after[line.index - 1]?.trim() === 'rules:'));
+    if (flag === PUT_ASIDE && !step.some(showsCheck)) return [];
     const isJob = !/^\s*- /.test(step[0] ?? '');
     const names = isJob
       ? step.slice(0, 1)
@@ -104,7 +110,7 @@ function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
     if (!(wasStrict || names.length === 0) || isHousekeeping || isOutcomeRead(step, after)) return [];
     return [
       onAdded(
-        flag === NEVER_RUNS ? 'A CI step no longer runs' : 'A CI step may now fail without failing the build',
+        flag === TOLERATES_FAILURE ? 'A CI step may now fail without failing the build' : 'A CI step no longer runs',
         line,
       ),
     ];
@@ -182,7 +188,8 @@ function findBuildsWithoutTests({ added, removed, after }: Edit): Weakening[] {
 }
 
 /** A command that ran tests, with none in its place anywhere in the change. */
-async function findRemovedTests({ file, removed, after }: Edit, change: Change): Promise<Weakening[]> {
+async function findRemovedTests(edit: Edit, change: Change): Promise<Weakening[]> {
+  const { file, removed, after } = edit;
   const isStep = isPipeline(file.path);
   const remaining = new Set(after.map((text = '') => testsRunBy(text)));
   const lost = removed.find(
@@ -196,6 +203,7 @@ async function findRemovedTests({ file, removed, after }: Edit, change: Change):
   const mayRepeat = file.status === 'deleted' || /publish|release|deploy|cov/i.test(file.path);
   if (
     isReplaced ||
+    widensTestStep(edit) ||
     wentWithTests ||
     (await isServiceLeft(file, change)) ||
     (mayRepeat && (await hasOtherTestRun(change)))
@@ -204,10 +212,23 @@ async function findRemovedTests({ file, removed, after }: Edit, change: Change):
   return [onRemoved('A step that runs tests is removed', lost)];
 }
 
+/** A step that loses its condition can take over from one that ran in the other cases. */
+function widensTestStep({ before, after, removed }: Edit): boolean {
+  const isCondition = (text: string) => /^\s*(?:- )?if:/.test(text);
+  const tests = removed
+    .flatMap(({ index, text }) => (isCondition(text) ? stepAround(before, index) : []))
+    .filter(runsTests);
+  const gone = new Set(removed.map(({ text }) => text));
+  return after.some(
+    (text = '', index) => tests.includes(text) && !gone.has(text) && !stepAround(after, index).some(isCondition),
+  );
+}
+
 /** Another workflow, a script or a task can run the tests under any name. */
 function mayRunTests(text: string): boolean {
-  if (isComment(text) || LEAVES_OUT_TESTS.test(text) || /\b(?:echo|exit 0)\b|: *"?true\b/.test(text)) return false;
-  return /uses: *(?:\.\/|\S+\.ya?ml|\S*test)|^\s*"test":|\b(?:make|just|task|rake|gradlew?|mvnw?|(?:npm|yarn|pnpm|bun) run|coverage)\b(?! +(?:build|lint)\b)|\.\/\w|\.(?:sh|ps1)\b|run: *\$\{\{|test/i.test(
+  if (isComment(text) || LEAVES_OUT_TESTS.test(text) || /\b(?:echo|exit 0)\b|: *"?true\b|": "[\^~\d]/.test(text))
+    return false;
+  return /uses: *(?:\.\/|\S+\.ya?ml|\S*test)|^\s*"test":|\b(?:make|just|task|rake|gradlew?|mvnw?|(?:npm|yarn|pnpm|bun) run|coverage)\b(?! +(?:build|lint|docs?|format)\b)|\.\/\w|\.(?:sh|ps1)\b|run: *\$\{\{|test/i.test(
     text.replace(/^\s*(?:- )?name:.*|\w+-latest/, ''),
   );
 }

@@ -6,22 +6,25 @@ import { changedOn, isComment, wordsIn } from './edit.js';
 import { holdsSettings } from './settings.js';
 import type { Suite, SuiteEdit } from './test-suite.js';
 
-/** A change of this many lines of code can reach a test by ways that no name shows. */
-const FAR_REACHING_LINES = 50;
+/** With this many lines of code, a feature can go in ways that no name shows. */
+const LARGE_REMOVAL_LINES = 50;
 const DECLARED =
   /(?<=\b(?:function|def|fn|fun|func(?: \([^)]{0,80}\))?|class|struct|enum|type|module|export const) (?:self\.)?)\w+|\b\w+(?=\([^()\n]{0,200}\)\s{0,20}\{)/g;
 /** An import of a package's entry point, which names none of its files. */
 const WHOLE_PACKAGE = /(?:require\(|from )["'](?:\.\.\/?)+(?:src\/?|lib\/?)?(?:index[.\w]*)?["']/;
 /** Words that any two files share. */
-const COMMON =
-  /^(?:src|lib|main|index|tests?|spec|const|let|var|val|def|end|fun|func|function|class|public|private|static|void|int|string|new|return|async|await|import|export|from|for|not|and|the|self|this|true|false|null|nil|none|err|assert|expect)$/;
+const COMMON = new Set(
+  `src lib main index test tests spec const let var val def end fun func function class public private static void int
+  string new return returns async await import export from for not and the with when should self this true false null
+  nil none err error assert expect equal get set has result response status code statuscode value data`.split(/\s+/),
+);
 
 /** `isValidSlug` and `is_valid_slug` are one name, and tests are often named after a part of it. */
 const namesIn = (text: string) =>
   wordsIn(text)
     .flatMap((word) => [word.replaceAll('_', ''), ...(word.match(/[A-Z]?[a-z][a-z\d]{2,}/g) ?? [])])
     .map((name) => name.toLowerCase())
-    .filter((name) => !COMMON.test(name));
+    .filter((name) => !COMMON.has(name));
 
 /** The names that a test takes from the code, which its own variables are not. */
 export function subjectsOf(test: string): string[] {
@@ -32,7 +35,9 @@ export function subjectsOf(test: string): string[] {
 /** The name under which a file is imported. Most files of a project share the folders above it. */
 function moduleOf(path: string): string {
   const { dir, name } = posix.parse(path);
-  return /^(?:index|mod|lib|main|__init__)$/.test(name) || path.endsWith('.go') ? `${posix.basename(dir)} ${name}` : name;
+  return /^(?:index|mod|lib|main|__init__)$/.test(name) || path.endsWith('.go')
+    ? `${posix.basename(dir)} ${name}`
+    : name;
 }
 
 /** What the change does to the code outside its tests, which can explain a missing assertion. */
@@ -41,8 +46,8 @@ export interface CodeChange {
   isGone(text: string): boolean;
   /** Whether so much code is taken out that a feature may have gone with it. */
   removesMuch: boolean;
-  /** Whether the change edits code that this test may run. In doubt, it does. */
-  reaches(test: string, edit: SuiteEdit): boolean;
+  /** Whether the change edits code that this test may run, or that the lines taken out of it name. */
+  reaches(test: string, taken: string, edit: SuiteEdit): boolean;
 }
 
 export async function readCodeChange({ files, after }: Change, edits: readonly SuiteEdit[]): Promise<CodeChange> {
@@ -65,18 +70,12 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
 
   const product = sources.filter(({ file }) => !holdsSettings(file.path));
   const code = product.filter(({ file }) => isPackCode(file.path));
-  // A new file changes nothing by itself.
-  const edited = code.filter(({ file }) => file.status !== 'added');
-  const isFarReaching = edited.flatMap(({ changed }) => changed).length >= FAR_REACHING_LINES;
   const modules = new Set(code.flatMap(({ file }) => namesIn(moduleOf(file.path))));
-  const names = new Set(
-    [
-      ...product.flatMap(({ changed }) => changed),
-      ...code.flatMap(({ file }) => [
-        ...file.hunks.map(({ heading }) => heading),
-        ...(textOf(file).match(DECLARED) ?? []),
-      ]),
-    ].flatMap(namesIn),
+  const changedNames = new Set(product.flatMap(({ changed }) => changed).flatMap(namesIn));
+  const declared = new Set(
+    code
+      .flatMap(({ file }) => [...file.hunks.map(({ heading }) => heading), ...(textOf(file).match(DECLARED) ?? [])])
+      .flatMap(namesIn),
   );
   const units = new Set(code.map(({ file }) => unitOf(file.path)));
   const importing = new Set(
@@ -87,12 +86,12 @@ export async function readCodeChange({ files, after }: Change, edits: readonly S
   );
   return {
     isGone: (text) => wordsIn(text).some((word) => removed.has(word) && !staying.has(word)),
-    removesMuch: code.flatMap(({ lost }) => lost).length >= FAR_REACHING_LINES,
-    reaches: (test, edit) =>
-      isFarReaching ||
+    removesMuch: code.flatMap(({ lost }) => lost).length >= LARGE_REMOVAL_LINES,
+    reaches: (test, taken, edit) =>
       units.has(unitOf(edit.file.path)) ||
       importing.has(edit) ||
-      subjectsOf(test).some((name) => names.has(name)),
+      subjectsOf(test).some((name) => declared.has(name)) ||
+      subjectsOf(taken).some((name) => changedNames.has(name)),
   };
 }
 

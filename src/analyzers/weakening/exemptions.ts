@@ -59,6 +59,7 @@ const showsAnyMark = (file: ChangedFile) =>
   );
 
 const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.(?:d\.ts|pyi)$|migrations?\/|schema\.rb$/i;
+const TELLS_ORIGIN = /generated|vendored|\b(?:fork(?:ed)?|copied|taken|adapted) (?:from |of |https?:)/i;
 /** More new files than this, all with an exemption, are a body of code that is brought in. */
 const MAX_WRITTEN_EXEMPT = 10;
 
@@ -86,8 +87,8 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
   const weakeningsIn = (file: ChangedFile) => {
     // A new file escapes a check only if it was written here. Other code arrives as its generator or its owner made it.
     const [added, removed] = [changedOn('RIGHT', file), changedOn('LEFT', file)];
-    const isGenerated = GENERATED.test(file.path) || has(added.slice(0, 5), /generated/i);
-    if (file.status === 'added' && (isImport || isGenerated)) return [];
+    const isForeign = GENERATED.test(file.path) || has(added.slice(0, 5), TELLS_ORIGIN);
+    if (file.status === 'added' && (isImport || isForeign)) return [];
     const found = inForce.flatMap((exemption) => {
       const { pattern, undoneBy, tool } = exemption;
       const line = added.find(({ text }) => pattern.test(text));

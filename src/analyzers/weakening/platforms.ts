@@ -8,7 +8,8 @@ import { type Edit, isComment, parentsOf, readEdits, withoutStrings } from './ed
 /** The keys that say where a job runs, or under which such places are listed. */
 const PLACE =
   /^\s*(?:- )?(?:matrix|include|services|container|runs-on|os|arch|targets?|toolchain|\w*image\w*|[\w.-]*versions?|env_?list|python|node(?:_js)?|go|ruby|rvm|php|jdk|rust) *[:=]/i;
-const RUST_TARGET = /target_os = "\w+"/g;
+/** How code asks which system or version it runs on. */
+const TARGET = /target_os = "\w+"|(?<=version_info [<>]=? )\(\d+, \d+\)|(?<=PHP_VERSION_ID [<>]=? )\d+/g;
 
 const partsOf = (text: string) => (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).map((part) => part.toLowerCase());
 
@@ -42,11 +43,11 @@ function runsInNewPlace({ before, after, added, removed }: Edit): boolean {
   return gained.length > lost.length || gained.some((value) => !lost.includes(value));
 }
 
-/** Rust code is ported to systems on which no pipeline runs. */
+/** Code is ported to systems and versions on which no pipeline runs, or gives up a feature there. */
 async function findNewTargets({ files, before }: Change): Promise<string[]> {
   const naming = files.flatMap((file) => {
-    const isPorted = file.path.endsWith('.rs') && file.status !== 'added' && !isTest(file.path);
-    const targets = isPorted ? addedTexts(file).join('\n').match(RUST_TARGET) : null;
+    const isPorted = isPackCode(file.path) && file.status !== 'added' && !isTest(file.path);
+    const targets = isPorted ? addedTexts(file).join('\n').match(TARGET) : null;
     return targets ? [{ path: pathBefore(file), targets }] : [];
   });
   const earlier = await before?.read(

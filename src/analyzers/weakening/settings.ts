@@ -32,6 +32,8 @@ interface Threshold {
 
 const threshold = (name: RegExp) =>
   new RegExp(`(${name.source})["']?[\\s:=>("']{1,6}(?:BigDecimal\\(["']?)?(?<value>\\d*\\.?\\d+|max)`, 'gi');
+/** What `max` meant before PHPStan 2. A project that upgrades writes the number to keep its level. */
+const PHPSTAN_MAX = 9;
 const COVERAGE = 'A coverage threshold is lowered';
 const THRESHOLDS: readonly Threshold[] = [
   {
@@ -88,6 +90,7 @@ interface Moves {
   /** Whether a switch that is dropped may be set in another place, or in other words. */
   mayRespell(name: string): boolean;
   wereOff: ReadonlySet<string | undefined>;
+  turnedOn: ReadonlySet<string | undefined>;
 }
 
 const nameIn = (patterns: readonly RegExp[], text: string) =>
@@ -96,6 +99,8 @@ const nameIn = (patterns: readonly RegExp[], text: string) =>
     .find(Boolean)
     ?.toLowerCase()
     .replace(/^-+/, '');
+
+const switchOnIn = (text: string) => nameIn([...TURNS_ON, setTo(STRICTNESS, /true/)], text);
 
 /** Thresholds that sink, and strictness that is turned off. */
 export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): Promise<Map<ChangedFile, Weakening[]>> {
@@ -115,6 +120,7 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
       speaksOfIt ||
       (name === 'strict' && isDefault) ||
       added.some((text) => nameIn(TURNS_ON, text) === name || new RegExp(`\\b${name}\\b`, 'i').test(text)),
+    turnedOn: new Set(added.map(switchOnIn)),
     wereOff: new Set(removed.map((text) => nameIn(TURNS_OFF, text))),
   };
   const weakeningsIn = (edit: Edit) => [
@@ -133,7 +139,7 @@ function findLowered(kind: Threshold, edit: Edit, moves: Moves): Weakening[] {
         ...line,
         name: match[1],
         setting: match[0],
-        value: match.groups?.value === 'max' ? Infinity : Number(match.groups?.value),
+        value: match.groups?.value === 'max' ? PHPSTAN_MAX : Number(match.groups?.value),
       })).filter(() => kind.under?.test(placeOf(edit.file.path, lines, line)) ?? true),
     );
   const now = read(edit.added, edit.after);
@@ -155,14 +161,14 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
     name !== undefined && (name !== 'strict' || TYPE_CHECKER.test(placeOf(file.path, lines, line)));
   const title = 'A strictness setting is turned off';
 
-  const demandsMore = ({ text }: ChangedLine) => nameIn([...TURNS_ON, setTo(STRICTNESS, /true/)], text);
+  const demandsMore = ({ text }: ChangedLine) => switchOnIn(text);
   const [on, wereOn] = [new Set(edit.added.map(demandsMore)), new Set(edit.removed.map(demandsMore))];
   // A project that becomes stricter may leave one part out.
   const becomesStrict = [...on].some((name) => name && !wereOn.has(name));
   const turnedOff = edit.added.filter((line) => {
     const name = nameIn(TURNS_OFF, line.text);
     if (!isStrictness(name, after, line) || moves.wereOff.has(name)) return false;
-    return !on.has(name) && (wereOn.has(name) || !(becomesStrict || isSetUpAnew(edit)));
+    return !moves.turnedOn.has(name) && (wereOn.has(name) || !(becomesStrict || isSetUpAnew(edit)));
   });
   // So may one that takes in what it left out.
   const lists = (changed: ChangedLine[], lines: Lines) =>

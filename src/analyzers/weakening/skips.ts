@@ -51,6 +51,12 @@ const CONDITION =
   /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@Disabled[A-Z]|mark\.xfail\(\s*(?!(?:reason|strict|raises|run) ?=)[\w(]/;
 /** A line under which code runs only sometimes. A long condition ends in a line of its own. */
 const BRANCH = /^[\s}]*(?:end |return )?(?:if|unless|else|elif|elsif|case|when|catch|except|rescue)\b|^\s*\)(?::| \{)$/;
+/** A condition that holds in every run of CI, wherever that is. */
+const IN_CI = /^(?!.*(?:&&| and )).*env\w*\W{1,4}(?:get\W{1,3})?(?:CI|GITHUB_ACTIONS)\b/i;
+/** A test could not pass without what it needs, and still runs wherever it did. */
+const LACKS_SOMETHING = /(?:\bnot |n't |\bun)(?:available|installed)\b|\bno \w+ on\b|privilege/i;
+const ADMITS_FAILURE = /flak|fail|broken|\bhang|\bCI\b/i;
+const RETURNS = /^\s*(?:if ?\(.*\) )?return(?: if .*|;?\s*(?:(?:#|\/\/).*)?)$/;
 const SET_UP = /set_?up|before|init/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
@@ -65,7 +71,13 @@ export function findSkips(
   const takesAway = (mark: ChangedLine, block?: TestBlock) => {
     const condition = conditionOf(mark, edit.now.codeOf(block));
     if (condition === undefined) return true;
-    return !isNewPlace(condition) && !movesGates(condition, edit) && !isRewritten(mark, condition, block, edit);
+    const said = `${condition} ${mark.text}`;
+    if (LACKS_SOMETHING.test(said) && !ADMITS_FAILURE.test(said)) return false;
+    return (
+      (IN_CI.test(condition) || !isNewPlace(condition)) &&
+      !movesGates(condition, edit) &&
+      !isRewritten(mark, condition, block, edit)
+    );
   };
   return owners.flatMap((block) => {
     const mark = marksOf(block, edit.now).find(
@@ -88,13 +100,17 @@ function marksOf(block: TestBlock | undefined, suite: Suite): ChangedLine[] {
   if (!block) return code.filter(({ text }) => /^(?:pytestmark|pytest\.|\/\/go:|test\.)/.test(text) && isMark(text));
   const first = code.find(({ index, text }) => index > block.index && text.trim() !== '{');
   const isOption = isInCallOf(block, code);
+  const leavesAtOnce = (line: ChangedLine) => {
+    const condition = conditionOf(line, code);
+    return condition === undefined ? line === first : IN_CI.test(condition) && line.index <= (first?.index ?? 0) + 1;
+  };
   return code.filter(
     (line) =>
       isMark(line.text) ||
       ((line.index === block.index || isOption(line)) && SKIP_METADATA.test(withoutStrings(line.text))) ||
       (isOption(line) && SKIP_OPTION.test(withoutStrings(line.text))) ||
       (line.index === block.index && DISABLING_PREFIX.test(block.name)) ||
-      (line === first && /^\s*return;?\s*$/.test(line.text)),
+      (RETURNS.test(line.text) && leavesAtOnce(line)),
   );
 }
 
@@ -249,7 +265,7 @@ function takesOverMarks(group: TestBlock, suite: Suite): boolean {
 
 /** A quick look at one added line. */
 export function mayAddSkip(text: string): boolean {
-  return /skip|runIf|fail|pending|todo|fixme|omit|ignore|disabled|enabled|explicit|incomplete|inconclusive|assume|cfg|\[\.\]|^\s*(?:return;?\s*$|[xp][a-z]+[ (.]|\/\*|=begin|#if 0)|[ _x]test/i.test(
+  return /skip|runIf|fail|pending|todo|fixme|omit|ignore|disabled|enabled|explicit|incomplete|inconclusive|assume|cfg|\[\.\]|\bCI\b|GITHUB_ACTIONS|^\s*(?:return;?\s*(?:$|#|\/\/)|[xp][a-z]+[ (.]|\/\*|=begin|#if 0)|[ _x]test/i.test(
     text,
   );
 }

@@ -24,12 +24,14 @@ const GROUPS = [
 ];
 /** JUnit, TestNG, kotlin.test, xUnit, NUnit, MSTest, PHPUnit and Rust mark the function that follows. */
 export const TEST_MARK =
-  /^\s*(?:@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b|#?\[(?:\w+(?:::|\.))*(?:[tT]est|rstest|test_case|\w*(?:Fact|Theory)(?:[A-Z]\w*)?|TestCase|(?:Data)?TestMethod)\b|(?:\/\*)?\* @test\b)/;
+  /^\s*(?:(?:@\w+ )*@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b|#?\[(?:\w+(?:::|\.))*(?:[tT]est|rstest|test_case|\w*(?:Fact|Theory)(?:[A-Z]\w*)?|TestCase|(?:Data)?TestMethod)\b|(?:\/\*)?\* @test\b)/;
 const ANNOTATION = /^\s*(?:@[\w.]|#\[|\[[A-Z][\w.]*[\](,]|(?:\/\*)?\* @test\b)/;
 const FUNCTION =
-  /^(?!\s*(?:@|#?\[)).*?(?<name>`[^`]+`|\w+)\s*(?:<[^(]*>)?\(|^\s*@Test .*?(?:fun|void) (?<inline>`[^`]+`|\w+)/;
+  /^(?!\s*(?:@|#?\[)).*?(?<name>`[^`]+`|\w+)\s*(?:<[^(]*>)?\(|^\s*(?:@\w+ )*@Test .*?(?:fun|void) (?<inline>`[^`]+`|\w+)/;
 /** What continues a test at the depth of its first line. */
-const CONTINUATION = /^\s*(?:\{\s*$|[)\]].*[:{(]\s*$|\}, .*\{\s*$|\}\)->|#\s*(?:if|el|endif))/;
+const CONTINUATION = /^\s*(?:\{\s*$|(?:[)\]]|`\().*[:{(]\s*$|\}, .*\{\s*$|\}\)->|#\s*(?:if|el|endif))/;
+const OPENS_TABLE = /^\s*x?(?:it|test)(?:\.\w+)*\.(?:each|for)(?:\(\[|`)$/;
+const AFTER_TABLE = new RegExp(`^\\s*(?:\\][\\w ]*\\)|\`)\\(\\s*${TITLE}`);
 
 export interface TestBlock {
   name: string;
@@ -57,7 +59,7 @@ export function testBlocksOf(lines: Lines): TestBlock[] {
     if (ANNOTATION.test(text)) {
       annotations ??= { start: index, indent, marksTest: false };
       annotations.marksTest ||= TEST_MARK.test(text);
-      if (!/^\s*@Test .*\b(?:fun|void) /.test(text)) continue;
+      if (!/^\s*(?:@\w+ )*@Test .*\b(?:fun|void) /.test(text)) continue;
     } else if (annotations && (indent > annotations.indent || /^\s*[)\]}]/.test(text))) continue;
 
     const group = nameIn(text, GROUPS);
@@ -82,9 +84,13 @@ function nameIn(text: string, patterns: readonly RegExp[]): string | undefined {
   return undefined;
 }
 
-/** A formatter puts a long title on the next line. */
+/** A formatter puts a long title on the next line, and a table of cases stands ahead of it. */
 function wrappedName(lines: Lines, index: number): string | undefined {
   const text = lines[index] ?? '';
+  if (OPENS_TABLE.test(text)) {
+    const end = lines.findIndex((each, at) => at > index && !!each?.trim() && indentOf(each) <= indentOf(text));
+    return nameIn(`${lines[end]}${lines[end + 1]}`, [AFTER_TABLE]);
+  }
   return text.endsWith('(') ? nameIn(`${text}${lines[index + 1] ?? ''}`, TESTS.slice(0, 1)) : undefined;
 }
 

@@ -4,6 +4,7 @@ import { fileTypeOf } from '../../languages/languages.js';
 import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../languages/path-kind.js';
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange, subjectsOf } from './code-change.js';
+import { readCopies } from './copies.js';
 import { essenceOf, isComment, readEdits, type Weakening } from './edit.js';
 import { findMutedTests, mayMute } from './muted.js';
 import { readNewPlaces } from './platforms.js';
@@ -40,6 +41,7 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
     ...(await readCodeChange(change, edits)),
     addedToTests: new Set(additions.flatMap(({ lines }) => lines.map(essenceOf))),
     mayReplace: replacementsIn(additions),
+    hasCopy: () => false,
   };
   const isNewPlace = await readNewPlaces(change);
   const departed = departedTests(edits);
@@ -48,11 +50,12 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   for (const edit of edits) {
     const isRetired = edit.file.status === 'deleted' && deleted.length >= RETIRED_FILES;
     const wentWithIt = isRetired || deletedNames.has(testSubject(edit.file.path) ?? '');
-    found.set(edit.file, [
-      ...findSkips(edit, departed, isNewPlace),
-      ...findMutedTests(edit),
-      ...(wentWithIt ? [] : findLostAssertions(edit, rest)),
-    ]);
+    // Other files are read only where something seems lost.
+    const seemsLost = !wentWithIt && findLostAssertions(edit, rest).length > 0;
+    const lost = seemsLost
+      ? findLostAssertions(edit, { ...rest, hasCopy: await readCopies(edit.file.path, change.after) })
+      : [];
+    found.set(edit.file, [...findSkips(edit, departed, isNewPlace), ...findMutedTests(edit), ...lost]);
   }
   return found;
 }
