@@ -188,12 +188,23 @@ test('large files give their relevant parts, under their real line numbers', asy
   const head = { ...files, 'price.ts': files['price.ts'].replace(PRICE, IN_DOLLARS) };
   const excerpts = await excerptsOf(files, head);
   expect(textIn(excerpts, 'cart.ts')).toContain('export function total(item) {\n  return priceOf(item) / 100;\n}');
-  expect(textIn(excerpts, 'price.ts')).toContain('after1(');
+  for (const near of ['filler490(', 'after1(', 'after10(']) expect(textIn(excerpts, 'price.ts')).toContain(near);
   for (const { path, startLine, text } of excerpts) {
     expect(text).not.toContain('filler0(');
     const fromThere = head[path].split('\n').slice(startLine - 1);
     expect(fromThere.join('\n').startsWith(text)).toBe(true);
   }
+});
+
+test('a large diff leaves less room for excerpts, but some', async () => {
+  const bytesBeside = async (added: string) => {
+    const file = (code) => filler(500) + code + filler(500, 'after');
+    const excerpts = await excerptsOf({ 'price.ts': file(PRICE) }, { 'price.ts': file(IN_DOLLARS + added) });
+    return textIn(excerpts, 'price.ts').length;
+  };
+  const [small, large] = [await bytesBeside(''), await bytesBeside(filler(900, 'added'))];
+  expect(large).toBeLessThan(0.8 * small);
+  expect(large).toBeGreaterThan(0.4 * small);
 });
 
 test('every budget holds', async () => {

@@ -18,7 +18,7 @@ import { candidatesOf } from './signals.js';
 const MAX_CLUES = 200;
 const MAX_LEADS = 1100;
 /** The shares of `maxBytes` that are filled. The rest is for known breaks. */
-const ROOM = { most: 0.315, least: 0.18, perDiffByte: 0.25 };
+const ROOM = { most: 0.355, least: 0.22, perDiffByte: 0.25 };
 const MAX_CHANGED_FILES = 100;
 /** Above any guess. */
 const KNOWN_BREAK = 10_000;

@@ -13,8 +13,9 @@ const WEIGHTS: Readonly<Signals> = {
   copyOfChanged: 0.79,
   isHeading: 0.68,
   functionLength: -0.06,
-  inChangedFile: 1,
-  distanceFromEdit: -0.02,
+  // The fit gives 1 and about 0. Without a slope, an excerpt that is cheap to extend runs far to one side of the edit.
+  inChangedFile: 1.25,
+  distanceFromEdit: -0.12,
 };
 export const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
 
