@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { wholeFile } from '../../../src/analyzers/model/pieces.js';
 import { widen } from '../../../src/analyzers/model/widen/widen.js';
 import { diffLines } from '../../../src/core/change.js';
-import { httpError, TOKEN, useModel } from '../../llm/harness.js';
+import { httpError, makeCodeContext, TOKEN, useModel } from '../../llm/harness.js';
 import { makeFile, makeTree } from '../../support/builders.js';
 
 const model = useModel();
@@ -94,4 +94,16 @@ test.each([
   await model.review({}, { files, after: makeTree({ 'tests/a.c': lines.join('\n'), 'a.c': 'int EDIT;' }) });
   const { prompt } = model.server.requests[0];
   expect(['farAbove', 'nearAbove', 'nearBelow', 'farBelow'].map((name) => prompt.includes(name))).toEqual(kept);
+});
+
+test.each([
+  ['diff', true],
+  ['context', false],
+])('in %s mode, a function of 9 KB is shown whole: %s', async (used, isWhole) => {
+  const lines = ['void run() {', '    EDIT();', ...steps('step'.repeat(20), 100), '    last();', '}'];
+  model.server.script = () => ({ answer: { findings: [] } });
+  const codeContext = makeCodeContext({ mode: { asked: 'context', used, reason: null } });
+  const after = makeTree({ 'a.c': lines.join('\n') });
+  await model.review({}, { files: [edited('a.c', lines)], after, codeContext });
+  expect(model.server.requests[0].prompt.includes('last();')).toBe(isWhole);
 });

@@ -12,9 +12,11 @@ import { shownIn, withoutShown } from './widen/excerpts.js';
 import { narrowSupporting } from './widen/narrow.js';
 import { type Allowance, widen, worthWidening } from './widen/widen.js';
 
-/** The size to which a diff is filled up, and what the edited functions may take however large it is. */
-const ROOM_BYTES = 7500;
-const FUNCTION_BYTES = 3000;
+/** The bytes to which a diff is filled up, and those that the edited functions may take however large it is. */
+const ROOM = {
+  alone: { whole: 10_500, functions: 4500 },
+  besideContext: { whole: 7500, functions: 3000 },
+};
 const TOO_SMALL = "the model's context is too small";
 
 /** What one call shows the model. */
@@ -35,7 +37,7 @@ export interface Material {
 export async function gatherMaterial(session: ModelSession, brief: Brief, batch: Batch): Promise<Material> {
   const { pieces } = batch;
   const texts = await readHead(session, brief.after, worthWidening(pieces));
-  const wide = texts.size > 0 ? widen(narrowSupporting(pieces), texts, allowanceFor(pieces)) : undefined;
+  const wide = texts.size > 0 ? widen(narrowSupporting(pieces), texts, allowanceFor(pieces, brief)) : undefined;
   const added = wide ? Math.max(0, sizeOf(renderDiff(wide)) - sizeOf(renderDiff(pieces))) : 0;
   const widened = wide && afford(session, batch, added) ? wide : undefined;
 
@@ -55,9 +57,10 @@ export async function gatherMaterial(session: ModelSession, brief: Brief, batch:
 }
 
 /** A small diff says least by itself, and is the cheapest to add to. `npm run bench:tokens` measures the outcome. */
-function allowanceFor(pieces: readonly Piece[]): Allowance {
-  const room = ROOM_BYTES - bytesOf(pieces);
-  return { functions: Math.max(FUNCTION_BYTES, room), related: room };
+function allowanceFor(pieces: readonly Piece[], { codeContext }: Brief): Allowance {
+  const { whole, functions } = codeContext.mode.used === 'diff' ? ROOM.alone : ROOM.besideContext;
+  const left = whole - bytesOf(pieces);
+  return { functions: Math.max(functions, left), related: left };
 }
 
 /** With tools the prompt starts lean: every round sends it again, and the model can look up what it needs. */

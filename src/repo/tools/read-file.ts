@@ -18,7 +18,7 @@ export function readFileTool(head: Revision, maxBytes: number): Tool {
   };
   const description =
     'Reads lines of a file after the change. A range of up to about ' +
-    `${Math.ceil(maxBytes / USUAL_BYTES_A_LINE)} lines always comes whole. For one function, use search_symbols.`;
+    `${Math.ceil(maxBytes / USUAL_BYTES_A_LINE)} lines comes whole. For one function, use search_symbols.`;
   const tool = defineTool('read_file', description, shape, async ({ path, start, end }, room) => {
     const { length, show } = await openForShowing(path, await textOf(head, path));
     const first = start || 1;
