@@ -46,7 +46,7 @@ const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; startedBy?: Reg
 ];
 /** Lines that opt a file in. */
 const OPT_IN =
-  /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:deny|forbid)\((?:warnings|clippy::all|$)/;
+  /^\/\/ *@ts-check\b|^# *(?:typed: (?:true|strict|strong)|pyright: *strict)|declare\(strict_types ?= ?1\)|^#!\[(?:cfg_attr\(.*, )?(?:deny|forbid)\((?:warnings|clippy::all|$)/;
 
 const ANY_EXEMPTION = anyOf(
   EXEMPTIONS.map(({ pattern }) => pattern),

@@ -170,6 +170,7 @@ function conditionOf(mark: ChangedLine, code: readonly ChangedLine[]): string | 
     .map((line) => line.text)
     .join(' ');
   const bare = withoutStrings(text);
+  if (/skip_?if\(\s*true\b/i.test(bare)) return undefined;
   if (CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(mark.text))) return text;
   const above = code.findLast((line) => line.index < mark.index && indentOf(line.text) < indentOf(mark.text));
   return above && BRANCH.test(above.text) ? above.text : undefined;
