@@ -587,6 +587,10 @@ test.each([
   ['.gitlab-ci.yml', ' image-build:\n   script:\n     - docker build .\n+  when: manual'],
   ['a.test.js', JS('+  if (done) return;\n   expect(a).toBe(1);')],
   ['test_a.py', '+@skipIf(NO_YAML, "yaml is not installed")\n def test_a():\n     assert a()'],
+  [
+    'a_test.go',
+    ' func TestA(t *testing.T) {\n+\tif !available {\n+\t\tt.Skip("no server")\n+\t}\n \tassert.True(t, a())\n }',
+  ],
   ['test_a.py', '+@mark.filterwarnings("error")\n def test_a():\n     run()\n-    assert not caught'],
   ['CartTest.kt', ' class A {\n-  @Ignore\n-  @Test fun adds() {\n+  @Ignore @Test fun adds() {\n   }\n }'],
   ['phpstan.neon', swap('parameters:', '  level: max', '  level: 9')],

@@ -54,7 +54,7 @@ const BRANCH = /^[\s}]*(?:end |return )?(?:if|unless|else|elif|elsif|case|when|c
 /** A condition that holds in every run of CI, wherever that is. */
 const IN_CI = /^(?!.*(?:&&| and )).*env\w*\W{1,4}(?:get\W{1,3})?(?:CI|GITHUB_ACTIONS)\b/i;
 /** A test could not pass without what it needs, and still runs wherever it did. */
-const LACKS_SOMETHING = /(?:\bnot |n't |\bun)(?:available|installed)\b|\bno \w+ on\b|privilege/i;
+const LACKS_SOMETHING = /(?:\bnot |n't |\bun|![\w.]{0,40})(?:available|installed|reachable)\b|\bno \w+ on\b|privilege/i;
 const ADMITS_FAILURE = /flak|fail|broken|\bhang|\bCI\b/i;
 const RETURNS = /^\s*(?:if ?\(.*\) )?return(?: if .*|;?\s*(?:(?:#|\/\/).*)?)$/;
 const SET_UP = /set_?up|before|init/i;
