@@ -8,7 +8,7 @@ import { defineTool, fitting, numbered, optionalCount, query, ToolError } from '
 const MAX_SUGGESTIONS = 20;
 /** An empty line with its number. */
 const LEAST_BYTES_A_LINE = 4;
-const USUAL_BYTES_A_LINE = 40;
+const USUAL_BYTES_A_LINE = 60;
 
 export function readFileTool(head: Revision, maxBytes: number): Tool {
   const shape = {
