@@ -32,6 +32,7 @@ describe('awkward files, all in one change', () => {
       'cleaned.js': 'a\n',
       'nul.js': '// \0\neval(x)\n',
       deploy: '#!/bin/sh\n# \0\ncurl x\n',
+      phar: `#!/usr/bin/env php\n<?php __HALT_COMPILER(); ?>${'`$packed bytes of a tool`\0'.repeat(100)}`,
       'padded.js': `/*${'\0'.repeat(500)}*/eval(x)\n`,
       'unmarked.py': Buffer.from('print("hello")\n', 'utf16le'),
       'blob.dat': Buffer.from([1, 0, 2]),
@@ -65,6 +66,7 @@ describe('awkward files, all in one change', () => {
 
   test.each([
     ['padded.js', /binary data/],
+    ['phar', /binary data/],
     ['unmarked.py', /binary data/],
     ['huge.sql', /50 MB a file/],
     ['data.csv', /2 MB of added text/],

@@ -11,6 +11,8 @@ import { OVER_LIMIT, UNREADABLE } from './unread.js';
 /** Source with a stray NUL stays far below this. Real binary data, or UTF-16 without its mark, does not. */
 const MAX_ODD_SHARE = 0.1;
 const FEW = 8;
+/** More NULs than this after a shebang are an archive that the script carries, as in a PHAR or a zipapp. */
+const MOST_IN_SCRIPT = 64;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells data from text
 const NOT_IN_TEXT = /[\0-\x08\x0e-\x1a\ufffd]/g;
 
@@ -80,6 +82,7 @@ function isSource(path: string, start: string): boolean {
 export function isText(path: string, text: string): boolean {
   if (!text.includes('\0')) return true;
   const odd = text.length - text.replace(isSource(path, text) ? /\0/g : NOT_IN_TEXT, '').length;
+  if (odd > MOST_IN_SCRIPT && text.startsWith('#!')) return false;
   return odd <= Math.max(isSource(path, text) ? FEW : 1, text.length * MAX_ODD_SHARE);
 }
 

@@ -16,7 +16,8 @@ const WRAP = /(?:[(\\]|[>|][-+]?)?[ \t]{0,4}\r?\n[ \t]{0,80}|\(/;
 /** A look at the environment, of which the value is the fallback. */
 const LOOKUP =
   /[\w$.:]{0,30}?env[\w.:]{0,60}(?:[[(]\s{0,40}["'][\w.-]{1,60}["'](?:,\s{0,80}(?:default=)?|[\])]\s{0,80}(?:\|\||\?[?:]|or\b|\.unwrap_or\())|\s{1,80}(?:\|\||\?\?))\s{0,80}/;
-const QUOTED = /(?<opener>[bru@]?(?<quote>\\?["'`]))(?<quoted>\S{1,8000}?)\k<quote>/;
+/** An empty string opens no value. */
+const QUOTED = /(?<opener>[bru@]?(?<quote>"{3}|'{3}|\\?["'`]))(?!\k<quote>)(?<quoted>\S{1,8000}?)\k<quote>/;
 const BARE = /(?<bare>[\w+/.-]{100,8000}={0,2}|[^\s"'`<]{4,150})/;
 const NAME = `${WORD}${SUFFIX}${END_OF_NAME.source}(?:${TYPE.source}|${SECOND_FIELD.source})?`;
 // The value is only looked at, since it may hold the next name, as in `token=a&password=b`.

@@ -43,7 +43,7 @@ export function isStandIn(value: string): boolean {
 }
 
 const TEMPLATE =
-  /\$\{|^\$\(|\$\(\w+\)|#\{\w+|\{\{|\{[\w.[\]]*\}|\{\$?[a-z_][\w.>-]*(?:[[(][\w.,:[\]()-]*[\])][\w.]*)?(?:![rs]|:[\w.<>]{1,8})?\}|^<[%?]|<[\w .-]{3,}>|%\(\w+\)|^%\w+%$|^%[sdvq]$|^\$[A-Za-z_][\w:]*$|^@[\w.]+@$|^__\w+__$/;
+  /\$\{|^\$\(|\$\(\w+\)|#\{\w+|\{\{|\{[\w.[\]]*\}|\{\$?[a-z_][\w.>-]*(?:[[(][\w.,:[\]()-]*[\])][\w.]*)?(?:![rs]|:[\w.<>]{1,8})?\}|^<[%?]|<[\w .-]{3,}>|%\(\w+\)|^%[\w.]+%$|%env\([\w:.-]+\)%|^%[sdvq]$|^\$[A-Za-z_][\w:]*$|^@[\w.]+@$|^__\w+__$/;
 
 /** Is filled in from somewhere else, as `${PASSWORD}`, `{{ secret }}` and `<token>` are. */
 export function isTemplate(value: string): boolean {
