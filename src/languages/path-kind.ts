@@ -92,6 +92,8 @@ const SHOWCASE_FOLDER = folder('documentation|sample|demo|tutorials?|stories|ben
 const MADE_UP_NAME =
   /\b(tests?|testing|test(data|utils?|helpers?)|phpunit|fixtures?|mocks?|fakes?|dummy|examples?|samples?|demo|bench(mark)?|readme|changelog)\b/;
 const TEMPLATE = /\.(template|tmpl|dist)$|(^|\/)(METADATA|PKG-INFO)$/i;
+/** Its only values are those in the documentation that was copied into it. */
+const TYPE_STUB = /\.(rbi|rbs|pyi)$/;
 
 /** Tests, examples, templates, translations and documentation, where made-up credentials are at home. */
 export function holdsExamples(path: string): boolean {
@@ -100,6 +102,7 @@ export function holdsExamples(path: string): boolean {
     isTestOrExample(path) ||
     (isProse(path) && extensionOf(path) !== 'txt') ||
     TEMPLATE.test(path) ||
+    TYPE_STUB.test(path) ||
     MADE_UP_NAME.test(name.toLowerCase()) ||
     MADE_UP_FOLDER.test(path) ||
     outsideSource(SHOWCASE_FOLDER, path)

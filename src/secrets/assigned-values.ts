@@ -18,6 +18,9 @@ const HARMLESS_NAME =
 /** A URL, a path, a password hash, a key that is meant for browsers, or an account's address. */
 const HARMLESS_VALUE =
   /^(?:\w+:\/\/|[au]rn:|\/[a-z]{3,}\/|\.{1,2}\/|~\/|\$(?:2[abxy]?|\d|argon2\w*|apr1)\$|pbkdf2|\{\w+\}|pk[_.]|phc_|0x[\da-f]{40}$)|\.(?:json|txt|pem|key|ya?ml|html?|[jt]s)$/i;
+/** A package can be named like a credential, and a manifest or a lockfile gives it a version. */
+const VERSION =
+  /^(?:(?:npm|workspace|jsr|patch):(?:[@\w/.-]+@)?)?[\^~<>=v]{0,2}\d+(?:\.(?:\d+|x)){2}(?:[-+][\w.+-]+)?$|^npm:[\^~]?\d/;
 /** As sops, Jasypt, ejson, dotenvx, Vault, Ansible, Jenkins, Sealed Secrets and AWS KMS write it. */
 const CIPHERTEXT =
   /^(?:ENC[[(]|EJ\[\d:|encrypted:|vault:v\d+:|!vault$|\$ANSIBLE_VAULT|\{AQAAA|(?:Ag[A-D]|AQI[CD]AH)[A-Za-z0-9+/]{97})/;
@@ -38,7 +41,8 @@ const LABEL = /pass|pwd|^(?:required|optional|string|hidden|undefined)$/i;
 
 export function weighAssignment(assignment: Assignment): Confidence | undefined {
   const { name, operator, value, isPassword, form } = assignment;
-  if (value.length < 4 || HARMLESS_NAME.test(name) || HARMLESS_VALUE.test(value)) return undefined;
+  if (value.length < 4 || HARMLESS_NAME.test(name) || HARMLESS_VALUE.test(value) || VERSION.test(value))
+    return undefined;
   if (isTemplate(value) || isStandIn(value) || PATTERN_OR_CALL.test(value) || CIPHERTEXT.test(value)) return undefined;
   if (assignment.isVague) return weighVague(assignment);
   if (form !== 'text') return weighUnquoted(assignment);
