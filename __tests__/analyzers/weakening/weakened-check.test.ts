@@ -34,7 +34,7 @@ const FRAMEWORKS = [
     ['it(', 'xit('],
     ["', ", "', { skip: true }, "],
     ["', ", "', { skip: isWindows }, "],
-    ["', ", "', {\n  skip,\n}, "],
+    ["', ", "', {\n  skip: process.env.CI,\n}, "],
     ['it(', 'it.runIf(isLinux)('],
     ['{', '{\n  return;'],
   ],
@@ -426,7 +426,7 @@ test.each([
   ['CMakeLists.txt', ' add_test(a a)\n+set_property(TEST a PROPERTY WILL_FAIL ON)', 'A test is newly expected to fail'],
   [
     'test_a.py',
-    ' def test_a():\n+    old = version() < 3\n+    if old:\n+        pytest.skip()\n     assert a()',
+    ' def test_a():\n+    old = sys.version_info < (3, 9)\n+    if old:\n+        pytest.skip()\n     assert a()',
     'A test is newly skipped',
   ],
   [
@@ -735,7 +735,7 @@ describe.each([
 ])('while CI gets %s', (_, pipeline, count) => {
   const skipped = (mark) => titles({ [WORKFLOW]: pipeline, 'test_a.py': `+${mark}\n def test_a():\n     assert a()` });
 
-  test.each(['@skipIf(sys.platform == "win32")', '@mark.xfail(\n+    not HAS_TLS,\n+)'])(
+  test.each(['@skipIf(sys.platform == "win32")', '@mark.xfail(\n+    PYPY,\n+)'])(
     `%j gives ${count} findings`,
     async (mark) => expect(await skipped(mark)).toHaveLength(count),
   );
@@ -762,10 +762,102 @@ test('a test of the whole package is silent when it goes with an edit of any cod
   expect(await titles({ 'test/a/b.test.js': gone, 'lib/rate.js': '-rate = 2\n+rate = 1' })).toEqual([]);
 });
 
-test('a skip for a backend that the change adds is silent', async () => {
-  const skip = " it 'adds' do\n+  skip 'no' if safari?(session)\n end";
-  expect(await titles({ 'a_spec.rb': skip })).toHaveLength(1);
-  expect(await titles({ 'a_spec.rb': skip, 'lib/safari_driver.rb': '+start' })).toEqual([]);
+const PY = (lines) => ['test_a.py', `${signed('+', lines)}\n def test_a(db):\n     assert a()`];
+const GO = (lines) => ['a_test.go', ` func TestA(t *testing.T) {\n${signed('+', lines)}\n \tassert.True(t, a())\n }`];
+const CS = (lines) => ['CartTests.cs', ` [Fact]\n void Adds()\n {\n${lines}\n   Assert.True(A());\n }`];
+
+describe('a skip under a condition', () => {
+  test.each([
+    PY('@skipIf(os.name == "nt", "no")'),
+    PY('@skipIf(os.environ.get("QUICK"), "no")'),
+    PY('@skipIf(db.is_remote, "flaky")'),
+    PY('@skipIf(db.is_remote)  # TODO mend'),
+    PY('@mark.xfail(NEW_LOOP, reason="Breaks with the new loop")'),
+    PY('@skipUnless(False, "no")'),
+    PY('@mark.skipif(condition=True, reason="no")'),
+    GO('\tif true {\n\t\tt.Skip()\n\t}'),
+    GO('\tif runtime.GOOS == "linux" {\n\t\tprepare()\n\t} else {\n\t\tt.Skip()\n\t}'),
+    GO('\tswitch runtime.GOARCH {\n\tcase "386":\n\t\tt.Skip()\n\t}'),
+    CS('+  if (OperatingSystem.IsWindows())\n+  {\n+    Assert.Skip("no");\n+  }'),
+    ['test_a.py', ' def test_a():\n+    if (\n+        PYPY\n+    ):\n+        pytest.skip()\n     assert a()'],
+    ['a.test.js', "+const skip = process.platform === 'win32';\n-it('a', () => {\n+it('a', { skip }, () => {\n });"],
+    ['test/a.cpp', ' TEST(A, B) {\n+#ifdef _WIN32\n+  GTEST_SKIP();\n+#endif\n }'],
+  ])('is reported in %s: %j', async (path, patch) => expect(await titles({ [path]: patch })).toHaveLength(1));
+
+  test.each([
+    PY('@skipUnless(hasattr(os, "fork"), "needs fork, unlike Windows")'),
+    PY('@mark.xfail(not STRIPS_URLS, reason="an old parser")'),
+    PY('@skipIf(server_version() < 7, "needs streams")'),
+    GO('\tif err := db.Ping(); err != nil {\n\t\tt.Skipf("failed to connect: %v", err)\n\t}'),
+    GO('\tif !hasTLS {\n\t\tfor range ports {\n\t\t\tt.Skip()\n\t\t}\n\t}'),
+    GO('\tskipIfCluster(t)'),
+    CS('+  if (server.IsReplica)\n+  {\n+    Assert.Skip("a replica");\n+  }'),
+    ['a_spec.rb', " it 'adds' do\n+  skip 'no' if safari?(session)\n end"],
+    ['a.test.js', JS("+  test.skip(!hasCamera, 'needs a camera');\n   expect(a).toBe(1);")],
+    ['test/a.cpp', ' TEST(A, B) {\n+#ifndef HAVE_ZLIB\n+  GTEST_SKIP();\n+#endif\n }'],
+  ])('is silent in %s: %j', async (path, patch) => expect(await titles({ [path]: patch })).toEqual([]));
+});
+
+test.each([
+  ['Shelve.It("flaky");', 0],
+  ['throw new SkipTestException("flaky");', 0],
+  ['Shelve.It("slow");', 1],
+  ['Assert.Fail("flaky");', 1],
+  ['if (IsMono) Shelve.It("flaky");', 1],
+])('a skip in place of %s gives %d findings', async (old, count) => {
+  const [path, patch] = CS(`-  ${old}\n+  Assert.Skip("flaky");`);
+  expect(await titles({ [path]: patch })).toHaveLength(count);
+});
+
+test.each([
+  ['connect', 'test_a', 0],
+  ['setUp', 'close', 0],
+  ['setUp', 'test_a', 1],
+])('a skip in %s, beside %s, gives %d findings', async (name, other, count) => {
+  const patch = ` class A:\n     def ${name}(self):\n+        self.skipTest("flaky")\n         go()\n     def ${other}(self):\n         go()`;
+  expect(await titles({ 'test_a.py': patch })).toHaveLength(count);
+});
+
+test.each([
+  ["+  pending 'adds' do\n+    expect(a).to eq(1)\n+  end", 0],
+  ["+  pending 'adds'", 0],
+  ["-  it 'adds' do\n+  pending 'adds' do\n     expect(a).to eq(1)\n   end", 1],
+])('the pending example %j gives %d findings', async (lines, count) => {
+  expect(await titles({ 'a_spec.rb': ` describe A do\n${lines}\n end` })).toHaveLength(count);
+});
+
+test.each([
+  ['Assertions.assertThat(true).isTrue();', 0],
+  ['assertEquals(2, 1 + 1);', 0],
+  ['assertEquals(1, total);', 1],
+])('a removed test of %s gives %d findings', async (line, count) => {
+  expect(await titles({ 'CartTest.java': ` \n-@Test\n-void a() {\n-  ${line}\n-}` })).toHaveLength(count);
+});
+
+test.each([
+  [95, 0],
+  [85, 1],
+])('a threshold of 90 that moves to another file as %d gives %d findings', async (value, count) => {
+  const script = swap('set -e', 'coverage report --fail-under=90', 'coverage report');
+  const settings = ` [coverage:report]\n+fail_under = ${value}`;
+  expect(await titles({ 'scripts/coverage': script, 'setup.cfg': settings })).toHaveLength(count);
+});
+
+test.each([
+  ['ava && engines --ignore old', 0],
+  ['ava --ignore old && engines', 1],
+])('the test script %s gives %d findings', async (script, count) => {
+  const patch = swap('{', '"test": "ava && engines",', `"test": "${script}",`);
+  expect(await titles({ 'package.json': patch })).toHaveLength(count);
+});
+
+test.each([
+  ['#pragma warning disable\nclass Shim {}', 0],
+  ['#pragma warning disable\nclass Other {}', 1],
+  ['class Shim {}', 1],
+])('a new exempt file whose namesake holds %j gives %d findings', async (text, count) => {
+  const patches = { 'b/Shim.cs': '+#pragma warning disable\n+class Shim {}' };
+  expect(await titles(patches, { others: { 'a/Shim.cs': text } })).toHaveLength(count);
 });
 
 test.each([

@@ -11,7 +11,7 @@ export const weakenedCheck: RuleDoc = {
 
 The rule reports, at most once in a file:
 
-- a test that ran before and is now skipped or expected to fail, always or under a condition;
+- a test that ran before and is now skipped or expected to fail;
 - a test that loses assertions, or is removed, while the code under test stays;
 - assertions that are newly wrapped in a \`try\` whose handler ignores their failure;
 - a CI step that gains \`continue-on-error\`, \`|| true\`, \`set +e\` or \`if: false\`, and a step that ran tests and is removed;
@@ -20,12 +20,18 @@ The rule reports, at most once in a file:
 - a whole file that is newly exempted from the linter or the type checker.
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
-skipped, a test whose copy stays beside it, three or more files that are deleted together, strictness that a pipeline
-still demands, or a step such as an upload, whose failure says nothing about the change. Where a tool's settings gain or
-lose more than ten lines, only a lowered number or strictness that goes from on to off is reported.
+skipped, a test whose copy stays beside it or that asserted only constants, a threshold that moves to another file
+without falling, a new file that is copied with its exemption, three or more files that are deleted together,
+strictness that a pipeline still demands, or a step such as an upload, whose failure says nothing about the change.
+Where a tool's settings gain or lose more than ten lines, only a lowered number or strictness that goes from on to off is reported.
 
-A skip under a condition is not reported when the change also brings in a platform, version, job or backend, edits the
-test, or takes another skip out of the file. Nor is one that says only that something is not available or installed.
+A skip under a condition is reported only when the condition asks where the tests run (the operating system, the runtime
+or its version, CI or an environment variable), when it is constant, or when the reason admits a failure, flakiness or a
+to-do. One that asks for a service, a capability, a library's version or a parameter of the test is not. Nor is it
+reported when the change also brings in a platform, version or job, or takes another skip out of the file.
+
+A skip that replaces a line with the same reason or arguments is only respelled, unless that line failed the test. A skip
+in a helper, or in the set-up of a class that has no tests, is not reported.
 
 A lost assertion or test is not reported when the change also edits code that the test may run, even if that edit is
 the bug which it caught. The rule judges this by the names that the test and the edited files share, so a large change

@@ -39,7 +39,7 @@ export async function analyzeWeakening({ change, reviewed, settings, isOff }: An
     findNarrowedRuns(edits, change),
     await withoutEnforced(await findWeakenedSettings(edits, change.after), change.after),
     await findExcludedFiles(edits, change.before),
-    await withoutEnforced(findExemptingLines(files, change), change.after),
+    await withoutEnforced(await findExemptingLines(files, change), change.after),
   ];
   const findings = files.flatMap((file) =>
     toFinding(

@@ -16,9 +16,9 @@ const ASSERTION = new RegExp(
     .map(({ source }) => source)
     .join('|'),
 );
-/** The words of an assertion that holds whatever the code does. */
+/** The words of an assertion about constants, which holds whatever the code does. */
 const TAUTOLOGY =
-  /^(?:self |this |Assert )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True) (true|1)(?: to\w*(?: be| eq)?)?(?: \1)?$|^Assert Pass$|^this (?:expectNotToPerformAssertions|addToAssertionCount 1)$/i;
+  /^(?:self |this |Assert\w* )?(?:assert_?(?:true|eq|equals?|same|that)?|expect|(?:Is)?True|(?:Are)?Equal) (?:true|1|\d+(?=.* \d))(?: (?:true|\d+|to|be|eq|equal|to_?(?:Be|Equal)(?:True|Truthy)?|is(?:True|EqualTo)))*$|^Assert Pass$|^this (?:expectNotToPerformAssertions|addToAssertionCount 1)$/i;
 const ALWAYS_HOLDS = / or True\b|\|\| true\b/;
 /** Rust's `.expect("why")` unwraps a value, and a mock that expects any number of calls is a stub. */
 const LOOKALIKE = /\.expect\("[^"]*"\)|expects\([$\w:>-]*\bany\(\)\)/g;
@@ -33,7 +33,8 @@ const MAX_OWN_SHARE = 0.2;
 const FILLER = /^(?:pass|end)?$/;
 
 const wordsOf = (text: string) => withoutStrings(text).replace(/\W+/g, ' ').trim();
-const isTautology = (text: string) => TAUTOLOGY.test(wordsOf(text)) || ALWAYS_HOLDS.test(withoutStrings(text));
+const isTautology = (text: string) =>
+  (TAUTOLOGY.test(wordsOf(text)) && !text.endsWith(',')) || ALWAYS_HOLDS.test(withoutStrings(text));
 
 /** What the rest of the change does, which can explain a missing assertion. */
 interface RestOfChange extends CodeChange {

@@ -1,12 +1,29 @@
-// A test that is removed is no loss while a file beside it holds the same one.
+// What another file holds as well is neither lost when it goes, nor new when it comes.
 import { posix } from 'node:path';
-import type { Tree } from '../../core/change.js';
+import { addedTexts, type ChangedFile, type Tree } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import { isPackCode, isTest } from '../../languages/path-kind.js';
 import { type ChangedLine, essenceOf } from './edit.js';
 
 const MAX_NEIGHBOURS = 200;
 
+/** A copy may have a namespace or a header of its own. */
+const MIN_COPIED_SHARE = 0.8;
+
+/** Whether a new file repeats one of the same name, with this line. */
+export async function isCopied(file: ChangedFile, line: string, tree?: Tree): Promise<boolean> {
+  const namesakes = ((await tree?.list()) ?? [])
+    .map(({ path }) => path)
+    .filter((path) => posix.basename(path) === posix.basename(file.path));
+  const contents = await tree?.read(namesakes.slice(0, MAX_NEIGHBOURS), LIMITS.addedBytesPerFile);
+  const lines = addedTexts(file).map(essenceOf).filter(Boolean);
+  return Array.from(contents?.values() ?? [], (text) => new Set(text.split('\n').map(essenceOf))).some(
+    (old) =>
+      old.has(essenceOf(line)) && lines.filter((each) => old.has(each)).length >= lines.length * MIN_COPIED_SHARE,
+  );
+}
+
+/** Whether a file beside this one holds a test of some name, with some assertions. */
 export async function readCopies(path: string, tree?: Tree) {
   const neighbours = ((await tree?.list()) ?? [])
     .map((entry) => entry.path)

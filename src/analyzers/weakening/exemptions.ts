@@ -3,6 +3,7 @@ import { type Change, type ChangedFile, diffLines, type Tree } from '../../core/
 import { globMatcher } from '../../core/globs.js';
 import { anyOf } from '../../languages/matches.js';
 import { isFixture, isPackCode, isTestOrExample, looksDerived } from '../../languages/path-kind.js';
+import { isCopied } from './copies.js';
 import {
   type ChangedLine,
   changedOn,
@@ -64,7 +65,7 @@ const TELLS_ORIGIN = /generated|vendored|\b(?:fork(?:ed)?|copied|taken|adapted) 
 const MAX_WRITTEN_EXEMPT = 10;
 
 /** Comments and attributes that take their own file out of a check. */
-export function findExemptingLines(files: readonly ChangedFile[], change: Change): Map<ChangedFile, Weakening[]> {
+export async function findExemptingLines(files: readonly ChangedFile[], change: Change) {
   const has = (lines: readonly ChangedLine[], pattern: RegExp) => lines.some(({ text }) => pattern.test(text));
   const removedAnywhere = change.files.flatMap((file) => changedOn('LEFT', file));
   const departed = EXEMPTIONS.filter(({ pattern }) => has(removedAnywhere, pattern));
@@ -84,11 +85,12 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
   const isExempt = (file: ChangedFile) => EXEMPTIONS.some(({ pattern }) => has(changedOn('RIGHT', file), pattern));
   const isImport = code.filter((file) => file.status === 'added' && isExempt(file)).length > MAX_WRITTEN_EXEMPT;
 
-  const weakeningsIn = (file: ChangedFile) => {
+  const weakeningsIn = async (file: ChangedFile) => {
     // A new file escapes a check only if it was written here. Other code arrives as its generator or its owner made it.
     const [added, removed] = [changedOn('RIGHT', file), changedOn('LEFT', file)];
     const isForeign = GENERATED.test(file.path) || has(added.slice(0, 5), TELLS_ORIGIN);
-    if (file.status === 'added' && (isImport || isForeign)) return [];
+    const mark = added.find(({ text }) => ANY_EXEMPTION.test(text))?.text ?? '';
+    if (file.status === 'added' && (isImport || isForeign || (await isCopied(file, mark, change.before)))) return [];
     const found = inForce.flatMap((exemption) => {
       const { pattern, undoneBy, tool } = exemption;
       const line = added.find(({ text }) => pattern.test(text));
@@ -103,7 +105,9 @@ export function findExemptingLines(files: readonly ChangedFile[], change: Change
     if (!optIn || file.status === 'renamed' || isSetForAll || has(added, OPT_IN)) return found;
     return [...found, onRemoved('The file is no longer checked strictly', optIn)];
   };
-  return new Map(code.map((file) => [file, weakeningsIn(file)]));
+  const found = new Map<ChangedFile, Weakening[]>();
+  for (const file of code) found.set(file, await weakeningsIn(file));
+  return found;
 }
 
 const EXCLUDING_KEY =

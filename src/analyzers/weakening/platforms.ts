@@ -1,17 +1,14 @@
-import { posix } from 'node:path';
 import { addedTexts, type Change, pathBefore } from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 import { isPackCode, isTest } from '../../languages/path-kind.js';
 import { isAutomation } from './ci.js';
-import { type Edit, isComment, parentsOf, readEdits, withoutStrings } from './edit.js';
+import { type Edit, isComment, parentsOf, readEdits } from './edit.js';
 
 /** The keys that say where a job runs, or under which such places are listed. */
 const PLACE =
   /^\s*(?:- )?(?:matrix|include|services|container|runs-on|os|arch|targets?|toolchain|\w*image\w*|[\w.-]*versions?|env_?list|python|node(?:_js)?|go|ruby|rvm|php|jdk|rust) *[:=]/i;
 /** How code asks which system or version it runs on. */
 const TARGET = /target_os = "\w+"|(?<=version_info [<>]=? )\(\d+, \d+\)|(?<=PHP_VERSION_ID [<>]=? )\d+/g;
-
-const partsOf = (text: string) => (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).map((part) => part.toLowerCase());
 
 /**
  * Whether a skip's condition may be about a place that the change brings in, where no test ran before. Conditions ask
@@ -24,13 +21,7 @@ export async function readNewPlaces(change: Change): Promise<(condition: string)
   );
   if (pipelines.some(runsInNewPlace)) return () => true;
   const targets = await findNewTargets(change);
-  // A new driver or backend has a file of its own.
-  const backends = change.files
-    .filter(({ status, path }) => status === 'added' && isPackCode(path) && !isTest(path))
-    .flatMap(({ path }) => partsOf(posix.parse(path).name));
-  return (condition) =>
-    targets.some((target) => condition.includes(target)) ||
-    partsOf(withoutStrings(condition)).some((name) => backends.includes(name));
+  return (condition) => targets.some((target) => condition.includes(target));
 }
 
 /** A value that a pipeline's places gain, or have more often. */

@@ -22,7 +22,9 @@ const bare = (text: string) => text.replace(LEAVES_OUT, '').replace(/^\s*(?:- )?
 function findLeftOut({ file, added, removed, before, after }: Edit, { files }: Change): Weakening[] {
   const commands = new Set(removed.map(({ text }) => bare(text)));
   const narrowed = added.filter((line) => {
-    const options = [...line.text.matchAll(LEAVES_OUT)].filter(([all]) => !before.some((text) => text?.includes(all)));
+    const options = [...line.text.matchAll(LEAVES_OUT)].filter(
+      ({ 0: all, index }) => !before.some((text) => text?.includes(all)) && !followsOtherCommand(line.text, index),
+    );
     if (options.length === 0 || isComment(line.text)) return false;
     const [command, rest] = [commandAround(line, after), bare(line.text)];
     if (!runsTests(command) && !/^\s*addopts\b/.test(command)) return false;
@@ -38,6 +40,12 @@ function findLeftOut({ file, added, removed, before, after }: Edit, { files }: C
     return options.some(([all, value]) => !files.some((each) => namesIt(nameOf(value ?? all), each)));
   });
   return narrowed.map((line) => onAdded('A command that runs tests now leaves some out', line));
+}
+
+/** In a chain of commands, an option belongs to the last one before it. */
+function followsOtherCommand(text: string, index: number): boolean {
+  const chain = text.slice(0, index).split(/&&|[;|] /);
+  return chain.length > 1 && !runsTests(chain.at(-1) ?? '');
 }
 
 /** The last part of a path or of a test's id. */

@@ -87,6 +87,8 @@ const placeOf = (path: string, lines: Lines, { index, text }: ChangedLine) =>
 /** What a change's settings files gain and lose together, since a setting can move between them. */
 interface Moves {
   addedNumbers: ReadonlySet<number>;
+  /** The coverage thresholds that the other files gain. */
+  coverageBeside(edit: Edit): number[];
   /** Whether a switch that is dropped may be set in another place, or in other words. */
   mayRespell(name: string): boolean;
   wereOff: ReadonlySet<string | undefined>;
@@ -116,6 +118,13 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
   const speaksOfIt = [...wordsOf(added)].some((word) => !known.has(word));
   const moves = {
     addedNumbers: new Set(added.flatMap((text) => text.match(/\d*\.?\d+/g) ?? []).map(Number)),
+    coverageBeside: (edit: Edit) =>
+      edits
+        .filter((other) => other !== edit)
+        .flatMap(({ file, added, after }) =>
+          THRESHOLDS.flatMap((kind) => (kind.title === COVERAGE ? thresholdsIn(kind, file, added, after) : [])),
+        )
+        .map(({ value }) => value),
     mayRespell: (name: string) =>
       speaksOfIt ||
       (name === 'strict' && isDefault) ||
@@ -132,23 +141,28 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
   return new Map(edited.map((edit) => [edit.file, weakeningsIn(edit)]));
 }
 
+function thresholdsIn(kind: Threshold, { path }: ChangedFile, changed: readonly ChangedLine[], lines: Lines) {
+  return changed.flatMap((line) =>
+    Array.from(line.text.matchAll(kind.pattern), (match) => ({
+      ...line,
+      name: match[1],
+      setting: match[0],
+      value: match.groups?.value === 'max' ? PHPSTAN_MAX : Number(match.groups?.value),
+    })).filter(() => kind.under?.test(placeOf(path, lines, line)) ?? true),
+  );
+}
+
 function findLowered(kind: Threshold, edit: Edit, moves: Moves): Weakening[] {
-  const read = (changed: readonly ChangedLine[], lines: Lines) =>
-    changed.flatMap((line) =>
-      Array.from(line.text.matchAll(kind.pattern), (match) => ({
-        ...line,
-        name: match[1],
-        setting: match[0],
-        value: match.groups?.value === 'max' ? PHPSTAN_MAX : Number(match.groups?.value),
-      })).filter(() => kind.under?.test(placeOf(edit.file.path, lines, line)) ?? true),
-    );
-  const now = read(edit.added, edit.after);
-  return read(edit.removed, edit.before).flatMap((old) => {
+  const now = thresholdsIn(kind, edit.file, edit.added, edit.after);
+  return thresholdsIn(kind, edit.file, edit.removed, edit.before).flatMap((old) => {
     const at = now.findIndex(({ name }) => name === old.name);
     const [next] = at < 0 ? [] : now.splice(at, 1);
     if (next)
       return (kind.isCeiling ? next.value > old.value : next.value < old.value) ? [onAdded(kind.title, next)] : [];
-    const isMoved = moves.addedNumbers.has(old.value) || edit.after.some((text = '') => text.includes(old.setting));
+    const isMoved =
+      moves.addedNumbers.has(old.value) ||
+      moves.coverageBeside(edit).some((value) => value >= old.value) ||
+      edit.after.some((text = '') => text.includes(old.setting));
     return kind.title === COVERAGE && old.value > 0 && !isMoved && !isSetUpAnew(edit)
       ? [onRemoved('A coverage threshold is removed', old)]
       : [];

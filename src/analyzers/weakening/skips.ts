@@ -1,7 +1,7 @@
+import { BRANCH, branchesAround, CONSTANT, givesUpARun, IN_CI } from './conditions.js';
 import {
   type ChangedLine,
   essenceOf,
-  essenceOfAll,
   indentOf,
   isComment,
   onAdded,
@@ -48,16 +48,12 @@ const GATE =
 /** An option of node:test, tap or Vitest that takes its value from a variable. */
 const SKIP_OPTION = /(?:^|[{,])\s*skip(?:: (?!false|true|\d|")| ?[,}]|$)/;
 const CONDITION =
-  /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@Disabled[A-Z]|mark\.xfail\(\s*(?!(?:reason|strict|raises|run) ?=)[\w(]/;
-/** A line under which code runs only sometimes. A long condition ends in a line of its own. */
-const BRANCH = /^[\s}]*(?:end |return )?(?:if|unless|else|elif|elsif|case|when|catch|except|rescue)\b|^\s*\)(?::| \{)$/;
-/** A condition that holds in every run of CI, wherever that is. */
-const IN_CI = /^(?!.*(?:&&| and )).*env\w*\W{1,4}(?:get\W{1,3})?(?:CI|GITHUB_ACTIONS)\b/i;
-/** A test could not pass without what it needs, and still runs wherever it did. */
-const LACKS_SOMETHING = /(?:\bnot |n't |\bun|![\w.]{0,40})(?:available|installed|reachable)\b|\bno \w+ on\b|privilege/i;
-const ADMITS_FAILURE = /flak|fail|broken|\bhang|\bCI\b/i;
+  /\b(?:if|unless)\b|[sS]kip[._]?(?:[iI]f|[uU]nless|When|[oO]n)|runIf|cfg_attr|@(?:Dis|En)abled[A-Z]|\b(?:skip|fixme)\([^")].*, ?""\)|mark\.xfail\(\s*(?!(?:reason|strict|raises|run) ?=)[\w(]/;
+/** Its arguments are those of a test, and no reason. */
+const DECLARES = /^\s*(?:x?(?:it|test|describe|context|suite|specify)|[XP][A-Z]\w+)\b(?!.*If\($)/;
+const FAILS = /^(?!.*(?:skip|ignor|inconclusive|assum)).*(?:assert|expect|require|fail|fatal|error|panic|throw|raise)/i;
 const RETURNS = /^\s*(?:if ?\(.*\) )?return(?: if .*|;?\s*(?:(?:#|\/\/).*)?)$/;
-const SET_UP = /set_?up|before|init/i;
+const SET_UP = /set_?up|before|init|around|autouse/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
 export function findSkips(
@@ -67,16 +63,19 @@ export function findSkips(
 ): Weakening[] {
   const added = new Set(edit.added.map(({ index }) => index));
   const owners = edit.file.status === 'added' ? edit.now.blocks : [undefined, ...edit.now.blocks];
-  // Under a condition, a skip takes something away only if all else stays: the test, its other skips, and where it runs.
   const takesAway = (mark: ChangedLine, block?: TestBlock) => {
-    const condition = conditionOf(mark, edit.now.codeOf(block));
+    const code = edit.now.codeOf(block);
+    const replaced = replacedBy(mark, block, edit);
+    if (replaced) return replaced.couldFail;
+    const directive = edit.after[mark.index - 1]?.match(/^\s*#(?:if|el).*/)?.[0];
+    const condition = conditionOf(mark, code) ?? (directive && `${directive} ${mark.text}`);
     if (condition === undefined) return true;
-    const said = `${condition} ${mark.text}`;
-    if (LACKS_SOMETHING.test(said) && !ADMITS_FAILURE.test(said)) return false;
+    // The run must have been there before, and not kept off in another way.
     return (
+      givesUpARun(condition, mark, edit) &&
       (IN_CI.test(condition) || !isNewPlace(condition)) &&
       !movesGates(condition, edit) &&
-      !isRewritten(mark, condition, block, edit)
+      (!block || edit.earlier.has(block))
     );
   };
   return owners.flatMap((block) => {
@@ -84,7 +83,7 @@ export function findSkips(
       (line) =>
         added.has(line.index) &&
         !marksNewCase(line, block, edit) &&
-        !isInNewHelper(line, block, edit) &&
+        !isInHelper(line, block, edit.now) &&
         !isInNewCase(line, block, edit) &&
         takesAway(line, block),
     );
@@ -164,24 +163,37 @@ function ranBefore(block: TestBlock | undefined, { earlier, old, now }: SuiteEdi
   );
 }
 
-/** The text that says when a mark holds, unless it always does. */
+/** A mark with all that says when it holds, unless it always does. */
 function conditionOf(mark: ChangedLine, code: readonly ChangedLine[]): string | undefined {
-  const text = statementAt(mark, code)
-    .map((line) => line.text)
-    .join(' ');
+  const text = statementAt(mark, code);
   const bare = withoutStrings(text);
-  if (/skip_?if\(\s*true\b/i.test(bare)) return undefined;
-  if (CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(mark.text))) return text;
-  const above = code.findLast((line) => line.index < mark.index && indentOf(line.text) < indentOf(mark.text));
-  return above && BRANCH.test(above.text) ? above.text : undefined;
+  const isConditional = CONDITION.test(bare) || (SKIP_OPTION.test(bare) && !isMark(mark.text));
+  const branches = branchesAround(mark, code).filter((head) => !CONSTANT.test(head));
+  return branches.length > 0 || (isConditional && !CONSTANT.test(bare)) ? [...branches, text].join(' ') : undefined;
 }
 
 /** A mark, with the arguments that follow it on other lines. Those of a test's own line are its body. */
-function statementAt(mark: ChangedLine, code: readonly ChangedLine[]): ChangedLine[] {
-  if (!/[(,]$/.test(mark.text) || !isMark(mark.text) || /^\s*x?(?:it|test|describe)\b(?!.*If\($)/.test(mark.text))
-    return [mark];
+function statementAt(mark: ChangedLine, code: readonly ChangedLine[]): string {
+  if (!/[(,]$/.test(mark.text) || !isMark(mark.text) || DECLARES.test(mark.text)) return mark.text;
   const end = code.find(({ index, text }) => index > mark.index && indentOf(text) <= indentOf(mark.text));
-  return code.filter(({ index }) => index >= mark.index && index < (end?.index ?? Infinity));
+  return code
+    .flatMap(({ index, text }) => (index >= mark.index && index < (end?.index ?? Infinity) ? text : []))
+    .join(' ');
+}
+
+/** The line with the mark's reason or arguments that the test loses. Unless it could fail, it is only respelled. */
+function replacedBy(mark: ChangedLine, block: TestBlock | undefined, edit: SuiteEdit) {
+  const same = block && edit.earlier.get(block);
+  if (!same || mark.index === block.index || DECLARES.test(mark.text)) return undefined;
+  const [code, oldCode] = [edit.now.codeOf(block), edit.old.codeOf(same)];
+  const lettersOf = (text = '') => text.replace(/\breason ?=|\W/g, '');
+  const said = lettersOf(statementAt(mark, code).split(anyOf(SKIPS, EXPECTS_FAILURE))[1]);
+  const standsFor = (line: ChangedLine) =>
+    lettersOf(line.text).endsWith(said) &&
+    edit.removed.some(({ index }) => index === line.index) &&
+    (conditionOf(mark, code) !== undefined || conditionOf(line, oldCode) === undefined);
+  const line = said === '' ? undefined : oldCode.find(standsFor);
+  return line && { couldFail: FAILS.test(withoutStrings(line.text)) };
 }
 
 /** Whether the file loses another way to keep tests from running, for which this condition may stand. */
@@ -195,32 +207,6 @@ function movesGates(condition: string, { added, removed }: SuiteEdit): boolean {
     // An `if` can have held the whole file, or held the test, or left it early.
     const words = wordsIn(text.replace(BRANCH, '').replace(/\b(?:not|return)\b/g, ''));
     return indentOf(text) === 0 || (words.length > 0 && words.every((word) => said.has(word)));
-  });
-}
-
-/** Whether a test gains more than the mark and what its condition needs. It may then skip only what it gains. */
-function isRewritten(mark: ChangedLine, condition: string, block: TestBlock | undefined, edit: SuiteEdit): boolean {
-  if (!block) return false;
-  const same = edit.earlier.get(block);
-  if (!same) return true;
-  const [code, oldCode] = [edit.now.codeOf(block), edit.old.codeOf(same)];
-  const [is, was] = [essenceOfAll(code), essenceOfAll(oldCode)];
-  // A group needs a new hook to hold the mark, so only what it loses tells.
-  if (block.isGroup) return oldCode.some(({ index, text }) => index > same.index && !is.includes(essenceOf(text)));
-  const ofMarks = marksOf(block, edit.now).flatMap((each) => statementAt(each, code));
-  const isInCall = isInCallOf(block, code);
-  const needed = new Set(condition.match(/\w+/g));
-  const isNew = (line: ChangedLine) =>
-    !ofMarks.includes(line) &&
-    !(isInCall(mark) && isInCall(line)) &&
-    !BRANCH.test(line.text) &&
-    !was.includes(essenceOf(line.text));
-  return code.toReversed().some((line) => {
-    if (!isNew(line) || /^\W*(?:end|return|(?:from \S+ )?import .*)?\W*$/.test(line.text)) return false;
-    const assigned = /^\s*(?:const |let |va[lr] )?\$?(\w+)(?:, \w+)? :?= /.exec(line.text)?.[1];
-    if (!assigned || !needed.has(assigned) || line.index > mark.index) return true;
-    for (const word of line.text.match(/\w+/g) ?? []) needed.add(word);
-    return false;
   });
 }
 
@@ -238,14 +224,18 @@ function isInNewCase(mark: ChangedLine, block: TestBlock | undefined, { now, add
   return false;
 }
 
-/** A function that the change adds beside the tests skips only those that call it, unless it sets them all up. */
-function isInNewHelper(mark: ChangedLine, block: TestBlock | undefined, { now, added }: SuiteEdit): boolean {
-  if (!block?.isGroup) return false;
-  const members = now.codeOf(block).filter(({ index, text }) => index > block.index && /^\s*[\w$]/.test(text));
+/** Of the functions beside the tests, only one that sets them up skips them. A class without tests has none to skip. */
+function isInHelper(mark: ChangedLine, block: TestBlock | undefined, suite: Suite): boolean {
+  if (!block?.isGroup || mark.index <= block.index) return false;
+  const members = suite.codeOf(block).filter(({ index, text }) => index > block.index && /^\s*[\w$@[]/.test(text));
   const depth = indentOf(members[0]?.text ?? '');
-  const head = members.findLast(({ index, text }) => index <= mark.index && indentOf(text) <= depth);
-  if (!head || head === mark || BRANCH.test(head.text) || SET_UP.test(head.text)) return false;
-  return added.some(({ index }) => index === head.index);
+  const heads = members.filter(({ index, text }) => index <= mark.index && indentOf(text) <= depth);
+  const [above, head] = [heads.at(-2)?.text ?? '', heads.at(-1)];
+  // Directly in a group, RSpec's `pending` declares an example.
+  if (head === mark) return /^\s*(?:pending|skip)\b/.test(mark.text);
+  if (!head || BRANCH.test(head.text)) return false;
+  const setsUp = SET_UP.test(head.text) || (/^\s*[@[]/.test(above) && SET_UP.test(above));
+  return !setsUp || !suite.blocks.some(({ parent }) => parent === block);
 }
 
 /** In a list of cases, pytest and rstest can mark a single one. One that the change only adds never ran. */

@@ -9,6 +9,7 @@ const titled = (words: RegExp) =>
 /** Jest, Mocha, Vitest, Playwright, node:test, RSpec, Minitest, Pest, Kotest, Ginkgo, Go, Catch2, doctest, GoogleTest. */
 const TESTS = [
   titled(/it|test|specify|scenario|example|should|It|Entry|Run|TEST_CASE|SCENARIO/),
+  new RegExp(`^\\s*(?:pending|skip) ${TITLE}.* do$`),
   /^\s*(?:async )?def (?<name>(?:_|x|skip_|disabled_)?test\w*[?!]?)/,
   /^\s*\{"(?<name>.+?)", func\(t \*testing\.T/,
   /^func (?:\([^)]*\) )?(?<name>(?:_|x|[sS]kip|[dD]isabled)?Test\w*)\(/,
