@@ -12,15 +12,15 @@ export const IN_CI = /^(?!.*(?:&&| and )).*env\w*\W{1,4}(?:get\W{1,3})?(?:CI|GIT
 const WHERE_TESTS_RUN = new RegExp(
   `\\b(?:${[
     'windows|win|nt|mswin|mingw|cygwin|msvc|linux|musl|darwin|mac|macos|osx|apple|unix|posix|\\w*bsd|android|ios|wasm|wasi',
-    'platform|goos|goarch|arch|os name|(?:target|php|host|on|is) os|os family',
+    '(?:sys|process|os|ruby|current) platform|platform (?:system|machine|python)|goos|goarch|arch|os name|(?:target|php|host|on|is) os|os family',
     'runtime|jruby|truffleruby|rbx|pypy|cpython|graal\\w*|miri|mono|bun|deno|jre|jdk|jvm|hhvm',
     '(?:ruby|php|python|py|node|java|go|process) (?:versions?|engine|major|\\d+)|sys (?:version|implementation)',
     'ci|github actions|travis|appveyor|(?:get)?env|environ|environment',
   ].join('|')})\\b`,
 );
-/** "Failed" is missing, since it tells of a probe: "failed to connect". */
+/** "Failed" tells of a probe, as in "failed to connect", and a bare "failure" is often what a test is about. */
 const ADMITS_FAILURE =
-  /flak|\bfail(?:s|ing|ures?)\b|\bbr(?:oken|eaks)\b|\bhang(?:s|ing)?\b|crash|segfault|tim(?:es|ing) out|unstable|unreliabl|intermittent|\bbug(?:gy)?\b|\/issues\/\d|\b(?:todo|fixme|for now|temporarily|CI)\b/i;
+  /flak|\bfail(?:s|ing)\b|(?:known|random|sporadic|test) failure|\bbr(?:oken|eaks)\b|\bhang(?:s|ing)?\b|crash|segfault|tim(?:es|ing) out|unstable|unreliabl|intermittent|\bbug(?:gy)?\b|\/issues\/\d|\b(?:todo|fixme|for now|temporarily|CI)\b/i;
 
 const wordsOf = (code: string) => (code.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).join(' ').toLowerCase();
 
@@ -31,10 +31,12 @@ export function givesUpARun(condition: string, mark: ChangedLine, { after }: Edi
   const definitions = after
     .slice(0, mark.index)
     .filter((text = '') => names.has(/^\s*(?:const |let |va[lr] )?(\w+) :?= /.exec(text)?.[1] ?? ''));
+  const compared = condition.match(/(?<=[=!]= ?["'])\w+/g) ?? [];
   const reasons = condition.match(/(["'`])(?:\\.|(?!\1)[^\\])*\1| (?:#|\/\/) .*/g) ?? [];
   return (
-    WHERE_TESTS_RUN.test(wordsOf([code, ...definitions.map((text = '') => withoutStrings(text))].join(' '))) ||
-    reasons.some((reason) => ADMITS_FAILURE.test(reason))
+    WHERE_TESTS_RUN.test(
+      wordsOf([code, ...compared, ...definitions.map((text = '') => withoutStrings(text))].join(' ')),
+    ) || reasons.some((reason) => ADMITS_FAILURE.test(reason))
   );
 }
 
