@@ -22,7 +22,7 @@ test.each(
   words(`test/a.js src/__tests__/a.js src/a.test.ts a_test.go spec/a_spec.rb src/test/java/A.java src/integration-tests/a.js
     tokio-test/src/lib.rs net/httptest/a.go t/a.t pkg/test_a.py src/fixtures/a.json Shop.Tests/Cart.cs
     app/api/a/route.test.ts tests/app/a/page.tsx src/ab-tests/a.test.js test/app/models/a_test.rb
-    app/models/__tests__/a.js testsetup/certs/ca.key`),
+    app/models/__tests__/a.js testsetup/certs/ca.key src/Shop.Tests.Integration/Db.cs`),
 )('%s is a test', (path) => expect(isTest(path)).toBe(true));
 
 test.each(words('docs/a.js examples/src/a.js packages/app/examples/a.js benchmarks/a.py'))('%s is an example', (path) =>
@@ -31,7 +31,7 @@ test.each(words('docs/a.js examples/src/a.js packages/app/examples/a.js benchmar
 
 test.each(
   words(
-    '.env.example config.yml.dist README.md src/fakeServer.js src/locales/en.json demo/a.js phpunit.xml ci/phpunit/mysql.xml',
+    '.env.example config.yml.dist README.md src/fakeServer.js src/locales/en.json demo/a.js db/sample_data/a.rb phpunit.xml ci/phpunit/mysql.xml',
   ),
 )('%s may hold made-up credentials', (path) => expect(holdsExamples(path)).toBe(true));
 

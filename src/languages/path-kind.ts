@@ -86,7 +86,7 @@ const LISTS_IN_TEXT = /(^|\/)((requirements|constraints)([\w.-]*|\/[^/]+)|CMakeL
 export const isProse = (path: string): boolean => PROSE.test(path) && !LISTS_IN_TEXT.test(path);
 
 const MADE_UP_FOLDER = folder(
-  'test[-_]?(certs?|keys?)|phpunit|fakes?|snapshots?|cassettes?|dummy(server)?|locales?|i18n|l10n|lang|translations',
+  'test[-_]?(certs?|keys?)|(sample|demo|example)[-_]?data|phpunit|fakes?|snapshots?|cassettes?|dummy(server)?|locales?|i18n|l10n|lang|translations',
 );
 const SHOWCASE_FOLDER = folder('documentation|sample|demo|tutorials?|stories|bench');
 const MADE_UP_NAME =

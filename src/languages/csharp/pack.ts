@@ -9,7 +9,7 @@ const grammar = { name: 'csharp', wasm: 'tree-sitter-c-sharp/tree-sitter-c_sharp
 export const csharp: Language = {
   name: 'csharp',
   files: [{ title: 'C#', grammar, path: /\.csx?$/i }],
-  paths: { test: /[a-z](Tests?|IT)\.cs$|\.(Unit|Integration)?Tests\//, manifest: /\.csproj$/ },
+  paths: { test: /[a-z](Tests?|IT)\.cs$|\.(Unit|Integration|Functional)?Tests(\.\w+)?\//, manifest: /\.csproj$/ },
   syntax,
   lineComment: '//',
   longQuote: /"/g,
