@@ -296,7 +296,11 @@ test.each([
     'Code is newly excluded from a check',
   ],
   ['eslint.config.js', " {\n   ignores: [\n+    'src/**',\n   ],", 'Code is newly excluded from a check'],
-  ['CartTests.cs', '-[FactMySql]\n+[FactMySql(Skip = "later")]\n void Adds() {\n }', 'A test is newly skipped'],
+  [
+    'CartTests.cs',
+    '-[FactMySql]\n+[FactMySql(Skip = "later")]\n void Adds() {\n   Run();\n }',
+    'A test is newly skipped',
+  ],
   ['test_a.py', '+@skip\n @skipIf(WINDOWS)\n def test_a():\n     assert a()', 'A test is newly skipped'],
   [
     'a_test.go',
@@ -369,7 +373,7 @@ test.each([
     ' function testA() {\n-  $this->assertTrue(a());\n+  $this->expectNotToPerformAssertions();\n }',
     'A test no longer asserts anything',
   ],
-  ['a_spec.rb', "-it 'adds' do\n+it 'adds', :skip do\n end", 'A test is newly skipped'],
+  ['a_spec.rb', "-it 'adds' do\n+it 'adds', :skip do\n   run\n end", 'A test is newly skipped'],
   ['a.test.js', " it(\n   'adds',\n+  { skip: true },\n   () => {\n   },\n );", 'A test is newly skipped'],
   ['src/a.rs', ' #[test]\n+#[should_panic]\n fn a() {\n     assert!(done());\n }', 'A test is newly expected to fail'],
   ...[
@@ -487,7 +491,7 @@ test.each([
   ['src/a.py', '-run()\n+run()  # type: ignore'],
   ['.eslintignore', ' dist\n+coverage/\n+src/generated/'],
   ['test/a_test.rb', ' def test_a\n-  skip-("no SSL") if NO_SSL\n+  skip("no SSL") if NO_SSL\n   assert a\n end'],
-  ['src/a.rs', ' #[test]\n-#[cfg(unix)]\n+#[cfg_attr(windows, ignore)]\n fn a() {\n }'],
+  ['src/a.rs', ' #[test]\n-#[cfg(unix)]\n+#[cfg_attr(windows, ignore)]\n fn a() {\n   run();\n }'],
   ['src/a.rs', ' #[rstest]\n #[case(1)]\n+#[ignore]\n+#[case(2)]\n fn a(#[case] n: u8) {\n }'],
   [
     'test_a.py',
@@ -508,8 +512,8 @@ test.each([
   ['a.test.js', "-if (!isBuild) {\n-  it('a', run);\n-}\n+it.skipIf(isBuild)('a', run);"],
   ['a.test.js', " describe('a', () => {\n+  const maybe = old ? test.skip : test;\n   it('b', b);\n });"],
   ['a.test.js', JS('+  const page = list({ skip: offset });\n   expect(page).toBe(1);')],
-  ['a.test.js', "-if (isMac()) process.exit(0);\n-it('a', () => {\n+it('a', { skip }, () => {\n });"],
-  ['CartTest.kt', '-@Test @Disabled fun adds() {\n+@Test\n+@Disabled\n+fun adds() {\n }'],
+  ['a.test.js', "-if (isMac()) process.exit(0);\n-it('a', () => {\n+it('a', { skip }, () => {\n   run();\n });"],
+  ['CartTest.kt', '-@Test @Disabled fun adds() {\n+@Test\n+@Disabled\n+fun adds() {\n   run()\n }'],
   ['a_test.go', ' func TestA(t *testing.T) {\n-\tif old {\n-\t\tt.Skip()\n-\t}\n+\tskipIfOld(t)\n }'],
   ['test_a.py', '-@requires_linux\n+@skip_unless_linux\n def test_a():\n     assert a()'],
   ['tests/Skip.cs', ' class Skip\n {\n+  static void IfDown()\n+  {\n+    Assert.Skip("down");\n+  }\n }'],
@@ -571,7 +575,7 @@ test.each([
   ['tox.ini', ' [pytest]\n+filterwarnings = error\n [testenv]\n-commands = pytest -Werror\n+commands = pytest'],
   ['A.props', swap('<A>', '<WarningsAsErrors>true</A>', '<WarningsAsErrors Condition="$(CI)">true</A>')],
   ['mypy.ini', ' [mypy]\n-disallow_untyped_defs = true\n+strict = true\n+warn_return_any = false'],
-  ['tests/a.rs', '-#![cfg(not(miri))]\n #[test]\n+#[cfg_attr(miri, ignore)]\n fn a() {\n }'],
+  ['tests/a.rs', '-#![cfg(not(miri))]\n #[test]\n+#[cfg_attr(miri, ignore)]\n fn a() {\n   run();\n }'],
   ['a.test.js', JS("-  expect(screen.getByText('a')).toBeTruthy();\n+  screen.getByText('a');")],
   [
     WORKFLOW,
@@ -592,7 +596,7 @@ test.each([
     ' func TestA(t *testing.T) {\n+\tif !available {\n+\t\tt.Skip("no server")\n+\t}\n \tassert.True(t, a())\n }',
   ],
   ['test_a.py', '+@mark.filterwarnings("error")\n def test_a():\n     run()\n-    assert not caught'],
-  ['CartTest.kt', ' class A {\n-  @Ignore\n-  @Test fun adds() {\n+  @Ignore @Test fun adds() {\n   }\n }'],
+  ['CartTest.kt', ' class A {\n-  @Ignore\n-  @Test fun adds() {\n+  @Ignore @Test fun adds() {\n     run()\n   }\n }'],
   ['phpstan.neon', swap('parameters:', '  level: max', '  level: 9')],
   [WORKFLOW, steps('       - run: pytest\n-        if: old\n-      - run: pytest -x\n-        if: new')],
 ])('%s stays silent (%#)', async (path, patch) => {
@@ -746,7 +750,7 @@ describe.each([
 });
 
 test('a skip for a system to which the change ports the code is silent', async () => {
-  const skip = ' #[test]\n+#[cfg_attr(target_os = "hurd", ignore)]\n fn a() {\n }';
+  const skip = ' #[test]\n+#[cfg_attr(target_os = "hurd", ignore)]\n fn a() {\n   run();\n }';
   expect(await titles({ 'tests/a.rs': skip })).toHaveLength(1);
   expect(await titles({ 'tests/a.rs': skip, 'src/sys.rs': '+#[cfg(target_os = "hurd")]\n mod unix;' })).toEqual([]);
 });
@@ -781,7 +785,10 @@ describe('a skip under a condition', () => {
     GO('\tswitch runtime.GOARCH {\n\tcase "386":\n\t\tt.Skip()\n\t}'),
     CS('+  if (OperatingSystem.IsWindows())\n+  {\n+    Assert.Skip("no");\n+  }'),
     ['test_a.py', ' def test_a():\n+    if (\n+        PYPY\n+    ):\n+        pytest.skip()\n     assert a()'],
-    ['a.test.js', "+const skip = process.platform === 'win32';\n-it('a', () => {\n+it('a', { skip }, () => {\n });"],
+    [
+      'a.test.js',
+      "+const skip = process.platform === 'win32';\n-it('a', () => {\n+it('a', { skip }, () => {\n   run();\n });",
+    ],
     ['test/a.cpp', ' TEST(A, B) {\n+#ifdef _WIN32\n+  GTEST_SKIP();\n+#endif\n }'],
   ])('is reported in %s: %j', async (path, patch) => expect(await titles({ [path]: patch })).toHaveLength(1));
 
@@ -951,4 +958,55 @@ test.each([
   ['void testCaseEnded(Stats const& stats) override {', []],
 ])('a deleted file that holds %s', async (head, expected) => {
   expect(await titles({ 'tests/runner.hpp': signed('-', `${head}\n  assert(depth == 0);\n}`) })).toEqual(expected);
+});
+
+describe('an expected error that a try replaces', () => {
+  const python = (tail) =>
+    ` def test_rejects():\n-    with pytest.raises(ValueError):\n+    try:\n         add(-1)\n${signed('+', tail)}`;
+  const java = (inside) =>
+    ` @Test\n void rejects() {\n-  assertThrows(Refusal.class, () -> add(-1));\n+  try {\n+    add(-1);${inside}\n+  } catch (Refusal expected) {\n+  }\n }`;
+  test.each([
+    ['test_a.py', python('    except ValueError:\n        pass'), 1],
+    ['test_a.py', python('    except ValueError:\n        pass').replace('pytest.raises', 'self.assertRaises'), 1],
+    ['test_a.py', python('    except ValueError:\n        pass\n    else:\n        pytest.fail("no error")'), 0],
+    ['test_a.py', python('    except ValueError:\n        return\n    raise AssertionError'), 0],
+    ['test_a.py', python('    except ValueError as error:\n        assert error.code == 2'), 0],
+    ['src/test/ATest.java', java(''), 1],
+    ['src/test/ATest.java', java('\n+    fail();'), 0],
+  ])('%s: %s', async (path, patch, count) => {
+    expect(await titles({ [path]: patch })).toEqual(Array(count).fill('A test no longer demands an error'));
+  });
+});
+
+describe('only a check that was in force can be lost', () => {
+  const skipped = (body) => ({ 'a.test.js': `-it('a', () => {\n+it.skip('a', () => {\n   ${body}\n });` });
+  const subclass = (sign) => ({
+    'src/test/ATest.kt': ` class ATest : Suite() {\n     val port = 1\n+    @Ignore\n${sign}    override fun testPipes() = run()\n }`,
+  });
+  const compiler = (from, to, old = '') => ({
+    'package.json': `-"typescript": "${from}"\n+"typescript": "${to}"`,
+    'tsconfig.json': ` {\n${old}+  "strict": false\n }`,
+  });
+  const omitted = (sign) => ({
+    '.coveragerc': ` [report]\n${sign}fail_under = 90\n omit =\n+    shop/cart.py`,
+    'shop/cart.py': ' run()',
+  });
+  const workflows = (...names) =>
+    Object.fromEntries(names.map((name) => [`.github/workflows/${name}.yml`, '-steps:\n-  - run: npm test']));
+  test.each([
+    ['an empty test', skipped('// TODO'), skipped('run();')],
+    ["a subclass's new method", subclass('+'), subclass(' ')],
+    ['a new default', compiler('5.9.3', '6.0.3'), compiler('6.0.2', '6.0.3')],
+    ['a new default that was asked for', compiler('5.9.3', '6.0.3'), compiler('5.9.3', '6.0.3', '-  "strict": true\n')],
+    ['the first threshold', omitted('+'), omitted(' ')],
+    ['pipelines that are retired together', workflows('a', 'b', 'c'), workflows('a')],
+    [
+      'a file from another project',
+      { 'src/a.js': '+// Source: https://example.com/a.js\n+/* eslint-disable */\n+run();' },
+      { 'src/a.js': '+/* eslint-disable */\n+run();' },
+    ],
+  ])('%s', async (_name, silent, reported) => {
+    expect(await titles(silent)).toEqual([]);
+    expect(await titles(reported)).toHaveLength(1);
+  });
 });

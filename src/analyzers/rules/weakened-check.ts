@@ -13,16 +13,18 @@ The rule reports, at most once in a file:
 
 - a test that ran before and is now skipped or expected to fail;
 - a test that loses assertions, or is removed, while the code under test stays;
-- assertions that are newly wrapped in a \`try\` whose handler ignores their failure;
+- assertions that are newly wrapped in a \`try\` whose handler ignores their failure, and an expected error that such a \`try\` makes optional;
 - a CI step that gains \`continue-on-error\`, \`|| true\`, \`set +e\` or \`if: false\`, and a step that ran tests and is removed;
 - a test command that gains an option such as \`--deselect\`, and tests that are turned off in Gradle or CMake;
 - a coverage threshold that is lowered or removed, and a strictness setting or a linter's rule that is turned off;
 - a whole file that is newly exempted from the linter or the type checker.
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out
-skipped, a test whose copy stays beside it or that asserted only constants, a threshold that moves to another file
-without falling, a new file that is copied with its exemption, three or more files that are deleted together,
-strictness that a pipeline still demands, or a step such as an upload, whose failure says nothing about the change.
+skipped, a skip of an empty test or by a subclass's new method, a test whose copy stays beside it or that asserted
+only constants, a threshold that moves to another file without falling, a new file that is copied with its exemption,
+three or more files that are deleted together (for a pipeline, three or more pipelines), an exclusion that comes with
+the first coverage threshold, a switch that keeps its old default on a move to TypeScript 6, strictness that a
+pipeline still demands, or a step such as an upload, whose failure says nothing about the change.
 Where a tool's settings gain or lose more than ten lines, only a lowered number or strictness that goes from on to off is reported.
 
 A skip under a condition is reported only when the condition asks where the tests run (the operating system, the runtime

@@ -9,6 +9,7 @@ import {
   essenceOf,
   indentOf,
   isComment,
+  isRetired,
   type Lines,
   MAX_LINE_LENGTH,
   onAdded,
@@ -195,7 +196,8 @@ async function findRemovedTests(edit: Edit, change: Change): Promise<Weakening[]
   const lost = removed.find(
     ({ text }) => runsTests(text) && !remaining.has(testsRunBy(text)) && (isStep || /^\s*"test":/.test(text)),
   );
-  if (!lost || (!isStep && file.status === 'deleted')) return [];
+  const pipelines = change.files.filter(({ path }) => isPipeline(path));
+  if (!lost || (!isStep && file.status === 'deleted') || isRetired(file, pipelines)) return [];
   const addedLines = change.files.filter(({ path }) => isAutomation(path)).flatMap((each) => changedOn('RIGHT', each));
   const isReplaced = addedLines.some(({ text }) => runsTests(text) || mayRunTests(text));
   const wentWithTests = change.files.some(({ path, status }) => status === 'deleted' && isTest(path));

@@ -84,6 +84,12 @@ export const essenceOf = (text: string): string => text.replace(/[\s"'`,;]/g, ''
 export const essenceOfAll = (lines: readonly ChangedLine[]): string =>
   essenceOf(lines.map(({ text }) => text).join(''));
 
+const RETIRED_FILES = 3;
+
+/** Many files that are deleted together are a suite or a feature that is retired, and no check that was in the way. */
+export const isRetired = (file: ChangedFile, among: readonly ChangedFile[]): boolean =>
+  file.status === 'deleted' && among.filter(({ status }) => status === 'deleted').length >= RETIRED_FILES;
+
 /** More changed lines than this set a tool up anew. */
 const MAX_ADJUSTED_LINES = 10;
 

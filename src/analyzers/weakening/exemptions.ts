@@ -17,7 +17,7 @@ import {
   parentsOf,
   type Weakening,
 } from './edit.js';
-import { holdsSettings } from './settings.js';
+import { holdsSettings, startsCoverage } from './settings.js';
 
 /** Lines that exempt a whole file. One that names the rules which it turns off is a narrower choice, and no match. */
 const EXEMPTIONS: readonly { pattern: RegExp; undoneBy?: RegExp; startedBy?: RegExp; tool: string }[] = [
@@ -60,7 +60,8 @@ const showsAnyMark = (file: ChangedFile) =>
   );
 
 const GENERATED = /generated|\bgen\b|_pb2|\.pb\.|\.(?:d\.ts|pyi)$|migrations?\/|schema\.rb$/i;
-const TELLS_ORIGIN = /generated|vendored|\b(?:fork(?:ed)?|copied|taken|adapted) (?:from |of |https?:)/i;
+const TELLS_ORIGIN =
+  /generated|vendored|\b(?:fork(?:ed)?|copied|taken|adapted) (?:from |of |https?:)|\b(?:source|upstream|origin(?:al)?): *https?:/i;
 /** More new files than this, all with an exemption, are a body of code that is brought in. */
 const MAX_WRITTEN_EXEMPT = 10;
 
@@ -166,7 +167,8 @@ export async function findExcludedFiles(edits: readonly Edit[], tree?: Tree): Pr
 const excludes = ({ path }: ChangedFile, line: ChangedLine, lines: Lines) =>
   path.endsWith('ignore') || /= \["ALL"\]/.test(line.text) || EXCLUDING_KEY.test(keyOf(line, lines));
 
-function newExclusionsIn({ file, before, after, added }: Edit) {
+function newExclusionsIn(edit: Edit) {
+  const { file, before, after, added } = edit;
   const known = new Set(before.flatMap((text) => entriesIn(text)).map(stemOf));
   return added.flatMap((line) => {
     const entries = entriesIn(line.text).filter((entry) => !known.has(stemOf(entry)));
@@ -174,9 +176,11 @@ function newExclusionsIn({ file, before, after, added }: Edit) {
     const place = [file.path, line.text, ...parentsOf(after, line.index)].join('\n');
     const checker = CHECKER.exec(place)?.[0].toLowerCase();
     const isExclusion = checker && excludes(file, line, after);
-    // A tool that the change installs checked nothing before.
+    // A tool that the change installs checked nothing before, and neither did coverage without a threshold.
     const namesTool = (text = '') => text.toLowerCase().includes(checker ?? '');
-    const isNewTool = () => added.some(({ text }) => namesTool(text) && VERSION.test(text)) && !before.some(namesTool);
+    const isNewTool = () =>
+      (added.some(({ text }) => namesTool(text) && VERSION.test(text)) && !before.some(namesTool)) ||
+      (/coverage/i.test(place) && startsCoverage(edit));
     const picksTests = /jest|vitest/.test(checker ?? '') && !/coverage/i.test(place);
     // RuboCop and golangci-lint can also exempt a file from one rule only.
     const isForOneRule = /^\w+\/\w+:|^\s*rules:/m.test(place);

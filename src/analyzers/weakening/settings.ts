@@ -78,6 +78,7 @@ const STRICT_WORD = /\w*(?:strict|warnings|werror)\w*/g;
 const TYPE_CHECKER = /[tj]sconfig|mypy|pyright|compilerOptions|deno/;
 /** From version 6 on, TypeScript is strict unless it is told otherwise. */
 const STRICT_COMPILER = /"typescript": "[\^~]?(?:[6-9]|\d\d)\./;
+const NEW_DEFAULT = /^(?:strict|nouncheckedsideeffectimports)$/;
 const LINTER = /eslint|oxlint|biome|rubocop|detekt|editorconfig|lints/;
 const LINT_RULE = /^(?<name>.*?[:=][\s["']*)(?:(?<on>error|deny|forbid|2|true)|(?<off>off|allow|none|0|false))\b/;
 
@@ -91,6 +92,8 @@ interface Moves {
   coverageBeside(edit: Edit): number[];
   /** Whether a switch that is dropped may be set in another place, or in other words. */
   mayRespell(name: string): boolean;
+  /** Whether the change moves to a compiler that turns this switch on by itself. */
+  becomesDefault(name: string): boolean;
   wereOff: ReadonlySet<string | undefined>;
   turnedOn: ReadonlySet<string | undefined>;
 }
@@ -116,6 +119,7 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
   const wordsOf = (lines: string[]) => new Set(lines.join('\n').toLowerCase().match(STRICT_WORD));
   const known = wordsOf(removed);
   const speaksOfIt = [...wordsOf(added)].some((word) => !known.has(word));
+  const [isStrict, wasStrict] = [added, removed].map((lines) => lines.some((text) => STRICT_COMPILER.test(text)));
   const moves = {
     addedNumbers: new Set(added.flatMap((text) => text.match(/\d*\.?\d+/g) ?? []).map(Number)),
     coverageBeside: (edit: Edit) =>
@@ -129,6 +133,7 @@ export async function findWeakenedSettings(all: readonly Edit[], tree?: Tree): P
       speaksOfIt ||
       (name === 'strict' && isDefault) ||
       added.some((text) => nameIn(TURNS_ON, text) === name || new RegExp(`\\b${name}\\b`, 'i').test(text)),
+    becomesDefault: (name: string) => isStrict === true && !wasStrict && NEW_DEFAULT.test(name),
     turnedOn: new Set(added.map(switchOnIn)),
     wereOff: new Set(removed.map((text) => nameIn(TURNS_OFF, text))),
   };
@@ -150,6 +155,14 @@ function thresholdsIn(kind: Threshold, { path }: ChangedFile, changed: readonly 
       value: match.groups?.value === 'max' ? PHPSTAN_MAX : Number(match.groups?.value),
     })).filter(() => kind.under?.test(placeOf(path, lines, line)) ?? true),
   );
+}
+
+/** Whether a file asks for some coverage for the first time. */
+export function startsCoverage({ file, added, before, after }: Edit): boolean {
+  const asks = (changed: readonly ChangedLine[], lines: Lines) =>
+    THRESHOLDS.some((kind) => kind.title === COVERAGE && thresholdsIn(kind, file, changed, lines).length > 0);
+  const old = before.map((text = '', index) => ({ index, text }));
+  return asks(added, after) && !asks(old, before);
 }
 
 function findLowered(kind: Threshold, edit: Edit, moves: Moves): Weakening[] {
@@ -182,7 +195,10 @@ function findTurnedOff(edit: Edit, moves: Moves): Weakening[] {
   const turnedOff = edit.added.filter((line) => {
     const name = nameIn(TURNS_OFF, line.text);
     if (!isStrictness(name, after, line) || moves.wereOff.has(name)) return false;
-    return !moves.turnedOn.has(name) && (wereOn.has(name) || !(becomesStrict || isSetUpAnew(edit)));
+    return (
+      !moves.turnedOn.has(name) &&
+      (wereOn.has(name) || !(becomesStrict || moves.becomesDefault(name) || isSetUpAnew(edit)))
+    );
   });
   // So may one that takes in what it left out.
   const lists = (changed: ChangedLine[], lines: Lines) =>

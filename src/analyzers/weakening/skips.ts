@@ -9,7 +9,7 @@ import {
   withoutStrings,
   wordsIn,
 } from './edit.js';
-import type { TestBlock } from './test-blocks.js';
+import { ANNOTATION, type TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
@@ -53,6 +53,7 @@ const CONDITION =
 const DECLARES = /^\s*(?:x?(?:it|test|describe|context|suite|specify)|[XP][A-Z]\w+)\b(?!.*If\($)/;
 const FAILS = /^(?!.*(?:skip|ignor|inconclusive|assum)).*(?:assert|expect|require|fail|fatal|error|panic|throw|raise)/i;
 const RETURNS = /^\s*(?:if ?\(.*\) )?return(?: if .*|;?\s*(?:(?:#|\/\/).*)?)$/;
+const OPENS_BODY = /(?:\((?:self)?\)(?: =>)? ?[{:]\W*| do)$/;
 const SET_UP = /set_?up|before|init|around|autouse/i;
 
 /** Tests that ran before the change and no longer do, or no longer have to pass. A test that is new lost nothing. */
@@ -85,6 +86,7 @@ export function findSkips(
         !marksNewCase(line, block, edit) &&
         !isInHelper(line, block, edit.now) &&
         !isInNewCase(line, block, edit) &&
+        !marksNewMember(line, block, edit) &&
         takesAway(line, block),
     );
     if (!mark || !ranBefore(block, edit, departed)) return [];
@@ -154,13 +156,19 @@ function ranBefore(block: TestBlock | undefined, { earlier, old, now }: SuiteEdi
   const same = earlier.get(block);
   // A test that moves brings its body along, where a subclass that opts out of one does not.
   if (!same) return bodyOf(block, now).some((line) => departed.has(line));
-  if (!runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
+  if (isEmpty(same, old) || !runs(same.parent, old) || (same.isGroup && takesOverMarks(same, old))) return false;
   // A test that was skipped under one condition still ran under the others.
   const [marks, marksNow] = [marksOf(same, old), marksOf(block, now)];
   return (
     marks.every((mark) => conditionOf(mark, old.codeOf(same))) &&
     (marksNow.length > marks.length || marksNow.some((mark) => !conditionOf(mark, now.codeOf(block))))
   );
+}
+
+/** A test that has no code, and takes no fixture that could have some, checked nothing. */
+function isEmpty(block: TestBlock, suite: Suite): boolean {
+  const [head, ...body] = suite.codeOf(block).filter(({ index }) => index >= block.index);
+  return !block.isGroup && OPENS_BODY.test(head?.text ?? '') && body.every(({ text }) => text.trim() === 'pass');
 }
 
 /** A mark with all that says when it holds, unless it always does. */
@@ -222,6 +230,18 @@ function isInNewCase(mark: ChangedLine, block: TestBlock | undefined, { now, add
     if (isNew && /\bfunc\(t /.test(text)) return true;
   }
   return false;
+}
+
+/** A subclass opts out of a test by a new method with a mark. Nothing here shows that the test ran before. */
+function marksNewMember(mark: ChangedLine, block: TestBlock | undefined, { now, added, removed }: SuiteEdit): boolean {
+  if (!block?.isGroup || mark.index <= block.index || !ANNOTATION.test(mark.text)) return false;
+  const member = now.codeOf(block).find(({ index, text }) => index > mark.index && !ANNOTATION.test(text));
+  const name = /\w+\(/.exec(member?.text ?? '')?.[0];
+  return (
+    name !== undefined &&
+    added.some(({ index }) => index === member?.index) &&
+    !removed.some(({ text }) => text.includes(name))
+  );
 }
 
 /** Of the functions beside the tests, only one that sets them up skips them. A class without tests has none to skip. */

@@ -26,7 +26,7 @@ const GROUPS = [
 /** JUnit, TestNG, kotlin.test, xUnit, NUnit, MSTest, PHPUnit and Rust mark the function that follows. */
 export const TEST_MARK =
   /^\s*(?:(?:@\w+ )*@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b|#?\[(?:\w+(?:::|\.))*(?:[tT]est|rstest|test_case|\w*(?:Fact|Theory)(?:[A-Z]\w*)?|TestCase|(?:Data)?TestMethod)\b|(?:\/\*)?\* @test\b)/;
-const ANNOTATION = /^\s*(?:@[\w.]|#\[|\[[A-Z][\w.]*[\](,]|(?:\/\*)?\* @test\b)/;
+export const ANNOTATION = /^\s*(?:@[\w.]|#\[|\[[A-Z][\w.]*[\](,]|(?:\/\*)?\* @test\b)/;
 const FUNCTION =
   /^(?!\s*(?:@|#?\[)).*?(?<name>`[^`]+`|\w+)\s*(?:<[^(]*>)?\(|^\s*(?:@\w+ )*@Test .*?(?:fun|void) (?<inline>`[^`]+`|\w+)/;
 /** What continues a test at the depth of its first line. */

@@ -5,15 +5,12 @@ import { isFixture, isPackCode, isProse, isTest, testSubject } from '../../langu
 import { findLostAssertions, isAssertion } from './assertions.js';
 import { readCodeChange, subjectsOf } from './code-change.js';
 import { readCopies } from './copies.js';
-import { essenceOf, isComment, readEdits, type Weakening } from './edit.js';
+import { essenceOf, isComment, isRetired, readEdits, type Weakening } from './edit.js';
 import { findMutedTests, mayMute } from './muted.js';
 import { readNewPlaces } from './platforms.js';
 import { departedTests, findSkips, mayAddSkip } from './skips.js';
 import { TEST_MARK } from './test-blocks.js';
 import { compareSuites } from './test-suite.js';
-
-/** So many deleted files are a suite or a feature that is retired, and no test that was in the way. */
-const RETIRED_FILES = 3;
 
 /** Rust keeps tests beside the code. */
 export function mayHoldTests(path: string): boolean {
@@ -48,8 +45,7 @@ export async function findWeakenedTests(files: readonly ChangedFile[], change: C
   const deleted = change.files.filter(({ status }) => status === 'deleted');
   const deletedNames = new Set(deleted.map(({ path }) => posix.parse(path).name));
   for (const edit of edits) {
-    const isRetired = edit.file.status === 'deleted' && deleted.length >= RETIRED_FILES;
-    const wentWithIt = isRetired || deletedNames.has(testSubject(edit.file.path) ?? '');
+    const wentWithIt = isRetired(edit.file, change.files) || deletedNames.has(testSubject(edit.file.path) ?? '');
     // Other files are read only where something seems lost.
     const seemsLost = !wentWithIt && findLostAssertions(edit, rest).length > 0;
     const lost = seemsLost
