@@ -1,12 +1,13 @@
-import type { ChangedFile, Commit } from '../core/change.js';
+import type { Commit } from '../core/change.js';
 import { UserError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { count } from '../core/text.js';
-import { identifyByPaths } from './compare.js';
-import { diffTrees, kindOfMode, parseListing } from './git/diff.js';
+import { readFiles } from './compare.js';
+import { kindOfMode, parseListing } from './git/diff.js';
 import type { Remote } from './git/remote.js';
 import { asLines, type ObjectStore } from './git/store.js';
 import { HunkReader } from './hunks.js';
+import { OVER_LIMIT } from './unread.js';
 
 interface CommitRange {
   base: string;
@@ -34,13 +35,9 @@ export async function* earlierCommits(store: ObjectStore, range: CommitRange): A
   const reader = new HunkReader();
   for (const { id, parent, blobs, paths } of steps) {
     if (blobs.length === 0) continue;
-    const files: ChangedFile[] = [];
-    for await (const [{ before, after }, patch] of diffTrees(store, parent, id, paths)) {
-      const kind = kindOfMode((after ?? before)?.mode);
-      files.push({ ...identifyByPaths(before?.path, after?.path), kind, ...reader.read(patch) });
-    }
+    const { files } = await readFiles(store, parent, id, reader, paths);
     yield { id, files };
-    if (files.some(({ unread, hunks }) => unread && hunks.length === 0)) {
+    if (files.some(({ unread }) => unread === OVER_LIMIT.changeBytes || unread === OVER_LIMIT.changeLines)) {
       throw new UserError('Together they are past the limits of a change. Squash or split it.');
     }
   }

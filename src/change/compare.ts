@@ -20,7 +20,10 @@ export async function compare(store: ObjectStore, comparison: Comparison): Promi
   const { from, to, trusted, alsoFetch } = comparison;
   const wanted = store.source ? (await Promise.all([changedBlobs(store, from, to), alsoFetch?.() ?? []])).flat() : [];
   await store.ensure(wanted);
-  const [{ files, entries }] = await Promise.all([readFiles(store, from, to), store.readAhead(wanted)]);
+  const [{ files, entries }] = await Promise.all([
+    readFiles(store, from, to, new HunkReader()),
+    store.readAhead(wanted),
+  ]);
   return {
     files,
     trusted,
@@ -31,12 +34,12 @@ export async function compare(store: ObjectStore, comparison: Comparison): Promi
   };
 }
 
-async function readFiles(store: ObjectStore, from: string, to: string) {
-  const reader = new HunkReader();
+/** The files that differ, or those among `paths`. A reader that is shared holds several diffs to one limit. */
+export async function readFiles(store: ObjectStore, from: string, to: string, reader: HunkReader, paths?: string[]) {
   const files: ChangedFile[] = [];
   const entries: DiffEntry[] = [];
   const suspects: Suspect[] = [];
-  for await (const [entry, patch] of diffTrees(store, from, to)) {
+  for await (const [entry, patch] of diffTrees(store, from, to, paths)) {
     const kind = kindOfMode((entry.after ?? entry.before)?.mode);
     const isBinary = kind === 'text' && patch.includes('\nBinary files ');
     const content = isBinary ? { kind: 'binary' as const, ...noContent() } : { kind, ...reader.read(patch) };

@@ -44,6 +44,13 @@ describe('a local branch', () => {
     expect(await findingsIn(repository)).toEqual(['secret/in-history minor a.js']);
   });
 
+  test('a file in UTF-16 is searched too, and binary data leaves no gap', async () => {
+    const repository = branch();
+    repository.commit({ 'a.ps1': Buffer.from(`\ufeff$t = "${token}"\r\n`, 'utf16le'), 'b.js': Buffer.alloc(500) });
+    repository.commit({ 'a.ps1': null, 'b.js': CLEAN });
+    expect(await findingsIn(repository)).toEqual(['secret/in-history minor a.ps1']);
+  });
+
   test('a change that is empty in the end still says so', async () => {
     const repository = branch({ '.ai-review.yml': 'rules: {secret: critical}' });
     const commit = repository.commit({ '.env': `TOKEN=${token}\n` });

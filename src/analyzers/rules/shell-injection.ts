@@ -17,7 +17,7 @@ export const shellInjection: TreeRule = {
   severity: 'major',
   title: 'A shell command is built from a non-constant value',
   rationale: 'A value with a space, a quote, `;` or `$(…)` in it changes the command or runs another one.',
-  advice: 'Start the program without a shell and pass each argument on its own (`execFile`, `subprocess.run([…])`).',
+  advice: 'Start the program without a shell and pass each argument on its own, as in a list.',
   relaxedInTests: true,
   reach: 20,
   check(site, danger) {

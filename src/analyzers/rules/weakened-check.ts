@@ -16,7 +16,8 @@ The rule reports, at most once in a file:
 - assertions that are newly wrapped in a \`try\` whose handler ignores their failure, and an expected error that such a \`try\` makes optional;
 - a CI step that gains \`continue-on-error\`, \`|| true\`, \`set +e\` or \`if: false\`, and a step that ran tests and is removed;
 - a test command that gains an option such as \`--deselect\`, and tests that are turned off in Gradle or CMake;
-- a coverage threshold that is lowered or removed, and a strictness setting or a linter's rule that is turned off;
+- a coverage threshold that is lowered or removed, a strictness setting that is turned off, and a linter's rule that goes
+  from error to off;
 - a whole file that is newly exempted from the linter or the type checker.
 
 A test that moved, was rewritten or went with its feature is not reported. Neither is a new test that starts out

@@ -68,7 +68,7 @@ const testsRunBy = (text: string) =>
 export async function findWeakenedPipelines(edits: readonly Edit[], change: Change) {
   const found = new Map<ChangedFile, Weakening[]>();
   for (const edit of edits.filter(({ file }) => isAutomation(file.path) && file.status !== 'added')) {
-    const flags = isPipeline(edit.file.path) ? findFlaggedSteps(edit) : [];
+    const flags = isPipeline(edit.file.path) ? [...findFlaggedSteps(edit), ...findHiddenJobs(edit)] : [];
     const removed = await findRemovedTests(edit, change);
     found.set(edit.file, [
       ...flags,
@@ -116,6 +116,16 @@ function findFlaggedSteps({ before, after, added }: Edit): Weakening[] {
       ),
     ];
   });
+}
+
+/** GitLab does not run a job whose name starts with a dot, unless other jobs are made from it. */
+function findHiddenJobs({ added, removed, after }: Edit): Weakening[] {
+  const isHidden = ({ index, text }: ChangedLine) =>
+    /^\.[\w:-]+:$/.test(text) &&
+    removed.some((old) => `.${old.text}` === text) &&
+    !after.some((other = '', at) => at !== index && other.includes(text.slice(0, -1))) &&
+    stepAround(after, index + 1).some(showsCheck);
+  return added.filter(isHidden).map((line) => onAdded('A CI step no longer runs', line));
 }
 
 /** A later step can deal with the failure. */

@@ -22,7 +22,7 @@ const EXPECTS_FAILURE = anyOf(
 const SKIPS = anyOf(
   // JavaScript, RSpec, Kotest and Ginkgo
   /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme)\b(?! *[:;]|$)|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
-  /^\s*(?:x(?:it|test|describe|context|specify|scenario|example|should)|[XP](?:It|Describe|Context|When|Entry))[ (.]/,
+  /^\s*(?:(?:RSpec\.)?x(?:it|test|describe|context|specify|scenario|example|should)|[XP](?:It|Describe|Context|When|Entry))[ (.]/,
   /^\s*(?:before \{ )?(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
   // Python
   /\bmark\.skip(?:if)?\b|\bpytest\.skip\(|^\s*@(?:\w+\.)*skip(?:If\w*|Unless\w*|_(?:if|unless|on)\w*)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest/,
@@ -276,7 +276,7 @@ function takesOverMarks(group: TestBlock, suite: Suite): boolean {
 
 /** A quick look at one added line. */
 export function mayAddSkip(text: string): boolean {
-  return /skip|runIf|fail|pending|todo|fixme|omit|ignore|disabled|enabled|explicit|incomplete|inconclusive|assume|cfg|\[\.\]|\bCI\b|GITHUB_ACTIONS|^\s*(?:return;?\s*(?:$|#|\/\/)|[xp][a-z]+[ (.]|\/\*|=begin|#if 0)|[ _x]test/i.test(
+  return /skip|runIf|\.xdescribe|fail|pending|todo|fixme|omit|ignore|disabled|enabled|explicit|incomplete|inconclusive|assume|cfg|\[\.\]|\bCI\b|GITHUB_ACTIONS|^\s*(?:return;?\s*(?:$|#|\/\/)|[xp][a-z]+[ (.]|\/\*|=begin|#if 0)|[ _x]test/i.test(
     text,
   );
 }
