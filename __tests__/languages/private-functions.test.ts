@@ -47,10 +47,15 @@ test.each([
   ['A.cs', '', []],
   ['a.rs', '', []],
   ['a.cpp', 'static', []],
-  ['a.rb', 'private', ['minor']],
 ])('in %s, a function after %j has only the callers that the file shows', async (path, head, expected) => {
   expect(await severities(adding(path, written(path, head)))).toEqual(expected);
   expect(await severities(adding(path, written(path, head, 'read()')))).toEqual(['major']);
+});
+
+test.each(['a.rb', 'mixin.rb'])('in %s, a private method blocks only if the file passes it a request', async (path) => {
+  expect(await severities(adding(path, written(path, 'private')))).toEqual(['minor']);
+  expect(await severities(adding(path, written(path, 'private', 'read()')))).toEqual(['minor']);
+  expect(await severities(adding(path, written(path, 'private', 'params[:kind]')))).toEqual(['major']);
 });
 
 test.each([
@@ -60,7 +65,6 @@ test.each([
   ['A.java', '@Named("a private one")'],
   ['A.kt', 'internal'],
   ['a.rb', 'private\npublic'],
-  ['mixin.rb', 'private'],
   ['a.php', 'protected'],
   ['trait.php', 'private'],
   ['A.cs', 'private protected'],

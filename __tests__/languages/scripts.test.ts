@@ -40,7 +40,7 @@ test.each([
   ['a.js', 'const text = `\n// ` + eval(x);', [2]],
   ['a.py', 'text = """\n# """ + eval(x)', [2]],
   ['a.rb', 'text = <<~A\n  # #{eval(x)}\nA', [2]],
-  ['a.rb', 'text.split(/#/).each { |x| eval(x) }', [1]],
+  ['a.rb', 'text.split(/#/).each { |x| eval(code) }', [1]],
   ['a.rb', 'signs = %w[# a]; eval(x)\nsign = ?#; eval(y)\na % b # eval(z)', [1, 2]],
   ['a.php', '<?php // note ?><?php eval($x);', [1]],
   ['a.js', "/**\n * eval(x) is unsafe,\n * and so is `eval(y)`.\n */\n// Don't eval(z)", []],

@@ -74,6 +74,8 @@ export interface Danger {
   isRoutine?(site: Site): boolean;
   /** Programs mostly paste in text of their own here, so it blocks only where the value can come from outside. */
   needsOutsideValue?: boolean;
+  /** Stricter still: it blocks only where the file shows a request or a caller that chooses the value. */
+  needsVisibleSource?: boolean;
 }
 
 /** By rule id. A rule does not read a language that leaves it out. */

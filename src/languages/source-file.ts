@@ -64,10 +64,15 @@ export class SourceFile {
     return reaching.slice(Math.max(0, lastCertain));
   }
 
-  /** What the file's methods store in the field that a name stands for. Empty where others may store in it too. */
+  /** What the file's methods store in the field that a name stands for. */
   storedInField(use: Node): Node[] {
-    const field = this.isWhole ? syntaxOf(use).ownFieldOf?.(use.text, this.text) : undefined;
+    const field = syntaxOf(use).ownFieldOf?.(use.text);
     return field ? this.#bindingsNamed(field).flatMap(({ binding }) => binding.values) : [];
+  }
+
+  /** The file's calls of anything that has this name. */
+  callsOf(name: string): Call[] {
+    return this.#leavesNamed(name).flatMap((leaf) => callNamedBy(leaf) ?? []);
   }
 
   /** The dotted name of what is called, through imports and aliases: `child_process.exec`. */
@@ -130,7 +135,8 @@ export class SourceFile {
     if (known) return known;
     const placed: Placed[] = [];
     for (const leaf of this.#leavesNamed(name)) {
-      const binding = is(leaf, 'identifier') ? bindingAt(leaf) : undefined;
+      // Ruby's `@name` holds the word too, but is another variable.
+      const binding = is(leaf, 'identifier') && leaf.text !== `@${name}` ? bindingAt(leaf) : undefined;
       if (!binding) continue;
       const isFileWide = binding.scope?.equals(this.root);
       const scopeStart = isFileWide ? 0 : (binding.scope?.startIndex ?? -1);

@@ -187,6 +187,8 @@ export interface Names {
   textType?: RegExp;
   /** Expressions that a request or a user supplies. */
   input?: RegExp;
+  /** Names within `input` that mean something else as a parameter. */
+  likeInput?: RegExp;
   /** Expressions that whoever runs the program supplies. */
   setting?: RegExp;
 }
@@ -207,8 +209,10 @@ export interface Syntax {
   isSetOutside?(declared: Node): boolean;
   /** Who can call this function, where the language keeps others from it. `modifiers` are the words before its name. */
   callersOf?(owner: Node, modifiers: string[]): 'file' | 'subclasses' | undefined;
-  /** The field that a name stands for, unless the file's text lets other code set it. */
-  ownFieldOf?(name: string, text: string): string | undefined;
+  /** Whether code in other files is meant to call this function or closure. */
+  isEntry?(owner: Node): boolean;
+  /** The field that a name without a binding may stand for. */
+  ownFieldOf?(name: string): string;
 
   /** Where the variable of a declaration, an assignment or a loop is visible, if not in the nearest block. */
   scopeOf?(owner: Node): Node | undefined;

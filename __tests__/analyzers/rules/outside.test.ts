@@ -29,16 +29,25 @@ test.each([
   ['a.php', inPhp('exec("rm " . normalise($name));')],
   ['a.php', `<?php ${phpQuery('$kind')}`],
   ['a.rb', inRuby(rubyQuery('name'))],
-  ['a.rb', inRuby(rubyQuery('CGI.unescape(name)'))],
-  ['a.rb', inRuby(`name.split.each { |word| ${rubyQuery('word')} }`)],
   ['a.rb', inRuby(`@kind = params[:kind]\nend\ndef run\n${rubyQuery('@kind')}`)],
-  ['a.rb', inRuby(`@kind = name\nend\ndef run\n${rubyQuery('@kind')}`)],
   ['a.rb', inRuby(`${rubyQuery('kind')}\nend\ndef kind\nparams[:kind]`)],
   ['a.rb', inRuby(`@kind = params[:kind]\nend\ndef run\n${rubyQuery('@kind.tr("-", "_")')}`)],
-  ['a.rb', inRuby(`@kind = "all"\nend\nattr_accessor :size, :kind\ndef run\n${rubyQuery('@kind')}`)],
-  ['a.rb', inRuby(rubyQuery('@kind'))],
-  ['a.rb', inRuby('system("rm #{name.first}")')],
   ['a.rb', `class A\nscope :named, ->(name) { where("name = '#{name}'") }\nend`],
+  ['a.rb', inRuby(`kind = name.lstrip.downcase\n${rubyQuery('kind')}`)],
+  ['a.rb', inRuby(rubyQuery('name.label'))],
+  ['a.rb', inRuby(rubyQuery('name[:part][:kind].strip'))],
+  ['a.rb', inRuby(rubyQuery('CGI.unescape(params[:kind])'))],
+  ['a.rb', inRuby(`@kind ||= params[:kind]\nend\nattr_reader :kind\ndef run\n${rubyQuery('tidy(self.kind)')}`)],
+  ['a.rb', inRuby(`run(kind: params[:kind])\nend\nprivate\ndef run(size: 1, kind:)\n${rubyQuery('kind')}`)],
+  ['a.rb', inRuby('system("ls #{name}")')],
+  ['a.rb', inRuby('system("file #{@upload.original_filename}")')],
+  ['a.rb', inRuby(`name.split.each { |word| ${rubyQuery('word')} }`)],
+  ['a.rb', inRuby('eval(cookies.delete(:code))')],
+  ['a.rb', inRuby('eval(name)')],
+  ['a.rb', inRuby('eval(params[:code])')],
+  ['a.rb', `class A\ndef drop(params)\n${rubyQuery('params[:kind]')}\nend\nend`],
+  ['a.rb', 'class A\nget "/:name" do |name|\n`ls #{name}`\nend\nend'],
+  ['a.rb', 'system("ls #{folder}")'],
   ['A.kt', inKotlin(kotlinQuery('name'))],
   ['A.kt', inKotlin(`name.let { ${kotlinQuery('it')} }`)],
   ['A.kt', inKotlin(`name.lines().forEach { line -> ${kotlinQuery('line')} }`)],
@@ -55,6 +64,20 @@ test.each([
   ['a.rb', inRuby(rubyQuery('store.default_kind'))],
   ['a.rb', inRuby('@child = fork { work }\nend\ndef stop\nsystem("kill #{@child}")')],
   ['a.rb', inRuby(`@since = name.to_i.months.ago\nend\nattr_reader :since\ndef run\n${rubyQuery('since')}`)],
+  ['a.rb', inRuby(rubyQuery('CGI.unescape(name)'))],
+  ['a.rb', inRuby(`@kind = name\nend\ndef run\n${rubyQuery('@kind')}`)],
+  ['a.rb', inRuby(`@kind = "all"\nend\nattr_accessor :size, :kind\ndef run\n${rubyQuery('@kind')}`)],
+  ['a.rb', inRuby(rubyQuery('@kind'))],
+  ['a.rb', inRuby('system("rm #{name.first}")')],
+  ['a.rb', inRuby(rubyQuery('self'))],
+  ['a.rb', inRuby(rubyQuery('kind'))],
+  ['a.rb', inRuby('eval(@code)')],
+  ['a.rb', inRuby(`kind = store.kind\n@kind = params[:kind]\n${rubyQuery('kind')}`)],
+  ['a.rb', inRuby(`@a = @b\nend\ndef swap\n@b = @a\nend\ndef run\n${rubyQuery('@a')}`)],
+  ['a.rb', 'class A\nprivate_class_method def self.list(dir)\n`ls #{dir}`\nend\nend'],
+  ['a.rb', 'class A\ndef wait(params)\n`lsof -i:#{params[:port]}`\nend\nend'],
+  ['a.rb', 'class A\nCOUNT = ->(params) { "SELECT 1 FROM parts WHERE maker = #{params[:maker]}" }\nend'],
+  ['a.rb', 'Dir.mktmpdir { |dir| `ls #{dir}` }'],
   ['config/deploy/staging.rb', inRuby('system("rm #{name}")')],
   ['lib/tasks/prune.rb', inRuby(rubyQuery('name'))],
   ['A.kt', inKotlin(`val kind = store.defaultKind()\n${kotlinQuery('kind')}`)],
@@ -62,9 +85,25 @@ test.each([
   expect(await severities(adding(path, code))).toEqual(['minor']);
 });
 
-test('a hunk does not show where a variable comes from', async () => {
-  const hunk = makeFile('a.rb', [' # Parts', `+${rubyQuery('part.kind')}`], 20);
-  expect(await severities(makeChange([hunk]))).toEqual(['major']);
+test.each([
+  ['kind', 'major'],
+  ['part.kind', 'minor'],
+  ['@kind', 'minor'],
+])('in a Ruby hunk only a bare name may be a parameter: %s', async (value, severity) => {
+  const hunk = makeFile('a.rb', [' # Parts', `+${rubyQuery(value)}`], 20);
+  expect(await severities(makeChange([hunk]))).toEqual([severity]);
+});
+
+test('a list that an `if` gives binds its values, so the finding points at the SQL', async () => {
+  const code = inRuby(`@filter = params[:word]
+filter = if @filter
+  ["label = ? AND kind = '#{name}'", @filter]
+else
+  "kind IS NULL"
+end
+Part.where(filter)`);
+  const { findings } = await rulesOn(adding('a.rb', code));
+  expect(findings.map(({ line }) => line)).toEqual([5]);
 });
 
 test.each([

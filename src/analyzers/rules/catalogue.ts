@@ -29,8 +29,12 @@ const PAGE_GUIDE = `## When a rule is less severe
   code whose values are renamed or now come from a request.
 - In tests, fixtures, examples, docs and build files such as \`setup.py\`, the rules about unsafe code are info.
 - Where the code suggests a deliberate, safe use, the finding is one step less severe and says why.
-- In Ruby, PHP and Kotlin, a value in a query or command blocks only if it is made from a request, a parameter, or a
+- In PHP and Kotlin, a value in a query or command blocks only if it is made from a request, a parameter, or a
   field or global variable that other code may set. Other results of calls, such as rows that are read from a database, are minor.
+- In Ruby, a value in a query, a command or \`eval\` blocks only if the file shows that it comes from a request, or it
+  is a parameter of a method that is not private, or it is a name that a hunk or a script does not define. An attribute
+  or key of such a parameter blocks between quotes in SQL. Other fields, attributes and results of calls are minor,
+  even where another file fills them from a request.
 
 A severity that you set under \`rules\` or \`overrides\` applies to every finding of that rule, moved code aside:
 

@@ -1,4 +1,5 @@
 import { outline } from '../../languages/strings.js';
+import { doubtAboutSource } from './outside.js';
 import { fromPacks, type TreeRule } from './rule.js';
 import { hitOn, inputsAt, isUserInput, isValidated, originText, VALIDATED } from './values.js';
 
@@ -27,6 +28,6 @@ export const noEval: TreeRule = {
     const isGenerated = outline(parts, '').trim().length > GENERATED_CODE_LENGTH;
     const isLoader =
       (danger.isDeliberate?.(site) || readsSource || isGenerated) && !values.some((value) => isUserInput(value, file));
-    return hitOn(leaf, file, values, parts, isLoader ? LOADS_CODE : undefined);
+    return hitOn(leaf, file, values, parts, isLoader ? LOADS_CODE : doubtAboutSource(values, file, danger));
   },
 };

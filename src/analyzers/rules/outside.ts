@@ -7,6 +7,7 @@ import type { SourceFile } from '../../languages/source-file.js';
 import { isValue, partsOf } from '../../languages/strings.js';
 import type { Binding, Value } from '../../languages/syntax.js';
 import { ESCAPING, isUserInput } from './values.js';
+import { hasVisibleSource } from './visible-source.js';
 
 const OWN_VALUE = 'Nothing here shows that the value comes from outside. Make sure that only this program chooses it.';
 
@@ -42,16 +43,9 @@ class Tracer {
     if (!is(origin, 'identifier')) return true;
 
     const bindings = this.file.bindingsOf(origin);
-    if (bindings.length === 0) return this.#isSetOutside(origin, isAsked);
+    // A field or a global variable. In a hunk it may also be a parameter.
+    if (bindings.length === 0) return !this.file.isWhole || !isAsked;
     return bindings.some((each) => (each.kind === 'parameter' ? isEntry(each) : this.#any(each.values, isAsked)));
-  }
-
-  /** For a field or a global variable. In a hunk it may also be a parameter. */
-  #isSetOutside(name: Node, isAsked: boolean): boolean {
-    if (!this.file.isWhole) return true;
-    const stored = this.file.storedInField(name);
-    if (isAsked) return stored.some((node) => isUserInput({ node, origin: node }, this.file));
-    return stored.length === 0 || this.#any(stored, false);
   }
 
   #any(nodes: readonly Node[], isAsked: boolean): boolean {
@@ -61,7 +55,15 @@ class Tracer {
 }
 
 /** A doubt where the danger needs a value from outside, and none of these shows that it is one. */
-export function doubtAboutSource(values: readonly Value[], file: SourceFile, danger: Danger): string | undefined {
-  if (!danger.needsOutsideValue) return undefined;
-  return values.some((value) => new Tracer(file).leadsOutside(value)) ? undefined : OWN_VALUE;
+export function doubtAboutSource(
+  values: readonly Value[],
+  file: SourceFile,
+  danger: Danger,
+  quotedInSql: readonly Value[] = [],
+): string | undefined {
+  const isOutside = (value: Value) =>
+    danger.needsVisibleSource
+      ? hasVisibleSource(value, file, quotedInSql.includes(value))
+      : new Tracer(file).leadsOutside(value);
+  return (danger.needsVisibleSource || danger.needsOutsideValue) && !values.some(isOutside) ? OWN_VALUE : undefined;
 }

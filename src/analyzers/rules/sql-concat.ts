@@ -94,7 +94,8 @@ function judge(parts: Part[], file: SourceFile, danger: Danger, sink?: Node): Hi
   if (areNumbers) return hit(values, LIKELY_NUMBER);
   if (isCompiler) return hit(values, COMPILES_SQL);
   const namesObject = readsCatalogue(parts) && !isExposed ? NAMES_OBJECT : undefined;
-  return hit(values, doubtAbout(values, file) ?? namesObject ?? doubtAboutSource(values, file, danger));
+  const quoted = risky.filter(({ position }) => position === 'string').map(({ value }) => value);
+  return hit(values, doubtAbout(values, file) ?? namesObject ?? doubtAboutSource(values, file, danger, quoted));
 }
 
 /** The whole expression that builds a string around this literal. */

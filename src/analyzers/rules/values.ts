@@ -55,10 +55,14 @@ export function withoutKey(node: Node): string {
 }
 
 /** Whether `source` matches the value's expression, or that of one of the few variables that it comes through. */
-export function comesFrom(source: Pick<RegExp, 'test'>, value: Value, file: SourceFile): boolean {
+export function comesFrom(
+  source: { test(text: string, node: Node): boolean },
+  value: Value,
+  file: SourceFile,
+): boolean {
   let nodes = [value.node, value.origin];
   for (let hop = 0; hop <= MAX_HOPS; hop++) {
-    if (nodes.some((node) => source.test(withoutKey(node)))) return true;
+    if (nodes.some((node) => source.test(withoutKey(node), node))) return true;
     const small = nodes
       .map((node) => lookupIn(node) ?? node)
       .filter((node) => node.endIndex - node.startIndex <= MAX_EXPRESSION);
@@ -73,9 +77,21 @@ function sourcesOf({ name, kind, values }: Binding): Node[] {
   return kind === 'parameter' ? operandsOf(name.parent ?? undefined).filter((node) => is(node, 'annotation')) : values;
 }
 
+/** The text of an expression, without the parameters that are merely named like the request. */
+function withoutNamesakes(text: string, node: Node, file: SourceFile): string {
+  const { likeInput } = syntaxOf(node).names;
+  if (!likeInput) return text;
+  return descendantsOf(node, 'identifier')
+    .filter((name) => name.startIndex - node.startIndex < text.length && likeInput.test(name.text))
+    .filter((name) => file.bindingsOf(name).some(({ kind }) => kind === 'parameter'))
+    .reduce((rest, name) => rest.replace(new RegExp(`(?<![\\w.@])${name.text}\\b`), 'own'), text);
+}
+
 /** Whether the value visibly comes from a request or a user. */
 export function isUserInput(value: Value, file: SourceFile): boolean {
-  return comesFrom({ test: (text) => isNamed('input', value.node, text) }, value, file);
+  const test = (text: string, node: Node) =>
+    isNamed('input', node, text) && isNamed('input', node, withoutNamesakes(text, node, file));
+  return comesFrom({ test }, value, file);
 }
 
 /** Whether the value is the result of a function named like `cleaner`, is mapped through one, or is named as if so. */

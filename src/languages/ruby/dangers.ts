@@ -8,6 +8,7 @@ import { HAS_SQL, SQL_IN_STRING } from '../patterns.js';
 import { removing } from '../remedies.js';
 import type { SourceFile } from '../source-file.js';
 import { isValue, outline, partsOf } from '../strings.js';
+import { branchesOf } from './syntax.js';
 
 /** A call with an argument, in parentheses or not. */
 const calling = (names: string) => new RegExp(`(?<![\\w:@$]|def |def self\\.)(${names})(\\((?!\\))| +[\\w"'<%@:$])`);
@@ -45,7 +46,8 @@ function sqlIn(node: Node | undefined, file: SourceFile, follows = true): Node[]
   if (node.type === 'array') return operandsOf(node).slice(0, 1);
   const assigned =
     follows && is(node, 'identifier') ? file.bindingsOf(node).filter(({ kind }) => kind === 'assign') : [];
-  const choices = is(node, 'ternary') ? operandsOf(node).slice(1) : assigned.flatMap(({ values }) => values);
+  const branches = is(node, 'ternary') ? operandsOf(node).slice(1) : branchesOf(node);
+  const choices = branches?.filter((branch) => branch !== undefined) ?? assigned.flatMap(({ values }) => values);
   const texts = choices.flatMap((choice) => sqlIn(choice, file, false));
   const isPlain = texts.length === choices.length && texts.every((text, at) => choices[at]?.equals(text));
   return isPlain ? [node] : texts;
@@ -81,6 +83,7 @@ function commandAt(site: Site): (Node | undefined)[] {
 
 export const dangers: Dangers = {
   'no-eval': {
+    needsVisibleSource: true,
     candidates: anyOf([calling('((instance|class|module)_)?eval'), /(?<=\bERB\.)new\(|\brender(?=[( ]inline:)/]),
     calls: /^((Kernel|binding|TOPLEVEL_BINDING)\.)?eval$/,
     inputs({ call }) {
@@ -95,7 +98,7 @@ export const dangers: Dangers = {
       /^(class|module)_eval$/.test(call?.name ?? '') || (call?.name === 'instance_eval' && call.args.length > 1),
   },
   'sql-concat': {
-    needsOutsideValue: true,
+    needsVisibleSource: true,
     candidates: anyOf(
       [calling(`${RUNS_STATEMENT}|${TAKES_CONDITION}|${TAKES_FRAGMENT}|${MAY_TAKE_SQL}`), SQL_IN_STRING],
       'gi',
@@ -120,7 +123,7 @@ export const dangers: Dangers = {
     isRoutine: (site) => FRAGMENT.test(site.call?.name ?? '') || runsOnConnection(site),
   },
   'shell-injection': {
-    needsOutsideValue: true,
+    needsVisibleSource: true,
     candidates: anyOf([
       calling('system|exec|spawn|popen(2e?|3)?|capture(2e?|3)|pipeline(_r|_w|_rw|_start)?'),
       /\b(open|read(lines)?)\("\||`(?=[^`]{0,400}#\{)|%x\W/,

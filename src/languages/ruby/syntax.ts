@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
 import { asCall, callTaking } from '../calls.js';
-import { escapeRegExp } from '../matches.js';
 import { closest, enclosing, field, is, operandsOf } from '../nodes.js';
 import { isValue } from '../strings.js';
 import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax } from '../syntax.js';
@@ -8,6 +7,7 @@ import { type Binding, type Call, CONSTANT, type Part, type Reader, type Syntax 
 const BRANCHES = /^(if|unless|elsif|else|then|case|when|begin|body_statement|block_body)$/;
 const MAPS = /^(map|collect|flat_map|filter_map)$/;
 const WALKS = /^(each\w*|map|collect|flat_map|filter_map|select|reject|times|upto)$/;
+const DEFINES_ENTRY = /^(lambda|proc|define_method|get|post|put|patch|delete)$/;
 const FROM_COMMAND_LINE = 'The value comes from the command line, so this is safe only if whoever runs it is trusted.';
 
 /** The text of a heredoc stands apart from its opening, from the end of that line. */
@@ -28,14 +28,12 @@ function resultOf(holder: Node | undefined): Node | undefined {
 
 const statementsOf = (body: Node | undefined) => operandsOf(body).filter(({ type }) => !/^(rescue|ensure)$/.test(type));
 
-/** Everything that an `if` or a `case` can give. */
-function readBranches(node: Node, reader: Reader): Part[] {
-  const branches = /^(if|unless|elsif)$/.test(node.type)
-    ? [field(node, 'consequence'), field(node, 'alternative')]
-    : node.type === 'case'
-      ? operandsOf(node).filter(({ type }) => BRANCHES.test(type))
-      : [node.type === 'when' ? field(node, 'body') : statementsOf(node).at(-1)];
-  return branches.flatMap((branch, index) => [...(index > 0 ? [' '] : []), ...reader.read(branch)]);
+/** Everything that an `if` or a `case` can give. Undefined for any other node. */
+export function branchesOf(node: Node): (Node | undefined)[] | undefined {
+  if (!BRANCHES.test(node.type)) return undefined;
+  if (/^(if|unless|elsif)$/.test(node.type)) return [field(node, 'consequence'), field(node, 'alternative')];
+  if (node.type === 'case') return operandsOf(node).filter(({ type }) => BRANCHES.test(type));
+  return [node.type === 'when' ? field(node, 'body') : statementsOf(node).at(-1)];
 }
 
 /** A method of this file that gives only numbers or fixed text does so whatever it is passed. */
@@ -88,7 +86,16 @@ function isPrivate(method: Node): boolean {
     ({ type, startIndex }) => type === 'identifier' && startIndex < method.startIndex,
   );
   const section = above.findLast(({ text }) => /^(private|protected|public)$/.test(text));
-  return method.type === 'method' && (callTaking(method)?.name ?? section?.text) === 'private';
+  const modifier = callTaking(method)?.name;
+  return method.type === 'method' ? (modifier ?? section?.text) === 'private' : modifier === 'private_class_method';
+}
+
+/** A scope or a route takes its values from outside, while any other block is fed by the call that it is given to. */
+function isEntry(owner: Node): boolean {
+  if (is(owner, 'function')) return !isPrivate(owner);
+  if (closest(owner, (node) => is(node, 'function'))) return false;
+  const call = asCall(owner.parent);
+  return owner.type === 'lambda' || (!call?.receiver && DEFINES_ENTRY.test(call?.name ?? ''));
 }
 
 export const syntax: Syntax = {
@@ -145,7 +152,7 @@ export const syntax: Syntax = {
     harmless:
       /^(to_[ifd]|Integer|Float|(\w+_)?ids?|lft|rgt|ppid|iso8601|to_(date|time|datetime|sql|fs)|utc|ago|today|current|uuid|hex|pid|ceil|mktmpdir|tmpdir|root|pwd|(column|attribute)_names|database_name|current_database|base_class|(quoted_)?(table_name|primary_key)|table_name_(pre|suf)fix)$/,
     passing:
-      /^(to_s|to_sym|to_a|squish|strip_heredoc|chomp|dup|(down|up)case|presence|compact|uniq|flatten|sort|expand_path|basename|Array)$/,
+      /^(to_s|to_sym|to_a|squish|strip_heredoc|chomp|[lr]strip|capitalize|dup|(down|up)case|presence|compact|uniq|flatten|sort|expand_path|basename|Array)$/,
     picking: /^(fetch|first|last|keys|values|detect|find|sample|path)$/,
     appending: /^(concat|unshift|prepend)$/,
     containing: /^(include|key|has_key|member)\?$/,
@@ -154,7 +161,8 @@ export const syntax: Syntax = {
     constant:
       /^(?!(ARGV|ARGF|ENV|STDIN)$)[A-Z]|^(__(dir|FILE|method)__|(quoted_)?(table_name\w*|primary_key)|base_class|(\w+_)?ids?|lft|rgt)$/,
     input:
-      /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b/,
+      /\b(params|cookies)(\[(?![^\]]{0,80}\] = )|\.(fetch|delete|require|permit|dig|expect|to_unsafe_h)\b)|_params\[|\b(request|req)\.(raw_post|path|url|referr?er|user_agent|env)\b|\.original_filename\b/,
+    likeInput: /^(\w+_)?params$/,
     // Without quotes, text from a record or a table would be a syntax error at its first use.
     likeNumber: /[.[(]|^@?(id|size|count|limit|offset)$/,
     setting: /^(ENV\b|Rails\.application\.|[A-Z]\w*\.conf(ig|iguration)?[.[]|(Settings?|RbConfig|Gem)(\.|::))/,
@@ -165,12 +173,9 @@ export const syntax: Syntax = {
     const method = is(owner, 'function') ? undefined : closest(owner, (node) => is(node, 'function'));
     return method ?? enclosing(owner, 'closure', 'class');
   },
-  callersOf: (owner) => (isPrivate(owner) && enclosing(owner, 'class').type === 'class' ? 'subclasses' : undefined),
-  ownFieldOf(name, text) {
-    const bare = name.replace(/^@/, '');
-    const hasWriter = new RegExp(`\\battr_(accessor|writer)\\b[\\s(,]*(:\\w+,\\s*){0,50}:${escapeRegExp(bare)}\\b`);
-    return hasWriter.test(text) ? undefined : `@${bare}`;
-  },
+  callersOf: (owner) => (isPrivate(owner) ? 'subclasses' : undefined),
+  isEntry,
+  ownFieldOf: (name) => name.replace(/^@?/, '@'),
   bindingAt,
   read(node, call, reader) {
     if (call) return readCall(call, reader);
@@ -180,7 +185,7 @@ export const syntax: Syntax = {
       return /^[-+]["'<%]/.test(node.text) ? reader.read(node.lastChild ?? undefined) : [CONSTANT];
     if (node.type === 'return') return reader.all(operandsOf(operandsOf(node)[0]));
     if (node.type === 'operator_assignment' || node.type === 'assignment') return reader.read(field(node, 'right'));
-    return BRANCHES.test(node.type) ? readBranches(node, reader) : undefined;
+    return branchesOf(node)?.flatMap((branch, index) => [...(index > 0 ? [' '] : []), ...reader.read(branch)]);
   },
   membership(condition) {
     const test = asCall(condition);
