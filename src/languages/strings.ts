@@ -22,6 +22,8 @@ const OPERATORS: Record<string, Operation> = {
 
 export const isValue = (part: Part): part is Value => typeof part !== 'string';
 
+const asReturned = (part: Part): Part => (isValue(part) ? { ...part, isReturned: true } : part);
+
 /** The text of the parts, with `mark` in place of each value. */
 export function outline(parts: readonly Part[], mark: string): string {
   return parts.map((part) => (isValue(part) ? mark : part)).join('');
@@ -147,7 +149,10 @@ class PartReader implements Reader {
       const passed = kind === 'parameter' ? this.#passed(node, binding) : undefined;
       if (passed) return passed;
       if (kind === 'append') return this.all(values);
-      if (kind === 'assign') return [...(index > 0 ? [' '] : []), ...this.all(values)];
+      if (kind === 'assign') {
+        const given = this.all(values);
+        return [...(index > 0 ? [' '] : []), ...(is(binding.name.parent, 'function') ? given.map(asReturned) : given)];
+      }
       return (kind === 'pick' && this.pieceOf(source)) || [{ node, origin: source ?? node }];
     });
     if (bindings.some(({ name }) => syntaxOf(node).isSetOutside?.(name))) {

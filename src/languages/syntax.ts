@@ -132,6 +132,8 @@ export interface Value {
   origin: Node;
   /** Why it may well be safe. It then counts only where no other value does. */
   doubt?: string;
+  /** Whether it comes back from one of the file's own methods, which a bare name calls. */
+  isReturned?: boolean;
 }
 
 /** Constant text, or a value. */

@@ -13,6 +13,7 @@ const inPhp = (body) => `<?php class A { function drop($name) { ${body} } }`;
 const phpQuery = (value) => `$this->db->exec("DELETE FROM parts WHERE kind = '" . ${value} . "'");`;
 const inRuby = (body) => `class A\ndef drop(name)\n${body}\nend\nend`;
 const rubyQuery = (value) => `db.execute("DELETE FROM parts WHERE kind = '#{${value}}'")`;
+const rubyScript = (calls) => `def run(dir)\nsystem("ls #{dir}")\nend\n${calls}`;
 const inKotlin = (body) => `class A { fun drop(name: String) {\n${body}\n} }`;
 const kotlinQuery = (value) => `db.execSQL("DELETE FROM parts WHERE kind = '\${${value}}'")`;
 
@@ -30,7 +31,21 @@ test.each([
   ['a.php', `<?php ${phpQuery('$kind')}`],
   ['a.rb', inRuby(rubyQuery('name'))],
   ['a.rb', inRuby(`@kind = params[:kind]\nend\ndef run\n${rubyQuery('@kind')}`)],
-  ['a.rb', inRuby(`${rubyQuery('kind')}\nend\ndef kind\nparams[:kind]`)],
+  ['a.rb', inRuby(`Part.where("name = '#{params[:name]}'")`)],
+  ['a.rb', inRuby(`kind = params[:kind]\nPart.where("kind = '#{kind}'")`)],
+  ['a.rb', inRuby('Part.order("#{params[:sort]} DESC")')],
+  ['a.rb', inRuby(rubyQuery('params.require(:part).fetch(:kind)'))],
+  ['a.rb', inRuby(rubyQuery('part_params[:kind]'))],
+  ['a.rb', inRuby(rubyQuery('kinds.fetch(name, params[:kind])'))],
+  ['a.rb', inRuby(rubyQuery('name[:due_date]'))],
+  ['a.rb', `def find(name)\nwhere("name = '#{name}'")\nend`],
+  ['a.rb', `class A\ndef drop(kind = nil)\n${rubyQuery('kind')}\nend\nend`],
+  ['a.rb', inRuby('list(name)\nend\ndef list(dir = ".")\nsystem("ls #{dir}")')],
+  ['a.rb', rubyScript('')],
+  ['a.rb', rubyScript('run(ARGV[0])')],
+  ['a.rb', rubyScript('run("lib")\nfolder = gets.chomp\nrun(folder)')],
+  ['a.rb', rubyScript('def start(dir)\nrun(dir)\nend\nARGV.each { |each| start(each) }')],
+  ['a.rb', rubyScript('get("/") { run(params[:dir]) }')],
   ['a.rb', inRuby(`@kind = params[:kind]\nend\ndef run\n${rubyQuery('@kind.tr("-", "_")')}`)],
   ['a.rb', `class A\nscope :named, ->(name) { where("name = '#{name}'") }\nend`],
   ['a.rb', inRuby(`kind = name.lstrip.downcase\n${rubyQuery('kind')}`)],
@@ -62,6 +77,18 @@ test.each([
   ['a.php', inPhp('exec("rm " . scratch_folder());')],
   ['a.rb', inRuby(`Part.kinds.each { |kind| ${rubyQuery('kind')} }`)],
   ['a.rb', inRuby(rubyQuery('store.default_kind'))],
+  ['a.rb', inRuby(`${rubyQuery('kind')}\nend\ndef kind\nparams[:kind]`)],
+  ['a.rb', inRuby('Part.order(Arel.sql(by))\nend\ndef by\n"parts.#{params[:sort]} DESC"')],
+  ['a.rb', inRuby(rubyQuery('kinds[params[:kind]][:label]'))],
+  ['a.rb', inRuby(rubyQuery('kinds.fetch(params[:kind])'))],
+  ['a.rb', inRuby(rubyQuery('Part.find(params[:id]).kind'))],
+  ['a.rb', inRuby('found = /^(name|age)$/.match(params[:sort])\nPart.order("#{found[1]} DESC")')],
+  ['a.rb', inRuby(rubyQuery('params[:kind][/[a-z]+/]'))],
+  ['a.rb', inRuby(rubyQuery('params[:all].present?'))],
+  ['a.rb', inRuby(rubyQuery('params[:all] ? store.widest : store.usual'))],
+  ['a.rb', inRuby(rubyQuery('name.due_date'))],
+  ['a.rb', 'class A\ndef list(flags: FLAGS)\n`ls #{flags}`\nend\nend'],
+  ['a.rb', rubyScript('def start(dir)\nrun(dir)\nend\nstart("lib")')],
   ['a.rb', inRuby('@child = fork { work }\nend\ndef stop\nsystem("kill #{@child}")')],
   ['a.rb', inRuby(`@since = name.to_i.months.ago\nend\nattr_reader :since\ndef run\n${rubyQuery('since')}`)],
   ['a.rb', inRuby(rubyQuery('CGI.unescape(name)'))],
@@ -108,11 +135,19 @@ Part.where(filter)`);
 
 test.each([
   ['ids = []\nParts.all.each { |part| ids << part.id.to_s if part.kind == kind }\nreturn ids', []],
-  ['return [kind] if kind\n[0]', ['major']],
-  ['kind.split(",")', ['major']],
-  ['chosen(kind)', ['major']],
-])('a Ruby method of the same file stands for what it gives: %s', async (body, expected) => {
+  ['return [kind] if kind\n[0]', ['minor']],
+  ['kind.split(",")', ['minor']],
+  ['chosen(kind)', ['minor']],
+])('what a Ruby method of the same file gives does not block: %s', async (body, expected) => {
   const query = `Part.where("id in (#{chosen(params[:kind]).join(',')})")`;
   const code = `class A\ndef show\n${query}\nend\ndef chosen(kind)\n${body}\nend\nend`;
   expect(await severities(adding('a.rb', code))).toEqual(expected);
+});
+
+test.each([
+  'order = "#{params[:sort]} DESC"\nreturn Part.order(order) if name\nPart.reorder(Arel.sql(order))',
+  'by = params[:sort]\nPart.select("#{by} AS rank").order("#{by} DESC")',
+])('one value in one Ruby query blocks once: %s', async (body) => {
+  const found = await severities(adding('a.rb', inRuby(body)));
+  expect(found.filter((severity) => severity === 'major')).toHaveLength(1);
 });

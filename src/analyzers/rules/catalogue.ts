@@ -31,10 +31,12 @@ const PAGE_GUIDE = `## When a rule is less severe
 - Where the code suggests a deliberate, safe use, the finding is one step less severe and says why.
 - In PHP and Kotlin, a value in a query or command blocks only if it is made from a request, a parameter, or a
   field or global variable that other code may set. Other results of calls, such as rows that are read from a database, are minor.
-- In Ruby, a value in a query, a command or \`eval\` blocks only if the file shows that it comes from a request, or it
-  is a parameter of a method that is not private, or it is a name that a hunk or a script does not define. An attribute
-  or key of such a parameter blocks between quotes in SQL. Other fields, attributes and results of calls are minor,
-  even where another file fills them from a request.
+- In Ruby, a value in a query, a command or \`eval\` blocks if a request's text reaches it directly or through variables,
+  fields and arguments. What comes back from one of the file's own methods, a lookup or a pattern's capture is minor.
+  A name that a hunk or a script does not define blocks too, and so does a parameter of a method that is not private,
+  unless it keeps a constant default that is not empty, or a script passes only its own values to its top-level method.
+  A key or attribute of such a parameter blocks between quotes in SQL, except an attribute named like a date, time or
+  count. Other fields, attributes and results of calls are minor, even where another file fills them from a request.
 
 A severity that you set under \`rules\` or \`overrides\` applies to every finding of that rule, moved code aside:
 

@@ -139,9 +139,10 @@ export const dangers: Dangers = {
       /\b(verify_ssl|ssl_verify_?peer|(?<!self\.)verify_peer|verify_hostname)["']?\]?\s*(=>?|:)\s*(false|OpenSSL::SSL::VERIFY_NONE)\b/,
       /\bverify(?<=(\bssl["']?(:|\]? =>?)\s*\{[^{}]{0,200}|\bssl(\.|\[:)|\b(HTTParty|Faraday)\.\w+[( ][^()]{0,200})verify)\]?\s*(=>?|:)\s*false\b/,
     ]),
-    // On a server the setting is about its clients' certificates.
-    isSafe: ({ leaf, file }) =>
+    // On a server the setting is about its clients' certificates. A client may check the host after the handshake.
+    isSafe: ({ leaf, file, match }) =>
       /_parameter$/.test(leaf.parent?.type ?? '') ||
+      (match.text.startsWith('verify_hostname') && file.callsOf('post_connection_check').length > 0) ||
       /\bSSLServer\b|\bMiniSSL\b|\bclient_(cert_)?auth\b/.test(file.text),
   },
   'unsafe-deserialization': {

@@ -90,7 +90,7 @@ export const examples: Examples = {
         'Open3.capture2("convert " + name, stdin_data: image)',
         'system("sh", "-c", "ls #{folder}")',
         'IO.popen(params[:command], "r")',
-        'def ready\n  found?("xclip")\nend\ndef found?(name)\n  system("which #{name}")\nend',
+        'class Tools\ndef ready\n  found?("xclip")\nend\ndef found?(name)\n  system("which #{name}")\nend\nend',
       ],
     },
     lowered: {
@@ -124,10 +124,18 @@ export const examples: Examples = {
         'http.verify_mode = OpenSSL::SSL::VERIFY_NONE',
         'Faraday.new(url, ssl: { verify: false })',
         'HTTParty.get(url, verify: false)',
+        'context.verify_hostname = false',
+        'context.verify_mode = OpenSSL::SSL::VERIFY_NONE\nsocket.post_connection_check(host)',
       ],
     },
     lowered: { 'app/client.rb': ['http.verify_mode = OpenSSL::SSL::VERIFY_NONE if options[:insecure]'] },
-    silent: { 'app/client.rb': ['http.verify_mode = OpenSSL::SSL::VERIFY_PEER', 'record.save(verify: false)'] },
+    silent: {
+      'app/client.rb': [
+        'http.verify_mode = OpenSSL::SSL::VERIFY_PEER',
+        'record.save(verify: false)',
+        'context.verify_hostname = false\nsocket.post_connection_check(host)',
+      ],
+    },
   },
   'unsafe-deserialization': {
     fires: {
