@@ -45,6 +45,8 @@ export interface Traits {
     isExposed?: boolean;
     /** The evidence is too weak for any setting to make it block. */
     isUnproven?: boolean;
+    /** Removed lines that it rests on, as they were numbered before the change. */
+    removedEvidence?: Place[];
 }
 /** A claim that was not kept, or was kept at a lower severity. */
 export interface Rejection extends Place {

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as t}from"./chunk-T6E7Y25J.js";var n=class extends t{constructor(d,o,s){super(o);this.kind=d;this.failure=s}kind;failure;name="HostError"};function i(e,...r){return e instanceof n&&(r.length===0||r.includes(e.kind))}function a(...e){return r=>{if(!i(r,...e))throw r}}export{n as a,i as b,a as c};

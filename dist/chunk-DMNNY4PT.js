@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-function r(e,n){return n.map(o=>e[o]?.trim()).find(Boolean)??""}function t(e){let{origin:n,pathname:o}=new URL(e);return n+o.replace(/\/$/,"").replace(/\/(chat\/completions|responses|messages)$/,"")}function i({baseUrl:e,fetch:n}){return{fetch:n,defaultQuery:Object.fromEntries(new URL(e).searchParams),maxRetries:0,timeout:2**31-1,logLevel:"off"}}export{r as a,t as b,i as c};

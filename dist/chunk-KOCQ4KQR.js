@@ -1,0 +1,5 @@
+import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
+var a=/\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g,l=/[\r\v\f\u0085\u2028\u2029]/g,g=new RegExp("(?![\\n\\t]|\\u200c|\\u200d|\\p{Variation_Selector})[\\p{Cc}\\p{Default_Ignorable_Code_Point}]","gu"),p=new RegExp("(?<=^|[\\s:#])\\p{Default_Ignorable_Code_Point}+(?=[\\s:#[])","gu"),u=/(?<!\S):{2,}(?=[^\s:].*?::)/g,c=/(?<=`{16})`+/g;function i(n){return n.replace(a,"").replace(/\r$/gm,"").replace(l," ").replace(g,"").replace(p,"").replace(u,e=>[...e].join(" ")).replaceAll("##[","## [")}function o(n){return n.replace(/<!--(?=[\s/-]*ai.?review)/gi,"<! --").replace(/^([^\S\n]*)(?=\/ai-review)/gim,"$1\\")}function _(n){let e=i(n.replaceAll(`
+`," ")).replace(c,"")||" ",t=s(e,1),r=/^`|`$|^ .* $/.test(e)&&e.trim()?" ":"";return o(`${t}${r}${e}${r}${t}`)}function $(n,e=""){let t=o(i(n).replace(c,"")),r=s(t,3);return`${r}${e}
+${t}
+${r}`}function s(n,e){let t="`".repeat(e);for(;n.includes(t);)t+="`";return t}export{i as a,o as b,_ as c,$ as d};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{b as o,c as r,d as m,e as p,f as t}from"./chunk-YD4Y5OCN.js";import"./chunk-DMNNY4PT.js";import"./chunk-WLZSGA76.js";import"./chunk-UVDEYJQQ.js";import"./chunk-WUZYIYMU.js";import"./chunk-4GWJWRZK.js";import"./chunk-TS6HTZPW.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as GEMINI_MODEL,r as gemini,m as generateMethod,t as postJson,p as resourceUrl};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o,b as r}from"./chunk-3VB577WM.js";import"./chunk-CNLRLLWQ.js";import"./chunk-DMNNY4PT.js";import"./chunk-WLZSGA76.js";import"./chunk-UVDEYJQQ.js";import"./chunk-WUZYIYMU.js";import"./chunk-4GWJWRZK.js";import"./chunk-TS6HTZPW.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as openai,r as openaiCompatible};

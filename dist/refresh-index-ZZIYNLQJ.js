@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-EMQGPZOP.js";import"./chunk-JWYB6H23.js";import"./chunk-X3HL5W6A.js";import"./chunk-NNC67UU2.js";import"./chunk-UVDEYJQQ.js";import"./chunk-NKQXHWWS.js";import"./chunk-WUZYIYMU.js";import"./chunk-4GWJWRZK.js";import"./chunk-TS6HTZPW.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as indexRevision};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-YVXSEVRL.js";import"./chunk-RYSOA4MN.js";import"./chunk-42QZ5MRL.js";import"./chunk-U5FSETGY.js";import"./chunk-X4OGBENA.js";import"./chunk-VTUQLSOM.js";import"./chunk-UVDEYJQQ.js";import"./chunk-WUZYIYMU.js";import"./chunk-4GWJWRZK.js";import"./chunk-TS6HTZPW.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{o as reviewPullRequest};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{ga as o,ha as r,ia as m,ja as p,ka as t,la as e}from"./chunk-WUZYIYMU.js";import"./chunk-4GWJWRZK.js";import"./chunk-TS6HTZPW.js";import"./chunk-T6E7Y25J.js";import"./chunk-GP23GDCB.js";export{e as cacheDirFor,t as connectModel,r as loadSettings,p as openSession,m as secretsOf,o as setUpRun};
