@@ -56,7 +56,8 @@ function compressed(file) {
 
 /** Each file in scripts/chunks, with the entry points that import it. */
 const CHUNKS = {
-  start: /^/,
+  // The command line has no use for a host's code.
+  start: /^src\/(apps\/action|hosts|pull-request)\//,
   // The Action's first requests go out without the engine, which loads while they are awaited.
   engine: /^(?!src\/(apps\/action\/(main|context)\.|hosts\/))/,
   model: /^src\/(llm|providers|analyzers\/model|review\/(model\/consult|preview)|apps\/cli\/doctor)\b/,
