@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{m as o}from"./chunk-OLSLZ6MD.js";import"./chunk-LTJOONGX.js";import"./chunk-NVO5BYAL.js";import"./chunk-RDOX5CPG.js";import"./chunk-MPGPCC6P.js";import"./chunk-F2UMUBJB.js";import"./chunk-GWBBG7N7.js";import"./chunk-7FRI6VPN.js";import"./chunk-2FM4OZXR.js";import"./chunk-KOCQ4KQR.js";import"./chunk-Y5QGSYYB.js";import"./chunk-GP23GDCB.js";export{o as openModelSession};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o,b as r,c as m,d as p,e as t}from"./chunk-O3PNZKIY.js";import"./chunk-IFWCH4QO.js";import"./chunk-Z7RQ5AE3.js";import"./chunk-52WZ7E57.js";import"./chunk-SUHNR575.js";import"./chunk-MPGPCC6P.js";import"./chunk-AOV6JEXW.js";import"./chunk-2FM4OZXR.js";import"./chunk-KOCQ4KQR.js";import"./chunk-Y5QGSYYB.js";import"./chunk-GP23GDCB.js";export{p as index,o as init,t as openProject,r as showConfig,m as showRules};
