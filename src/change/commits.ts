@@ -7,7 +7,6 @@ import { kindOfMode, parseListing } from './git/diff.js';
 import type { Remote } from './git/remote.js';
 import { asLines, type ObjectStore } from './git/store.js';
 import { HunkReader } from './hunks.js';
-import { OVER_LIMIT } from './unread.js';
 
 interface CommitRange {
   base: string;
@@ -37,7 +36,7 @@ export async function* earlierCommits(store: ObjectStore, range: CommitRange): A
     if (blobs.length === 0) continue;
     const { files } = await readFiles(store, parent, id, reader, paths);
     yield { id, files };
-    if (files.some(({ unread }) => unread === OVER_LIMIT.changeBytes || unread === OVER_LIMIT.changeLines)) {
+    if (files.some(({ kind, unread, hunks }) => kind !== 'binary' && unread && hunks.length === 0)) {
       throw new UserError('Together they are past the limits of a change. Squash or split it.');
     }
   }

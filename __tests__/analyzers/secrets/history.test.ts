@@ -51,6 +51,14 @@ describe('a local branch', () => {
     expect(await findingsIn(repository)).toEqual(['secret/in-history minor a.ps1']);
   });
 
+  test('an earlier line that is too long to search is a gap', async () => {
+    const repository = branch();
+    repository.commit({ 'a.txt': `${'word '.repeat(500_000)}\n` });
+    repository.commit({ 'a.txt': null, 'b.js': CLEAN });
+    const { stdout } = await runCli(['review', '--base', 'main', '--format', 'json'], { cwd: repository.dir });
+    expect(JSON.parse(stdout).coverage).toBe('partial');
+  });
+
   test('a change that is empty in the end still says so', async () => {
     const repository = branch({ '.ai-review.yml': 'rules: {secret: critical}' });
     const commit = repository.commit({ '.env': `TOKEN=${token}\n` });
