@@ -1,10 +1,11 @@
+import { anyOf } from '../../languages/matches.js';
 import type { CodeChange } from './code-change.js';
 import { type ChangedLine, essenceOf, isComment, onRemoved, PRINTS, type Weakening, withoutStrings } from './edit.js';
 import { isMark, runs } from './skips.js';
 import type { TestBlock } from './test-blocks.js';
 import type { SuiteEdit } from './test-suite.js';
 
-const ASSERTION = new RegExp(
+const ASSERTION = anyOf(
   [
     /(?<![a-zA-Z])(?:[aA]ssert|refute|[eE]xpect(?!ed))\w*(?:[.!(<{]|::| (?![=:]))|\bis_expected\b|\bverify\w*[( ]/,
     /\.(?:should|Should|must_|wont_)|\bshould(?:[A-Z]\w*| (?:be|have|contain|match)\w*[(<])|\bpytest\.(?:raises|warns)\(|\brequire\.[A-Z]/,
@@ -12,9 +13,8 @@ const ASSERTION = new RegExp(
     /\b(?:TEST_|BOOST_)?(?:EXPECT|ASSERT|REQUIRE|CHECK)\w*\(|\bck_assert|\b(?:check|require)[A-Z]\w*\(t[,)]/,
     // Testing Library's queries throw when they find nothing.
     /^\s*(?:await )?(?:\w+\.)?(?:get|find)(?:All)?By(?:\w*Text|Role|TestId|Title|DisplayValue)\((?!.*\)\.)/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ],
+  '',
 );
 /** The words of an assertion about constants, which holds whatever the code does. */
 const TAUTOLOGY =

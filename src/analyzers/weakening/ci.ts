@@ -1,6 +1,5 @@
 import type { Change, ChangedFile, Tree } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
-import { LIMITS } from '../../core/limits.js';
 import { isTest } from '../../languages/path-kind.js';
 import {
   type ChangedLine,
@@ -15,6 +14,7 @@ import {
   onAdded,
   onRemoved,
   parentsOf,
+  readTexts,
   type Weakening,
 } from './edit.js';
 
@@ -259,9 +259,7 @@ async function hasOtherTestRun({ after }: Change): Promise<boolean> {
 
 /** The lines of all pipelines, changed or not, without comments. */
 export async function readPipelines(tree?: Tree): Promise<string[]> {
-  const paths = ((await tree?.list()) ?? []).map(({ path }) => path).filter(isPipeline);
-  const texts = [...((await tree?.read(paths, LIMITS.addedBytesPerFile))?.values() ?? [])];
-  return texts
+  return (await readTexts(tree, isPipeline))
     .flatMap((text) => text.split(/\r?\n/))
     .filter((line) => line.length <= MAX_LINE_LENGTH && !isComment(line));
 }

@@ -1,9 +1,8 @@
 // What another file holds as well is neither lost when it goes, nor new when it comes.
 import { posix } from 'node:path';
 import { addedTexts, type ChangedFile, type Tree } from '../../core/change.js';
-import { LIMITS } from '../../core/limits.js';
 import { isPackCode, isTest } from '../../languages/path-kind.js';
-import { type ChangedLine, essenceOf } from './edit.js';
+import { type ChangedLine, essenceOf, readTexts } from './edit.js';
 
 const MAX_NEIGHBOURS = 200;
 
@@ -12,24 +11,21 @@ const MIN_COPIED_SHARE = 0.8;
 
 /** Whether a new file repeats one of the same name, with this line. */
 export async function isCopied(file: ChangedFile, line: string, tree?: Tree): Promise<boolean> {
-  const namesakes = ((await tree?.list()) ?? [])
-    .map(({ path }) => path)
-    .filter((path) => posix.basename(path) === posix.basename(file.path));
-  const contents = await tree?.read(namesakes.slice(0, MAX_NEIGHBOURS), LIMITS.addedBytesPerFile);
+  const namesakes = await readTexts(tree, (path) => posix.basename(path) === posix.basename(file.path), MAX_NEIGHBOURS);
   const lines = addedTexts(file).map(essenceOf).filter(Boolean);
-  return Array.from(contents?.values() ?? [], (text) => new Set(text.split('\n').map(essenceOf))).some(
-    (old) =>
-      old.has(essenceOf(line)) && lines.filter((each) => old.has(each)).length >= lines.length * MIN_COPIED_SHARE,
-  );
+  return namesakes
+    .map((text) => new Set(text.split('\n').map(essenceOf)))
+    .some(
+      (old) =>
+        old.has(essenceOf(line)) && lines.filter((each) => old.has(each)).length >= lines.length * MIN_COPIED_SHARE,
+    );
 }
 
 /** Whether a file beside this one holds a test of some name, with some assertions. */
 export async function readCopies(path: string, tree?: Tree) {
-  const neighbours = ((await tree?.list()) ?? [])
-    .map((entry) => entry.path)
-    .filter((each) => each !== path && posix.dirname(each) === posix.dirname(path) && isTest(each) && isPackCode(each));
-  const contents = await tree?.read(neighbours.slice(0, MAX_NEIGHBOURS), LIMITS.addedBytesPerFile);
-  const texts = Array.from(contents?.values() ?? [], essenceOf);
+  const isNeighbour = (each: string) =>
+    each !== path && posix.dirname(each) === posix.dirname(path) && isTest(each) && isPackCode(each);
+  const texts = (await readTexts(tree, isNeighbour, MAX_NEIGHBOURS)).map(essenceOf);
   return (name: string, assertions: readonly ChangedLine[]): boolean => {
     const parts = [name, ...assertions.map(({ text }) => text)].map(essenceOf);
     return texts.some((text) => parts.every((part) => text.includes(part)));

@@ -1,4 +1,12 @@
-import { type Change, type ChangedFile, diffLines, lineNumberOn, pathBefore, type Side } from '../../core/change.js';
+import {
+  type Change,
+  type ChangedFile,
+  diffLines,
+  lineNumberOn,
+  pathBefore,
+  type Side,
+  type Tree,
+} from '../../core/change.js';
 import { LIMITS } from '../../core/limits.js';
 
 /** Longer lines are data, or minified. */
@@ -83,6 +91,12 @@ export const essenceOf = (text: string): string => text.replace(/[\s"'`,;]/g, ''
 
 export const essenceOfAll = (lines: readonly ChangedLine[]): string =>
   essenceOf(lines.map(({ text }) => text).join(''));
+
+/** The texts of a tree's files, changed or not, whose paths are wanted. */
+export async function readTexts(tree: Tree | undefined, isWanted: (path: string) => boolean, most = Infinity) {
+  const paths = ((await tree?.list()) ?? []).map(({ path }) => path).filter(isWanted);
+  return [...((await tree?.read(paths.slice(0, most), LIMITS.addedBytesPerFile))?.values() ?? [])];
+}
 
 const RETIRED_FILES = 3;
 

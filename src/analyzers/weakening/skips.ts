@@ -1,3 +1,4 @@
+import { anyOf } from '../../languages/matches.js';
 import { BRANCH, branchesAround, CONSTANT, givesUpARun, IN_CI } from './conditions.js';
 import {
   type ChangedLine,
@@ -12,32 +13,37 @@ import {
 import { ANNOTATION, type TestBlock } from './test-blocks.js';
 import { DISABLING_PREFIX, type Suite, type SuiteEdit } from './test-suite.js';
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
-
 const EXPECTS_FAILURE = anyOf(
-  /\bmark\.xfail\b|\bpytest\.xfail\(|@(?:unittest\.)?expectedFailure\b/,
-  /\b(?:it|test)(?:\.\w+)*\.(?:failing|fails|fail)\b/,
-  /^\s*pending(?:\s*$|[ (]["'])|\[!(?:shouldfail|mayfail)\]|doctest::(?:should|may)_fail/,
+  [
+    /\bmark\.xfail\b|\bpytest\.xfail\(|@(?:unittest\.)?expectedFailure\b/,
+    /\b(?:it|test)(?:\.\w+)*\.(?:failing|fails|fail)\b/,
+    /^\s*pending(?:\s*$|[ (]["'])|\[!(?:shouldfail|mayfail)\]|doctest::(?:should|may)_fail/,
+  ],
+  '',
 );
 const SKIPS = anyOf(
-  // JavaScript, RSpec, Kotest and Ginkgo
-  /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme)\b(?! *[:;]|$)|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
-  /^\s*(?:(?:RSpec\.)?x(?:it|test|describe|context|specify|scenario|example|should)|[XP](?:It|Describe|Context|When|Entry))[ (.]/,
-  /^\s*(?:before \{ )?(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
-  // Python
-  /\bmark\.skip(?:if)?\b|\bpytest\.skip\(|^\s*@(?:\w+\.)*skip(?:If\w*|Unless\w*|_(?:if|unless|on)\w*)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest/,
-  // Go
-  /\b(?:t|b|tb|s\.T\(\))\.Skip(?:f|Now)?\(|^\s*(?:\w+\.)?[sS]kip\.?(?:If|Unless|On|When)\w*\(t[,)]|^\/\/go:build ignore/,
-  // Java and Kotlin
-  /^\s*(?:@\w+ )*@(?:[\w.]+\.)?(?:Ignore|Disabled\w*)\b|@Test\(.*enabled ?= ?false|\bassumeTrue\(false|\bassumeFalse\(true/,
-  // C#
-  /^\s*\[.*(?:\bSkip ?= ?["\w]|\b(?:Ignore|Explicit)[\](,])|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(/,
-  // PHP
-  /\bmarkTest(?:Skipped|Incomplete)\(|^\s*(?:\}\))?->(?:skip|todo)\(/,
-  // Rust, C and C++
-  /#\[(?:ignore\b|cfg_attr\(.*\bignore\b|cfg\(any\(\)\))/,
-  /\b(?:GTEST_SKIP|SKIP|TEST_IGNORE(?:_MESSAGE)?)\(|"\[\.\]|doctest::skip\(|\* ?[\w:]*disabled\(\)/,
+  [
+    // JavaScript, RSpec, Kotest and Ginkgo
+    /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)*\.(?:skip|skipIf|runIf|todo|fixme)\b(?! *[:;]|$)|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
+    /^\s*(?:(?:RSpec\.)?x(?:it|test|describe|context|specify|scenario|example|should)|[XP](?:It|Describe|Context|When|Entry))[ (.]/,
+    /^\s*(?:before \{ )?(?:skip|omit)(?:\s*$| ?\(?["']| if | unless )|\.config\(enabled = false/,
+    // Python
+    /\bmark\.skip(?:if)?\b|\bpytest\.skip\(|^\s*@(?:\w+\.)*skip(?:If\w*|Unless\w*|_(?:if|unless|on)\w*)?\b|\.skipTest\(|\braise (?:unittest\.)?SkipTest/,
+    // Go
+    /\b(?:t|b|tb|s\.T\(\))\.Skip(?:f|Now)?\(|^\s*(?:\w+\.)?[sS]kip\.?(?:If|Unless|On|When)\w*\(t[,)]|^\/\/go:build ignore/,
+    // Java and Kotlin
+    /^\s*(?:@\w+ )*@(?:[\w.]+\.)?(?:Ignore|Disabled\w*)\b|@Test\(.*enabled ?= ?false|\bassumeTrue\(false|\bassumeFalse\(true/,
+    // C#
+    /^\s*\[.*(?:\bSkip ?= ?["\w]|\b(?:Ignore|Explicit)[\](,])|\bAssert\.(?:Ignore|Inconclusive|Skip\w*)\(/,
+    // PHP
+    /\bmarkTest(?:Skipped|Incomplete)\(|^\s*(?:\}\))?->(?:skip|todo)\(/,
+    // Rust, C and C++
+    /#\[(?:ignore\b|cfg_attr\(.*\bignore\b|cfg\(any\(\)\))/,
+    /\b(?:GTEST_SKIP|SKIP|TEST_IGNORE(?:_MESSAGE)?)\(|"\[\.\]|doctest::skip\(|\* ?[\w:]*disabled\(\)/,
+  ],
+  '',
 );
+const MARK = anyOf([SKIPS, EXPECTS_FAILURE], '');
 
 /** A mark only where a test is declared. In its body, it is data such as `create(:order, :pending)`. */
 const SKIP_METADATA = /[{,] ?(?:skip|todo|pending): (?:true|["'])|, :(?:skip|pending)\b/;
@@ -124,7 +130,7 @@ function isInCallOf(block: TestBlock, code: readonly ChangedLine[]): (line: Chan
 /** Text in a string is no mark, except for Catch2's tags. */
 export function isMark(text: string): boolean {
   const code = text.includes('TEST_CASE') ? text : withoutStrings(text);
-  return SKIPS.test(code) || EXPECTS_FAILURE.test(code);
+  return MARK.test(code);
 }
 
 export function runs(block: TestBlock | undefined, suite: Suite): boolean {
@@ -195,7 +201,7 @@ function replacedBy(mark: ChangedLine, block: TestBlock | undefined, edit: Suite
   if (!same || mark.index === block.index || DECLARES.test(mark.text)) return undefined;
   const [code, oldCode] = [edit.now.codeOf(block), edit.old.codeOf(same)];
   const lettersOf = (text = '') => text.replace(/\breason ?=|\W/g, '');
-  const said = lettersOf(statementAt(mark, code).split(anyOf(SKIPS, EXPECTS_FAILURE))[1]);
+  const said = lettersOf(statementAt(mark, code).split(MARK)[1]);
   const standsFor = (line: ChangedLine) =>
     lettersOf(line.text).endsWith(said) &&
     edit.removed.some(({ index }) => index === line.index) &&

@@ -1,8 +1,8 @@
 import type { ChangedFile, DiffLine } from '../../core/change.js';
 import { groupBy, numbersFrom, unique } from '../../core/collections.js';
 import { identifiersIn, isDistinctive, mentions, mentionsOf, wordsOf } from '../../core/tokens.js';
+import { distanceTo, editsOf } from '../layout/edits.js';
 import type { Layout } from '../layout/layout.js';
-import { distanceTo, editsOf } from './edits.js';
 import { isImport, type NameRole, type NameUse, namesIn } from './names.js';
 import { isPrivateOn, reachedThrough, typeAround } from './reach.js';
 

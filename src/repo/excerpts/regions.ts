@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../../core/change.js';
 import { groupBy, unique } from '../../core/collections.js';
+import { editsOf } from '../layout/edits.js';
 import type { Declaration, Layout } from '../layout/layout.js';
 import type { Sides } from './clues.js';
-import { editsOf } from './edits.js';
 import type { Lead } from './leads.js';
 import type { Terms, Vocabulary } from './likeness.js';
 import { isImport } from './names.js';

@@ -1,9 +1,9 @@
 import { diffLines } from '../../core/change.js';
 import { groupBy } from '../../core/collections.js';
 import type { IsShown } from '../../core/context.js';
+import { distanceTo } from '../layout/edits.js';
 import type { Declaration, Layout } from '../layout/layout.js';
 import type { Sides } from './clues.js';
-import { distanceTo } from './edits.js';
 import type { Lead } from './leads.js';
 import { type Terms, Vocabulary } from './likeness.js';
 import { isImport } from './names.js';

@@ -1,5 +1,5 @@
 import { type ChangedFile, type DiffLine, diffLines } from '../../../core/change.js';
-import { unique } from '../../../core/collections.js';
+import { editsOf } from '../../../repo/layout/edits.js';
 import type { Layout } from '../../../repo/layout/layout.js';
 
 /** Lines of a file, counted from 1. */
@@ -28,7 +28,7 @@ const COMMENT = /^\s*(?:\/[/*]|\*[ /]|#\s|--\s)/;
 
 /** What of its own file a reader of this diff would scroll to: the edited functions, then other uses of their names. */
 export function wishesFor(file: ChangedFile, layout: Layout): Wish[] {
-  const edits = editedLines(file).slice(0, MOST_EDITS);
+  const edits = editsOf(file).slice(0, MOST_EDITS);
   const edited = edits.flatMap((line) => {
     const block = layout.ownerOf(line);
     return block ? { line, block } : [];
@@ -53,19 +53,6 @@ export function wishesFor(file: ChangedFile, layout: Layout): Wish[] {
     return [{ ...shown, rank: RANK.related + (isDefinition ? rarity / 2 : rarity) }, ...whole];
   });
   return [...around, ...related];
-}
-
-/** The head's line at which each run of changed lines starts and ends. */
-function editedLines(file: ChangedFile): number[] {
-  const numbers = file.hunks.flatMap(({ lines }) => {
-    let previous = (lines.find((line) => line.newLine)?.newLine ?? 1) - 1;
-    return lines.flatMap((line, index) => {
-      previous = line.newLine ?? previous;
-      const isEdge = lines[index - 1]?.kind !== line.kind || lines[index + 1]?.kind !== line.kind;
-      return line.kind !== 'context' && isEdge ? Math.max(1, previous) : [];
-    });
-  });
-  return unique(numbers);
 }
 
 /** The other lines with a name from the changed lines. `rarity` is below 1, and lowest for the most telling names. */
