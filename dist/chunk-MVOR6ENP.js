@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as t,b as o}from"./chunk-XVXOCJDO.js";import{readFile as a}from"node:fs/promises";import{resolve as c}from"node:path";var d={ENOENT:"there is no such file",EISDIR:"it is a folder",EACCES:"permission denied"};async function f(i,r,s){try{return{name:r,bytes:await a(c(i,r))}}catch(e){let n=d[e.code??""]??o(e);throw new t(`Cannot read the ${s} ${r}: ${n}. Check the path.`)}}export{f as a};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{S as o}from"./chunk-4BV7XPKH.js";import"./chunk-F2UMUBJB.js";import"./chunk-622KMIGR.js";import"./chunk-XMZVD4MQ.js";import"./chunk-JJBMMDQN.js";import"./chunk-MPGPCC6P.js";import"./chunk-HLPEQ7C5.js";import"./chunk-XNIW4XZL.js";import"./chunk-UVDEYJQQ.js";import"./chunk-BT4ZUXX4.js";import"./chunk-GBY7THPG.js";import"./chunk-KOCQ4KQR.js";import"./chunk-XVXOCJDO.js";import"./chunk-GP23GDCB.js";export{o as consultModel};

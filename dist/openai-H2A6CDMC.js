@@ -1,0 +1,2 @@
+import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
+import{o,p as r}from"./chunk-AOJC3XDD.js";import"./chunk-F2UMUBJB.js";import"./chunk-A7J3JMVK.js";import"./chunk-VZWL5VVW.js";import"./chunk-LF2E7J7W.js";import"./chunk-MPGPCC6P.js";import"./chunk-HLPEQ7C5.js";import"./chunk-3RYOUUJ2.js";import"./chunk-UVDEYJQQ.js";import"./chunk-T3RR77JB.js";import"./chunk-LBISUZXW.js";import"./chunk-KOCQ4KQR.js";import"./chunk-HSK2TXDP.js";import"./chunk-GP23GDCB.js";export{o as openai,r as openaiCompatible};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o,b as r}from"./chunk-ULRFTIOQ.js";import"./chunk-5L6ZYEBS.js";import"./chunk-SUHNR575.js";import"./chunk-MPGPCC6P.js";import"./chunk-UVDEYJQQ.js";import"./chunk-GBY7THPG.js";import"./chunk-KOCQ4KQR.js";import"./chunk-XVXOCJDO.js";import"./chunk-GP23GDCB.js";export{r as applyOverrides,o as chosenProvider};

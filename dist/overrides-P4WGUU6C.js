@@ -1,0 +1,2 @@
+import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
+import{a as o,b as r}from"./chunk-K4F264YG.js";import"./chunk-3BTB2KDN.js";import"./chunk-SUHNR575.js";import"./chunk-MPGPCC6P.js";import"./chunk-UVDEYJQQ.js";import"./chunk-LBISUZXW.js";import"./chunk-KOCQ4KQR.js";import"./chunk-HSK2TXDP.js";import"./chunk-GP23GDCB.js";export{r as applyOverrides,o as chosenProvider};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{a as o}from"./chunk-B4ZRZX6C.js";import"./chunk-63HSYFNX.js";import"./chunk-DMKBEITD.js";import"./chunk-JJBMMDQN.js";import"./chunk-UVDEYJQQ.js";import"./chunk-BT4ZUXX4.js";import"./chunk-GBY7THPG.js";import"./chunk-KOCQ4KQR.js";import"./chunk-XVXOCJDO.js";import"./chunk-GP23GDCB.js";export{o as indexRevision};

@@ -1,0 +1,2 @@
+import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
+import{a as o}from"./chunk-IOGNRYAF.js";import"./chunk-OIFUSIJN.js";import"./chunk-DFJHKFV7.js";import"./chunk-LF2E7J7W.js";import"./chunk-UVDEYJQQ.js";import"./chunk-T3RR77JB.js";import"./chunk-LBISUZXW.js";import"./chunk-KOCQ4KQR.js";import"./chunk-HSK2TXDP.js";import"./chunk-GP23GDCB.js";export{o as indexRevision};

@@ -1,0 +1,2 @@
+import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
+import{La as o,Ma as r,Na as m}from"./chunk-LBISUZXW.js";import"./chunk-KOCQ4KQR.js";import"./chunk-HSK2TXDP.js";import"./chunk-GP23GDCB.js";export{o as buildReport,r as reportRecord,m as unreviewedReport};

@@ -1,2 +1,0 @@
-import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
-import{c as o}from"./chunk-HZMWADAK.js";import"./chunk-ALRDN2EB.js";import"./chunk-7W7SD2EK.js";import"./chunk-N2P4YUIG.js";import"./chunk-XNIW4XZL.js";import"./chunk-VTUQLSOM.js";import"./chunk-MVOR6ENP.js";import"./chunk-UVDEYJQQ.js";import"./chunk-GBY7THPG.js";import"./chunk-KOCQ4KQR.js";import"./chunk-XVXOCJDO.js";import"./chunk-GP23GDCB.js";export{o as reviewPullRequest};

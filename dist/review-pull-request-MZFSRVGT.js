@@ -1,0 +1,2 @@
+import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url),__zod={jitless:true};
+import{c as o}from"./chunk-BB4LLJRS.js";import"./chunk-6DWBGT6B.js";import"./chunk-BEUZWLTR.js";import"./chunk-W5F5HRGV.js";import"./chunk-3RYOUUJ2.js";import"./chunk-VTUQLSOM.js";import"./chunk-JROSZBO2.js";import"./chunk-UVDEYJQQ.js";import"./chunk-LBISUZXW.js";import"./chunk-KOCQ4KQR.js";import"./chunk-HSK2TXDP.js";import"./chunk-GP23GDCB.js";export{o as reviewPullRequest};
